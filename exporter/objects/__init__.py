@@ -1,0 +1,1 @@
+"""Turns watch events into compact records and small immutable facts. No I/O."""
