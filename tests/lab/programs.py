@@ -1,0 +1,99 @@
+"""Finds the real programs that the lab runs, fetching each one once into a cache."""
+
+import fcntl
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.lab.waiting import LabError
+
+DEFAULT_KUBERNETES_VERSION = "1.34.3"
+
+CONDA_PACKAGES = {
+    "etcd": "etcd==3.4.16",
+    "kube-apiserver": "kubernetes-server=={kubernetes}",
+    "kube-controller-manager": "kubernetes-server=={kubernetes}",
+    "kubectl": "kubernetes-client=={kubernetes}",
+    "openssl": "openssl=3",
+    "prometheus": "prometheus==2.34.0",
+}
+
+# conda-forge has none of these.
+DEBIAN_PACKAGES = {
+    "promtool": ("prometheus", "usr/bin/promtool"),
+    "amtool": ("prometheus-alertmanager", "usr/bin/amtool"),
+    "alertmanager": ("prometheus-alertmanager", "usr/bin/prometheus-alertmanager"),
+}
+
+
+def kubernetes_version():
+    return os.environ.get("LAB_KUBERNETES_VERSION") or DEFAULT_KUBERNETES_VERSION
+
+
+def cache_directory():
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "reconcile-exporter-lab"
+
+
+def find(name, *, kubernetes=None):
+    """The path of a program named in CONDA_PACKAGES or DEBIAN_PACKAGES."""
+    if name in CONDA_PACKAGES:
+        spec = CONDA_PACKAGES[name].format(kubernetes=kubernetes or kubernetes_version())
+        directory = re.sub("=+", "-", spec)
+        return fetch_once(directory, lambda prefix: _install_from_conda(spec, prefix)) / "bin" / name
+    package, path = DEBIAN_PACKAGES[name]
+    if installed := shutil.which(name) or shutil.which(Path(path).name):
+        return Path(installed)
+    try:
+        return fetch_once(f"debian-{package}", lambda prefix: _unpack_from_debian(package, prefix)) / path
+    except LabError as error:
+        advice = f"install {name} from https://prometheus.io/download/ and put it on PATH"
+        raise LabError(f"{advice}: Debian's package {package} could not be fetched ({error})") from None
+
+
+def fetch_once(name, fill):
+    """A cache directory that `fill` has completed, however many processes ask and whenever one was interrupted."""
+    cache = cache_directory()
+    prefix, complete = cache / name, cache / name / ".complete"
+    if complete.exists():
+        return prefix
+    cache.mkdir(parents=True, exist_ok=True)
+    with (cache / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not complete.exists():
+            # Filled in place, not renamed into it: conda writes the prefix into some files.
+            shutil.rmtree(prefix, ignore_errors=True)
+            prefix.mkdir()
+            print(f"Fetching {name} into {cache}", file=sys.stderr, flush=True)
+            fill(prefix)
+            complete.touch()
+    return prefix
+
+
+def _install_from_conda(spec, prefix):
+    # A process of its own: the caller may be inside an event loop, and Ctrl-C must end rattler's native threads.
+    installer = Path(__file__).with_name("conda_install.py")
+    _run([sys.executable, "-P", installer, spec, prefix], cwd=prefix, doing=f"fetching {spec} from conda-forge")
+
+
+def _unpack_from_debian(package, prefix):
+    if not (shutil.which("apt-get") and shutil.which("dpkg")):
+        raise LabError("this machine has no apt-get")
+    with tempfile.TemporaryDirectory() as scratch:
+        # Lists of our own need no root, and do not depend on anybody having run `apt-get update`.
+        state = Path(scratch)
+        (state / "lists/partial").mkdir(parents=True)
+        (state / "cache/archives/partial").mkdir(parents=True)
+        apt = ["apt-get", "-q", "-o", f"Dir::State::Lists={state}/lists", "-o", f"Dir::Cache={state}/cache"]
+        _run([*apt, "update"], cwd=state, doing="apt-get update")
+        _run([*apt, "download", package], cwd=state, doing="apt-get download")
+        _run(["dpkg", "-x", next(state.glob("*.deb")), prefix], cwd=state, doing="dpkg -x")
+
+
+def _run(command, *, cwd, doing):
+    result = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    if result.returncode:
+        raise LabError(f"{doing} failed: {result.stderr.strip()[-1000:]}")
