@@ -1,0 +1,55 @@
+"""Reads values of any JSON type without raising."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+_SYNONYMS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+_MAX_COUNT = 2**31
+
+
+def canonical(value: Any) -> str | None:
+    """One spelling of a scalar, whether or not it was quoted and in any letter case. None for anything else."""
+    if type(value) is str:
+        text = value.strip().lower()
+        return _SYNONYMS.get(text, text)
+    if type(value) is float and value.is_integer():
+        value = int(value)
+    return str(value).lower() if isinstance(value, int | float) else None
+
+
+def truth(value: Any) -> bool | None:
+    text = canonical(value)
+    return True if text in ("true", "1") else False if text in ("false", "0") else None
+
+
+def count(value: Any) -> int | None:
+    return value if type(value) is int and 0 <= value < _MAX_COUNT else None
+
+
+def dig(value: Any, *keys: str) -> Any:
+    for key in keys:
+        if type(value) is not dict:
+            return None
+        value = value.get(key)
+    return value
+
+
+def find_all(value: Any, steps: Sequence[str]) -> list[Any]:
+    """Like `dig`, but the step "[]" goes into every item of a list."""
+    found = [value]
+    for step in steps:
+        if step == "[]":
+            found = [item for each in found if type(each) is list for item in each]
+        else:
+            found = [each[step] for each in found if type(each) is dict and step in each]
+    return found
+
+
+def moment(value: Any) -> float | None:
+    """An RFC 3339 time in seconds since the epoch."""
+    try:
+        parsed = datetime.fromisoformat(value)
+    except (TypeError, ValueError):
+        return None
+    return (parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)).timestamp()

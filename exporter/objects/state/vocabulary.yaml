@@ -1,0 +1,108 @@
+# How operators word state. Text is split at capitals, digits and punctuation and compared in lower case, so
+# "in-progress" below stands for InProgress, IN_PROGRESS, inprogress and "in progress". The longest phrase wins.
+# "not", "no" and "un-" turn a word round: there is no need to list NotReady, Unhealthy or NoErrors.
+
+tones:
+  # Somebody has asked for nothing to happen.
+  paused: >-
+    paused pause suspended suspend suspension hibernated hibernating hibernation stopped halted frozen unmanaged sleeping
+    asleep shutdown powered-off shut-off on-hold
+  # There is nothing to do, and that is fine.
+  idle: >-
+    idle inactive disabled deactivated standby dormant skipped ignored unused uninstalled superseded archived retired
+    scaled-to-zero scale-to-zero scaled-down zero-replicas no-traffic not-required not-needed not-applicable not-enabled
+    not-requested not-configured not-supported-by not-in-use not-used not-specified not-set no-changes nothing-to-do no-op
+    wait-for-first-consumer waiting-for-first-consumer pending-population
+  fault: >-
+    fail fails failed failing failure failures error errors errored erred err fault faulty faulted fatal panic exception
+    invalid illegal malformed misconfigured misconfiguration corrupt corrupted broken bad crash crashed crashing
+    crash-loop back-off oom-killed killed dead lost degraded impaired stalled stuck blocked abort aborted denied
+    rejected refused declined forbidden unauthorized unauthenticated unreachable unschedulable unrecoverable
+    unsupported unable cannot can-not could-not timeout timed-out exceeded exhausted insufficient conflict conflicts
+    conflicted conflicting mismatch incompatible inadmissible expired revoked missing not-found does-not-exist
+    not-exist not-allowed not-permitted critical red offline disconnected outage problem problems violation
+    unsuccessful cancelled canceled evicted rolled-back inconclusive
+  # Short of the goal, with no word on why.
+  unmet: out-of-sync out-of-date outdated drifted incomplete partial partially inconsistent
+  # Whatever follows these is yet to happen: WaitingForReady.
+  waiting: waiting wait waits awaiting pending queued enqueued requeued
+  working: >-
+    progressing progress in-progress in-process ongoing underway processing reconciling creating provisioning
+    initializing initialising initiating initiated starting restarting booting bootstrapping launching preparing
+    setting-up installing reinstalling uninstalling deploying redeploying releasing applying configuring reconfiguring
+    updating upgrading downgrading patching modifying changing rolling rolling-out rolling-update rolling-restart
+    rolling-upgrade rolling-back reverting scaling resizing expanding shrinking rebalancing migrating moving
+    transferring restoring recovering repairing healing rebuilding building compiling generating issuing renewing
+    rotating requesting validating verifying checking testing analyzing evaluating inspecting resolving fetching pulling
+    downloading uploading importing exporting copying cloning loading unpacking syncing synchronizing refreshing
+    registering enrolling joining connecting binding attaching detaching allocating assigning scheduling submitting
+    activating enabling disabling deactivating resuming pausing suspending stopping shutting-down draining
+    decommissioning deprovisioning deleting removing destroying terminating finalizing finalising cleaning completing
+    finishing promoting demoting switching failing-over replacing recreating retrying planning executing backing-up
+    cancelling canceling aborting converging stabilizing transitioning warming
+  # Fine for something that lasts; under way for something that runs once.
+  running: running active started serving streaming replicating listening watching monitoring
+  # Fine for something that lasts; the end for something that runs once.
+  done: succeeded success successful successfully succeed complete completed finished done passed
+  good: >-
+    ready available healthy ok okay green online live alive operational functional stable steady normal up-to-date
+    current in-sync synced synchronized synchronised reconciled converged deployed installed applied provisioned
+    established bound connected reachable programmed released published issued promoted valid satisfied fulfilled
+    compliant enforced passing good as-expected in-use exists
+  # A step on the way, which is the last step for some kinds.
+  milestone: >-
+    created initialized initialised accepted admitted approved scheduled submitted registered configured validated
+    verified resolved resolved-refs assigned allocated attached updated upgraded processed generated loaded enabled
+    activated launched joined imported restored stored rolled-out scaled
+
+negations: not no non without never cannot-be
+
+# Conditions that speak for the whole object, whether they are true or false.
+summaries: ready available healthy succeeded up-to-date operational
+# Conditions that stop the whole object when they are false, but do not vouch for it when they are true.
+gates: >-
+  synced reconciled accepted admitted valid validated programmed established resolved-refs applied deployed installed
+  provisioned released successful success
+# A part whose condition ends in one of these is in trouble when it is false, whatever the reason.
+vital: ready available healthy
+# These hold for as long as they are true, where Failed may only record that something once failed.
+standing: degraded stalled
+# A condition with one of these in its type is a note for people.
+advisory: >-
+  warning warnings warn deprecated deprecation info notice upgradeable upgradable update-available updates-available
+  upgrade-available version-available recommendation recommended disruption-allowed
+# Words that do not narrow a condition or a field to one part of the object: ReconcileError, clusterState.
+whole: >-
+  reconcile reconciliation reconciler sync apply install installation deploy deployment release rollout provision
+  provisioning validation configuration config spec resource resources object cluster instance application app
+  overall current observed operator controller lifecycle health phase state status condition is has all terminal
+  replica
+
+# Last words of kinds that run once, and words that make such a kind a lasting one after all.
+run_once_kinds: >-
+  job run backup restore snapshot task workflow build experiment analysis evaluation migration execution request
+lasting_kinds: cron scheduled schedule scaled periodic recurring continuous session streaming
+
+# Keys of a status.
+fields:
+  phase: phase state status health
+  flag: ready ready-to-use is-ready available healthy synced reconciled valid
+  error: error errors error-message error-msg error-reason failure-message failure-reason validation-errors
+  ended: >-
+    completion-time completion-timestamp completed-at finished-at finish-time termination-time
+  # Lists of entries with conditions of their own, one for each party that the object is attached to.
+  attachments: parents ancestors
+  wanted: desired-replicas replicas desired-number-scheduled
+  ready: ready-replicas available-replicas number-ready
+  updated: updated-replicas updated-number-scheduled up-to-date-replicas
+
+# What a spec, a label or an annotation says to pause an object.
+pause:
+  when_true: >-
+    pause paused suspend suspended stop stopped hibernate hibernated hibernation shutdown unmanaged skip-reconcile
+    skip-reconciliation disable-reconcile disable-reconciliation
+  # The words that may come with one of those in a label or annotation: pause-reconciliation.
+  qualifiers: reconcile reconciliation reconciling controller operator is
+  spec_when_false: running enabled
+  # Fields of a spec that hold a word such as Stopped or Unmanaged.
+  spec_modes: state desired-state management-state run-strategy power-state
