@@ -1,0 +1,188 @@
+"""HTTP requests to the API server. Whatever goes wrong comes out as a `Failure`."""
+
+import asyncio
+import os
+import resource
+import ssl
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from typing import Self
+
+import aiohttp
+from aiohttp import ClientResponse
+from aiohttp.http_exceptions import HttpProcessingError
+
+from exporter import __version__
+from exporter.kube.access import Access
+from exporter.kube.clock import ServerClock
+from exporter.kube.failures import Failure, Reason, refusal
+from exporter.kube.renewal import Credentials
+from exporter.kube.resolver import DaemonResolver
+from exporter.kube.timings import DEFAULT_TIMINGS, Timings
+
+JSON = "application/json"
+LONGEST_BODY = 64 << 20
+_LONGEST_ERROR = 1 << 20
+_OPEN_FILES = 65_536
+
+
+class TooLarge(Failure):
+    def __init__(self, limit: int) -> None:
+        super().__init__(Reason.MALFORMED, f"an answer is larger than {limit >> 20} MiB")
+
+
+class ApiClient:
+    def __init__(self, credentials: Credentials, clock: ServerClock, timings: Timings = DEFAULT_TIMINGS) -> None:
+        self.timings = timings
+        self._credentials = credentials
+        self._clock = clock
+
+    async def __aenter__(self) -> Self:
+        _allow_many_connections()
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, resolver=DaemonResolver()),
+            timeout=aiohttp.ClientTimeout(total=None, connect=self.timings.connect),
+            headers={"User-Agent": f"reconcile-exporter/{__version__}", "Accept-Encoding": "identity"},
+            cookie_jar=aiohttp.DummyCookieJar(),
+        )
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._credentials.close()
+        await self._session.close()
+
+    async def request(
+        self,
+        method: str,
+        path: str,
+        *,
+        params: Mapping[str, str] | None = None,
+        body: bytes | None = None,
+        content_type: str = JSON,
+        accept: str = JSON,
+        limit: int = LONGEST_BODY,
+    ) -> bytes:
+        """The body of a successful answer, of at most `limit` bytes."""
+        async with (
+            self.open(method, path, params=params, body=body, content_type=content_type, accept=accept) as response,
+            asyncio.timeout(self.timings.response),
+        ):
+            return await _read(response, limit)
+
+    @asynccontextmanager
+    async def open(
+        self,
+        method: str,
+        path: str,
+        *,
+        params: Mapping[str, str] | None = None,
+        body: bytes | None = None,
+        content_type: str = JSON,
+        accept: str = JSON,
+    ) -> AsyncIterator[ClientResponse]:
+        """A successful answer with its body unread. Errors and timeouts while it is read become failures too."""
+        headers = [("Accept", accept)] + ([] if body is None else [("Content-Type", content_type)])
+        try:
+            access = await self._credentials.access()
+            try:
+                response = await self._send(access, method, path, params, headers, body)
+            except Failure as failure:
+                # A token that was rotated in good time should blind nothing.
+                if failure.reason is not Reason.UNAUTHORIZED or (renewed := await self._credentials.access()) == access:
+                    raise
+                response = await self._send(renewed, method, path, params, headers, body)
+            try:
+                if response.content_type != JSON:
+                    raise Failure(Reason.MALFORMED, "the answer is not JSON: is this an API server?")
+                yield response
+            finally:
+                _finish(response)
+        except (aiohttp.ClientError, HttpProcessingError, OSError) as error:
+            raise _as_failure(error) from None
+
+    async def _send(
+        self,
+        access: Access,
+        method: str,
+        path: str,
+        params: Mapping[str, str] | None,
+        headers: list[tuple[str, str]],
+        body: bytes | None,
+    ) -> ClientResponse:
+        endpoint = self._credentials.endpoint
+        started = time.monotonic()
+        async with asyncio.timeout(self.timings.response):
+            response = await self._session.request(
+                method,
+                endpoint.server + path,
+                params=params,
+                data=body,
+                headers=[*headers, *access.headers],
+                ssl=access.tls,
+                server_hostname=endpoint.tls_server_name if endpoint.server.startswith("https:") else None,
+                proxy=endpoint.proxy,
+                allow_redirects=False,
+            )
+            if response.status < 500:  # Else it may be a load balancer that answers, by a clock of its own.
+                self._clock.observe(response.headers.get("Date", ""), time.monotonic() - started)
+            if response.status < 300:
+                return response
+            if response.status == 401:
+                self._credentials.refuse(access)
+            try:
+                status = await _read(response, _LONGEST_ERROR)
+            except TooLarge:
+                status = b""
+            finally:
+                _finish(response)
+        raise refusal(status, response.status, response.headers.get("Retry-After", ""))
+
+
+async def _read(response: ClientResponse, limit: int) -> bytes:
+    chunks = []
+    size = 0
+    while chunk := await response.content.readany():
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > limit:
+            raise TooLarge(limit)
+    return b"".join(chunks)
+
+
+def _finish(response: ClientResponse) -> None:
+    """A connection that is left mid-answer is reset: a polite TLS shutdown would wait on a silent peer."""
+    if response.connection is not None and response.connection.transport is not None:
+        response.connection.transport.abort()
+    response.close()
+
+
+def _as_failure(error: Exception) -> Failure:
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        cause = getattr(error.certificate_error, "verify_message", "it is not valid")
+        return Failure(Reason.TLS, f"the certificate of {error.host}:{error.port} is not trusted: {cause}")
+    if isinstance(error, ssl.SSLError) or isinstance(error.__cause__, ssl.SSLError):
+        return Failure(Reason.TLS, f"TLS failed: {getattr(error.__cause__ or error, 'reason', None)}")
+    if isinstance(error, aiohttp.ClientConnectorDNSError):
+        return Failure(Reason.UNREACHABLE, f"cannot resolve {error.host}")
+    if isinstance(error, aiohttp.ClientConnectorError):
+        cause = os.strerror(error.errno) if error.errno else "the connection failed"
+        return Failure(Reason.UNREACHABLE, f"cannot connect to {error.host}:{error.port}: {cause}")
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        return Failure(Reason.UNREACHABLE, f"the proxy answered HTTP {error.status}")
+    if isinstance(error, aiohttp.ConnectionTimeoutError):
+        return Failure(Reason.UNREACHABLE, "connecting timed out")
+    if isinstance(error, TimeoutError):
+        return Failure(Reason.TIMEOUT, "the server did not answer in time")
+    if isinstance(error, aiohttp.ClientResponseError | HttpProcessingError):
+        return Failure(Reason.MALFORMED, "the answer is not HTTP")
+    return Failure(Reason.DISCONNECTED, "the connection was lost")
+
+
+def _allow_many_connections() -> None:
+    """Each stream holds a connection, and the usual soft limit is 1,024 files."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -1,0 +1,94 @@
+"""Keeps one stream running for each selected kind and namespace, as kinds come and go."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from exporter.kube.catalog import Catalog, Definition
+from exporter.kube.client import ApiClient
+from exporter.kube.collection import Collection
+from exporter.kube.guard import GuardedSink, describe_bug
+from exporter.kube.health import StreamHealth
+from exporter.kube.model import Resource, Sink
+from exporter.kube.outages import OutageLog
+from exporter.kube.selection import CRDS, Selection
+from exporter.kube.slots import ListSlots
+from exporter.kube.stream import Stream
+
+log = logging.getLogger(__name__)
+
+_READY_POLL_SECONDS = 0.05
+
+
+class _Running(Struct):
+    task: asyncio.Task[None]
+    health: StreamHealth
+
+
+class ClusterWatcher:
+    def __init__(self, client: ApiClient, selection: Selection, open_sink: Callable[[Resource, str], Sink]) -> None:
+        self._client = client
+        self._selection = selection
+        self._open_sink = open_sink
+        self._slots = ListSlots(client.timings.slot_patience)
+        self._outages = OutageLog()
+        self._tasks = asyncio.TaskGroup()
+        self._custom: dict[str, Definition] = {}
+        self._running: dict[Resource, list[_Running]] = {}
+        self._ready = False
+
+    @property
+    def ready(self) -> bool:
+        """Discovery and every first stream is up or has reported why not. Once true, it stays true."""
+        return self._ready
+
+    async def run(self) -> None:
+        """Runs until cancelled. Sinks are left open then, so that what they hold can still be read."""
+        async with self._tasks:
+            catalog = self._follow_crds()
+            for resource in self._selection.built_ins():
+                self._start(resource)
+            while not catalog.reported or not all(
+                stream.health.reported for streams in self._running.values() for stream in streams
+            ):
+                await asyncio.sleep(_READY_POLL_SECONDS)
+            self._ready = True
+
+    def _follow_crds(self) -> Catalog:
+        health = StreamHealth(CRDS.name, GuardedSink(self._open_sink(CRDS, ""), CRDS.name), self._outages)
+        catalog = Catalog(self._client, self._selection, health, self._set_custom_kinds, self._tasks)
+        stream = Stream(self._client, Collection(CRDS), GuardedSink(catalog.index, CRDS.name), catalog, self._slots)
+        self._tasks.create_task(stream.run(), name=CRDS.name)
+        return catalog
+
+    def _set_custom_kinds(self, definitions: dict[str, Definition]) -> None:
+        before, self._custom = self._custom, definitions
+        for name, old in before.items():
+            if definitions.get(name) != old:
+                self._stop(old.resource)
+        for name, new in definitions.items():
+            if before.get(name) != new:
+                self._start(new.resource)
+
+    def _start(self, resource: Resource) -> None:
+        streams = self._running[resource] = []
+        for namespace in self._selection.scopes:
+            collection = Collection(resource, namespace)
+            name = str(collection)
+            try:
+                sink = GuardedSink(self._open_sink(resource, namespace), name)
+            except Exception as error:
+                log.error("Not watching %s because of a bug: %s", name, describe_bug(error))
+                continue
+            log.debug("Watching %s at %s", name, resource.version)
+            health = StreamHealth(name, sink, self._outages)
+            stream = Stream(self._client, collection, sink, health, self._slots)
+            streams.append(_Running(self._tasks.create_task(stream.run(), name=name), health))
+
+    def _stop(self, resource: Resource) -> None:
+        log.debug("No longer watching %s at %s", resource.name, resource.version)
+        for stream in self._running.pop(resource):
+            stream.task.cancel()
+            stream.health.close()

@@ -1,0 +1,38 @@
+"""Where a stream's objects are on the API server."""
+
+from urllib.parse import quote
+
+from msgspec import Struct
+
+from exporter.kube.model import Resource
+
+
+class Collection(Struct, frozen=True):
+    """A kind in one namespace, or with "" in all."""
+
+    resource: Resource
+    namespace: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.resource.name} in {self.namespace}" if self.namespace else self.resource.name
+
+    @property
+    def path(self) -> str:
+        resource = self.resource
+        api = ["apis", resource.group] if resource.group else ["api"]
+        scope = ["namespaces", self.namespace] if self.namespace else []
+        return "".join("/" + quote(part, safe="") for part in (*api, resource.version, *scope, resource.plural))
+
+    @property
+    def list_type(self) -> str:
+        return self._media_type("PartialObjectMetadataList")
+
+    @property
+    def watch_type(self) -> str:
+        return self._media_type("PartialObjectMetadata")
+
+    def _media_type(self, partial: str) -> str:
+        # With no second choice: a server that cannot leave a Secret's data out must send nothing.
+        return (
+            f"application/json;as={partial};g=meta.k8s.io;v=v1" if self.resource.metadata_only else "application/json"
+        )

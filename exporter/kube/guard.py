@@ -1,0 +1,73 @@
+"""Keeps a sink's exceptions, and objects that cannot be decoded, from stopping a stream."""
+
+import logging
+import traceback
+from collections.abc import Callable
+from typing import TypeVarTuple
+
+from exporter.kube.model import Item, Sink
+
+log = logging.getLogger(__name__)
+
+_Arguments = TypeVarTuple("_Arguments")
+
+
+def describe_bug(error: BaseException) -> str:
+    """An exception's type and place, without its message, which may quote an object."""
+    frames = traceback.extract_tb(error.__traceback__)[-3:]
+    return f"{type(error).__name__} at " + ", from ".join(f"{each.filename}:{each.lineno}" for each in frames[::-1])
+
+
+class GuardedSink:
+    """Logs each sort of trouble once."""
+
+    def __init__(self, sink: Sink, name: str) -> None:
+        self._sink = sink
+        self._name = name
+        self._logged: set[object] = set()
+
+    def list_started(self) -> None:
+        self._call(self._sink.list_started)
+
+    def listed(self, item: Item) -> None:
+        self._call(self._sink.listed, item)
+
+    def list_finished(self) -> None:
+        self._call(self._sink.list_finished)
+
+    def added(self, item: Item) -> None:
+        self._call(self._sink.added, item)
+
+    def modified(self, item: Item) -> None:
+        self._call(self._sink.modified, item)
+
+    def deleted(self, item: Item) -> None:
+        self._call(self._sink.deleted, item)
+
+    def up(self) -> None:
+        self._call(self._sink.up)
+
+    def contact(self) -> None:
+        self._call(self._sink.contact)
+
+    def down(self, reason: str) -> None:
+        self._call(self._sink.down, reason)
+
+    def close(self) -> None:
+        self._call(self._sink.close)
+
+    def skipped(self) -> None:
+        if self._is_new("skipped"):
+            log.warning("Skipping objects of %s that cannot be decoded", self._name)
+
+    def _call(self, method: Callable[[*_Arguments], None], *arguments: *_Arguments) -> None:
+        try:
+            method(*arguments)
+        except Exception as error:
+            if self._is_new(type(error)):
+                log.error("Carrying on after a bug in handling %s: %s", self._name, describe_bug(error))
+
+    def _is_new(self, trouble: object) -> bool:
+        new = trouble not in self._logged
+        self._logged.add(trouble)
+        return new

@@ -1,0 +1,159 @@
+"""Reads kubeconfig files and picks a context.
+
+The official client's own reader quotes whole user entries, tokens included, in its errors, and lets the last
+file's current-context win where kubectl takes the first.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import yaml
+from msgspec import Struct, field
+
+from exporter.errors import UserError
+
+_PLUGIN_EXTENSION = "client.authentication.k8s.io/exec"
+
+
+class Variable(Struct):
+    name: str
+    value: str = ""
+
+
+class Plugin(Struct, rename="camel"):
+    command: str
+    api_version: str
+    args: list[str] | None = None
+    env: list[Variable] | None = None
+    provide_cluster_info: bool | None = None
+    interactive_mode: str | None = None
+
+
+class User(Struct, rename="kebab", omit_defaults=True):
+    token: str | None = None
+    token_file: str | None = field(default=None, name="tokenFile")
+    client_certificate: str | None = None
+    client_certificate_data: str | None = None
+    client_key: str | None = None
+    client_key_data: str | None = None
+    username: str | None = None
+    password: str | None = None
+    impersonate: str | None = field(default=None, name="as")
+    impersonate_groups: list[str] | None = field(default=None, name="as-groups")
+    plugin: Plugin | None = field(default=None, name="exec")
+    auth_provider: dict[str, Any] | None = None
+
+
+class Extension(Struct):
+    name: str = ""
+    extension: Any = None
+
+
+class Cluster(Struct, rename="kebab", omit_defaults=True):
+    server: str | None = None
+    certificate_authority: str | None = None
+    certificate_authority_data: str | None = None
+    insecure_skip_tls_verify: bool | None = None
+    tls_server_name: str | None = None
+    proxy_url: str | None = None
+    extensions: list[Extension] | None = None
+
+    @property
+    def plugin_config(self) -> Any:
+        return next((each.extension for each in self.extensions or () if each.name == _PLUGIN_EXTENSION), None)
+
+
+class Context(Struct):
+    name: str
+    cluster: Cluster
+    user: User
+
+
+class _Names(Struct):
+    cluster: str | None = None
+    user: str | None = None
+
+
+class _Entry(Struct):
+    name: str = ""
+    cluster: Cluster | None = None
+    user: User | None = None
+    context: _Names | None = None
+
+
+class _Document(Struct, rename="kebab"):
+    current_context: str | None = None
+    clusters: list[_Entry] | None = None
+    users: list[_Entry] | None = None
+    contexts: list[_Entry] | None = None
+
+
+def read_context(paths: Sequence[Path], name: str | None) -> Context:
+    """The named or else the current context. The first file to define a name wins, as in kubectl."""
+    clusters: dict[str, Cluster] = {}
+    users: dict[str, User] = {}
+    contexts: dict[str, _Names] = {}
+    for path in paths:
+        for document in _read(path):
+            name = name or document.current_context
+            for entry in document.clusters or ():
+                clusters.setdefault(entry.name, _anchor_cluster(entry.cluster or Cluster(), path))
+            for entry in document.users or ():
+                users.setdefault(entry.name, _anchor_user(entry.user or User(), path))
+            for entry in document.contexts or ():
+                contexts.setdefault(entry.name, entry.context or _Names())
+
+    where = "kubeconfig " + ", ".join(map(str, paths))
+    known = ", ".join(map(repr, sorted(contexts)))
+    if not contexts:
+        raise UserError(f"{where} has no contexts")
+    if not name:
+        raise UserError(f"{where} has no current-context: pass --context with one of {known}")
+    if name not in contexts:
+        raise UserError(f"{where} has no context {name!r}: it has {known}")
+    names = contexts[name]
+    if names.cluster not in clusters:
+        raise UserError(f"{where}: context {name!r} names the cluster {names.cluster!r}, which is not defined")
+    if names.user and names.user not in users:
+        raise UserError(f"{where}: context {name!r} names the user {names.user!r}, which is not defined")
+    return Context(name, clusters[names.cluster], users[names.user] if names.user else User())
+
+
+def _read(path: Path) -> list[_Document]:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        if text.lstrip().startswith("{"):
+            text = text.replace("\t", " ")  # JSON may be indented with tabs, which PyYAML refuses.
+        return [msgspec.convert(each, _Document) for each in yaml.safe_load_all(text) if each is not None]
+    except OSError as error:
+        raise UserError(f"cannot read kubeconfig {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise UserError(f"kubeconfig {path} is not UTF-8 text") from None
+    except msgspec.ValidationError as error:
+        raise UserError(f"{path} is not a valid kubeconfig: {error}") from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        # PyYAML's message quotes the line, which may be the one with the token.
+        mark = getattr(error, "problem_mark", None)
+        raise UserError(
+            f"kubeconfig {path} is not valid YAML" + (f" at line {mark.line + 1}" if mark else "")
+        ) from None
+
+
+def _beside(kubeconfig: Path, file: str | None) -> str | None:
+    return str(kubeconfig.absolute().parent / file) if file else None
+
+
+def _anchor_cluster(cluster: Cluster, kubeconfig: Path) -> Cluster:
+    cluster.certificate_authority = _beside(kubeconfig, cluster.certificate_authority)
+    return cluster
+
+
+def _anchor_user(user: User, kubeconfig: Path) -> User:
+    user.token_file = _beside(kubeconfig, user.token_file)
+    user.client_certificate = _beside(kubeconfig, user.client_certificate)
+    user.client_key = _beside(kubeconfig, user.client_key)
+    if user.plugin and "/" in user.plugin.command:
+        user.plugin.command = str(kubeconfig.absolute().parent / user.plugin.command)
+    return user
