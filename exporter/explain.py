@@ -36,6 +36,7 @@ _WHY = {
     reasons.DELETING: "it has been deleted and is not gone yet",
     reasons.SUCCEEDED: "it runs once, and {field} says that it ended well",
     reasons.FAILED: "it runs once, and {field} says that it ended badly",
+    reasons.ENDED: "it runs once, and {field} says that it has ended",
     reasons.RUNNING: "it runs once and has not ended",
     reasons.PHASE: "{field} {says}",
     reasons.FLAG: "{field} {says}",

@@ -1,4 +1,4 @@
-"""What one condition or field says, and how much that weighs against the others."""
+"""What one condition or field says, and how much that weighs against the others. The heaviest clue decides."""
 
 from typing import Final
 
@@ -7,51 +7,43 @@ from msgspec import Struct
 from exporter.objects.state import reasons
 from exporter.objects.state.verdict import State
 
-# The heaviest clue in a status decides. At equal weight a condition beats a field, because it has a time.
-PAUSED: Final = 12
-FINISHED: Final = 11
-# What is said of the whole object.
-FAULT: Final = 10
-WORKING: Final = 9
-FINE: Final = 8
-# What is said of its parts.
-PART_FAULT: Final = 7
-PART_WORKING: Final = 6
-PART_FINE: Final = 5
-# A phase in words that are not in the vocabulary: it may be bad news, so mere hints must not answer for it.
-UNREAD: Final = 4
-HINT: Final = 3
-SILENT: Final = 0
+PAUSED: Final = 13
+FINISHED: Final = 12
+# Three tiers, each of good news, then work (+1), then a fault (+2). Good news silences the tiers below its own.
+SUMMARY: Final = 9
+STRONG: Final = 6
+WEAK: Final = 3
+# Words that are not in the vocabulary may be bad news, so a mere hint must not answer for them.
+UNREAD: Final = 2
+HINT: Final = 1
 
 
 class Clue(Struct, frozen=True, gc=False):
     weight: int
     state: State
     reason: str
-    # A true condition that may be a record of the past, which a later success overtakes.
-    historic: bool = False
+    # A true condition may only record the past. A later success of at least this weight overtakes it.
+    overtaken_by: int | None = None
 
 
-NOTHING: Final = Clue(SILENT, State.UNKNOWN, reasons.NO_EVIDENCE)
+NOTHING: Final = Clue(0, State.UNKNOWN, reasons.NO_EVIDENCE)
+NOT_UNDERSTOOD: Final = Clue(UNREAD, State.UNKNOWN, reasons.NO_EVIDENCE)
 SUCCEEDED: Final = Clue(FINISHED, State.FINISHED, reasons.SUCCEEDED)
 FAILED: Final = Clue(FINISHED, State.FINISHED, reasons.FAILED)
+ENDINGS: Final = (SUCCEEDED, FAILED)
 
 
-def failing(reason: str, whole: bool, historic: bool = False) -> Clue:
-    return Clue(FAULT if whole else PART_FAULT, State.FAILING, reason, historic)
+def failing(reason: str, tier: int, overtaken_by: int | None = None) -> Clue:
+    return Clue(tier + 2, State.FAILING, reason, overtaken_by)
 
 
-def progressing(reason: str, whole: bool, historic: bool = False) -> Clue:
-    return Clue(WORKING if whole else PART_WORKING, State.PROGRESSING, reason, historic)
+def progressing(reason: str, tier: int, overtaken_by: int | None = None) -> Clue:
+    return Clue(tier + 1, State.PROGRESSING, reason, overtaken_by)
 
 
-def fine(reason: str, whole: bool) -> Clue:
-    return Clue(FINE if whole else PART_FINE, State.CONVERGED, reason)
+def fine(reason: str, tier: int) -> Clue:
+    return Clue(tier, State.CONVERGED, reason)
 
 
-def hint(reason: str) -> Clue:
-    return Clue(HINT, State.CONVERGED, reason)
-
-
-def paused(reason: str, historic: bool = False) -> Clue:
-    return Clue(PAUSED, State.PAUSED, reason, historic)
+def paused(reason: str) -> Clue:
+    return Clue(PAUSED, State.PAUSED, reason)

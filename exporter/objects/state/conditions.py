@@ -13,6 +13,8 @@ Condition = dict[str, Any]
 
 _CONVERGED = State.CONVERGED
 _NEVER = float("-inf")
+# Keeps the cost linear for a list that only ever grows.
+_MAX_SUCCESSES = 32
 
 
 class ConditionReader:
@@ -21,10 +23,10 @@ class ConditionReader:
             lambda key: NOTHING if canonical(key[0]) in ignored else wording.condition(*key)
         )
 
-    def read(self, conditions: list[Any], generation: int) -> tuple[Clue, str | None, int]:
-        """The deciding clue, its time, and the highest generation that any condition reports (-1 for none)."""
+    def read(self, conditions: list[Any], generation: int, observed: int) -> tuple[Clue, str | None, int]:
+        """The deciding clue, its time, and `observed` raised to the highest generation that a condition reports."""
         known = self._clues
-        best, deciding, observed = NOTHING, None, -1
+        best, deciding, weight = NOTHING, None, 0
         for condition in conditions:
             try:
                 seen = condition.get("observedGeneration")
@@ -33,10 +35,10 @@ class ConditionReader:
                 clue = known[condition.get("type"), condition.get("status"), condition.get("reason")]
             except (AttributeError, TypeError):
                 continue
-            if clue.weight > best.weight:
-                best, deciding = clue, condition
-        # Good news that outweighs everything in the list needs no second look.
-        if deciding is not None and best.state is not _CONVERGED:
+            if clue.weight > weight:
+                best, deciding, weight = clue, condition, clue.weight
+        # Good news that outweighs everything else in the list needs no second look.
+        if best.state is not _CONVERGED and weight and len(conditions) > 1:
             best, deciding = self._read_as_history(conditions)
         return best, transition_time(deciding) if deciding else None, observed
 
@@ -44,32 +46,38 @@ class ConditionReader:
         current = []
         for condition in latest_of_each_type(conditions):
             try:
-                current.append(
-                    (self._clues[condition["type"], condition.get("status"), condition.get("reason")], condition)
-                )
+                clue = self._clues[condition["type"], condition.get("status"), condition.get("reason")]
             except TypeError:
                 continue
-        successes = [condition for clue, condition in current if clue.weight == clues.FINE]
-        last_success = max(map(written_at, successes)) if successes else None
+            current.append((clue, condition))
+        successes = [(at, *each) for at, each in enumerate(current) if each[0].state is _CONVERGED][-_MAX_SUCCESSES:]
         best, deciding = NOTHING, None
-        for clue, condition in current:
+        for position, (clue, condition) in enumerate(current):
             if clue.weight <= best.weight or _is_a_note(clue, condition):
                 continue
-            if clue.historic and last_success is not None and _is_overtaken(clue, condition, last_success):
-                continue
-            best, deciding = clue, condition
+            if clue.overtaken_by is None or not _is_overtaken(position, clue, condition, successes):
+                best, deciding = clue, condition
         return best, deciding
 
 
 def _is_a_note(clue: Clue, condition: Condition) -> bool:
-    """Knative's convention: a condition with a mild severity has no bearing on readiness."""
-    return clue.weight == clues.PART_FAULT and condition.get("severity") == "Info"
+    """Knative's convention: a condition of this severity has no bearing on readiness."""
+    return clue.weight < clues.SUMMARY and condition.get("severity") == "Info"
 
 
-def _is_overtaken(clue: Clue, condition: Condition, last_success: float) -> bool:
-    """In a tie a fault stands, but work counts as done: many operators leave Progressing true."""
+def _is_overtaken(
+    position: int, clue: Clue, condition: Condition, successes: list[tuple[int, Clue, Condition]]
+) -> bool:
     written = written_at(condition)
-    return written < last_success if clue.state is State.FAILING else written <= last_success
+    for later_position, success, other in successes:
+        if success.weight < (clue.overtaken_by or 0):
+            continue
+        succeeded = written_at(other)
+        # Times have whole seconds. In a tie a fault stands, Progressing yields, and other work goes by list order.
+        wins_tie = clue.state is not State.FAILING and (clue.reason == "Progressing" or later_position > position)
+        if succeeded > written or (succeeded == written and wins_tie):
+            return True
+    return False
 
 
 def latest_of_each_type(conditions: list[Any]) -> list[Condition]:

@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from exporter.objects.state import reasons, vocabulary, workloads
+from exporter.objects.state import reasons, workloads
 from exporter.objects.state.clues import NOTHING
 from exporter.objects.state.generic import GenericReader, Reading
 from exporter.objects.state.intent import Intent, partition_of, pause_request, shared
@@ -23,6 +23,8 @@ ROLLOUT_KINDS: Final = frozenset({("apps", "Deployment"), ("apps", "StatefulSet"
 _PAUSED: Final = State.PAUSED
 _CONVERGED: Final = State.CONVERGED
 _UNKNOWN: Final = State.UNKNOWN
+# Among many replicas, one is always restarting somewhere.
+_STRAY_PERCENT: Final = 10
 _NO_STATUS: Final = Verdict(_UNKNOWN, reasons.NO_STATUS)
 
 
@@ -40,7 +42,7 @@ class KindJudge:
         self._built_in = group in workloads.BUILT_IN_GROUPS
         self._workload = workloads.READERS.get((group, kind))
         self._profiles = [ProfileReader(profile, kind) for profile in profiles]
-        self._read = self._read_built_in if self._built_in else GenericReader(kind, vocabulary.runs_once(kind)).read
+        self._read = self._read_built_in if self._built_in else GenericReader(kind).read
 
     def read_intent(self, body: dict[str, Any], labels: dict[str, str], annotations: dict[str, str]) -> Intent:
         """`body` is every top-level field but apiVersion, kind, metadata and status."""
@@ -49,7 +51,8 @@ class KindJudge:
             intent = workloads.read_intent(self._kind, spec)
         else:
             replicas = count(dig(spec, "replicas"))
-            intent = Intent(pause_request(spec, labels, annotations), replicas, partition_of(spec, replicas))
+            paused_by = pause_request(spec, labels, annotations)
+            intent = Intent(paused_by, replicas, partition_of(spec, replicas), _STRAY_PERCENT, True)
         if self._profiles:
             intent = self._apply_profile(intent, {**body, "metadata": {"labels": labels, "annotations": annotations}})
         return shared(intent)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from exporter.objects.state import clues, reasons, vocabulary
+from exporter.objects.state import clues, reasons
 from exporter.objects.state.clues import Clue
 from exporter.objects.state.conditions import Condition, as_list, latest_of_each_type, transition_time, written_at
 from exporter.objects.state.generic import GenericReader, Reading
@@ -49,7 +49,7 @@ def _selector_test(selector: Selector) -> _Test:
 class _FieldRule:
     def __init__(self, rule: Rule, path: str) -> None:
         self._test = _Test(steps(path), rule.equals, rule.present)
-        self._finding = (Clue(clues.FINE, State(rule.state.lower()), reasons.PROFILE), None, self._test.keys)
+        self._finding = (Clue(clues.SUMMARY, State(rule.state.lower()), reasons.PROFILE), None, self._test.keys)
 
     def apply(self, root: dict[str, Any], _: dict[str, Condition]) -> tuple[Clue, str | None, tuple[str, ...]] | None:
         return self._finding if self._test.holds(root) else None
@@ -59,7 +59,7 @@ class _ConditionRule:
     def __init__(self, rule: Rule, types: str | tuple[str, ...]) -> None:
         state = State(rule.state.lower())
         self._clues = {
-            name.lower(): Clue(clues.FINE, state, reasons.of_condition(name))
+            name.lower(): Clue(clues.SUMMARY, state, reasons.of_condition(name))
             for name in ((types,) if isinstance(types, str) else types)
         }
         self._statuses = _spellings(rule.equals) or frozenset({"true"})
@@ -92,17 +92,15 @@ class ProfileReader:
         ]
         self._reads_conditions = any(rule.condition for rule in profile.rules)
         self._otherwise = (
-            Clue(clues.FINE, State(profile.otherwise.lower()), reasons.PROFILE) if profile.otherwise else None
+            Clue(clues.SUMMARY, State(profile.otherwise.lower()), reasons.PROFILE) if profile.otherwise else None
         )
         self._generation = steps(profile.observed_generation) if isinstance(profile.observed_generation, str) else None
         self._generic = GenericReader(
             kind,
-            vocabulary.runs_once(kind) if profile.run_once is None else profile.run_once,
+            profile.run_once,
             frozenset(name.lower() for name in profile.ignore_conditions),
             frozenset(map(steps, profile.ignore_fields)),
         )
-        if profile.run_once is False:
-            self._generic.without_endings()
 
     def matches(self, root: dict[str, Any]) -> bool:
         return all(test.holds(root) for test in self._match)

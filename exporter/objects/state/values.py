@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 _SYNONYMS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+_TRUE = frozenset({"true", "1", "enable", "enabled"})
+_FALSE = frozenset({"false", "0", "disable", "disabled"})
 _MAX_COUNT = 2**31
 
 
@@ -20,7 +22,7 @@ def canonical(value: Any) -> str | None:
 
 def truth(value: Any) -> bool | None:
     text = canonical(value)
-    return True if text in ("true", "1") else False if text in ("false", "0") else None
+    return True if text in _TRUE else False if text in _FALSE else None
 
 
 def count(value: Any) -> int | None:

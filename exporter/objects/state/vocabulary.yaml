@@ -11,7 +11,7 @@ tones:
   idle: >-
     idle inactive disabled deactivated standby dormant skipped ignored unused uninstalled superseded archived retired
     scaled-to-zero scale-to-zero scaled-down zero-replicas no-traffic not-required not-needed not-applicable not-enabled
-    not-requested not-configured not-supported-by not-in-use not-used not-specified not-set no-changes nothing-to-do no-op
+    not-requested not-configured not-in-use not-used no-changes nothing-to-do no-op
     wait-for-first-consumer waiting-for-first-consumer pending-population
   fault: >-
     fail fails failed failing failure failures error errors errored erred err fault faulty faulted fatal panic exception
@@ -20,8 +20,9 @@ tones:
     rejected refused declined forbidden unauthorized unauthenticated unreachable unschedulable unrecoverable
     unsupported unable cannot can-not could-not timeout timed-out exceeded exhausted insufficient conflict conflicts
     conflicted conflicting mismatch incompatible inadmissible expired revoked missing not-found does-not-exist
-    not-exist not-allowed not-permitted critical red offline disconnected outage problem problems violation
-    unsuccessful cancelled canceled evicted rolled-back inconclusive
+    not-exist not-allowed not-permitted critical red offline disconnected outage problem problems violation violations
+    terminal recoverable orphan orphaned
+    unsuccessful cancelled canceled evicted rolled-back inconclusive limit-reached already-exists
   # Short of the goal, with no word on why.
   unmet: out-of-sync out-of-date outdated drifted incomplete partial partially inconsistent
   # Whatever follows these is yet to happen: WaitingForReady.
@@ -45,26 +46,34 @@ tones:
   # Fine for something that lasts; the end for something that runs once.
   done: succeeded success successful successfully succeed complete completed finished done passed
   good: >-
-    ready available healthy ok okay green online live alive operational functional stable steady normal up-to-date
+    ready ready-to-use available healthy ok okay green online live alive operational functional stable steady normal up-to-date
     current in-sync synced synchronized synchronised reconciled converged deployed installed applied provisioned
     established bound connected reachable programmed released published issued promoted valid satisfied fulfilled
-    compliant enforced passing good as-expected in-use exists
+    compliant enforced passing good as-expected in-use exists latest
   # A step on the way, which is the last step for some kinds.
   milestone: >-
     created initialized initialised accepted admitted approved scheduled submitted registered configured validated
     verified resolved resolved-refs assigned allocated attached updated upgraded processed generated loaded enabled
     activated launched joined imported restored stored rolled-out scaled
 
-negations: not no non without never cannot-be
+negations: not no non without never
 
-# Conditions that speak for the whole object, whether they are true or false.
-summaries: ready available healthy succeeded up-to-date operational
+# Phases that mean "not begun" when they stand alone.
+first_phases: new init initial submitted requested
+# Steps of a rollout, as against work that a healthy object does all day.
+rollout: >-
+  creating created provisioning installing deploying updating updated upgrading rolling rolling-out rolling-update
+  rolling-restart rolling-upgrade rolling-back restarting
+
+# Conditions that speak for the whole object, and those of them that vouch for every part when they are true.
+summaries: ready ready-to-use available healthy succeeded up-to-date operational
+vouching: ready healthy succeeded up-to-date
 # Conditions that stop the whole object when they are false, but do not vouch for it when they are true.
 gates: >-
   synced reconciled accepted admitted valid validated programmed established resolved-refs applied deployed installed
   provisioned released successful success
-# A part whose condition ends in one of these is in trouble when it is false, whatever the reason.
-vital: ready available healthy
+# Conditions that may be false for the whole life of a healthy object.
+optional: active enabled activated in-use scaled upgraded restored imported enforced monitoring replicating streaming
 # These hold for as long as they are true, where Failed may only record that something once failed.
 standing: degraded stalled
 # A condition with one of these in its type is a note for people.
@@ -76,7 +85,7 @@ whole: >-
   reconcile reconciliation reconciler sync apply install installation deploy deployment release rollout provision
   provisioning validation configuration config spec resource resources object cluster instance application app
   overall current observed operator controller lifecycle health phase state status condition is has all terminal
-  replica
+  replica replicas printable display summary aggregated last operation child children
 
 # Last words of kinds that run once, and words that make such a kind a lasting one after all.
 run_once_kinds: >-
@@ -85,15 +94,20 @@ lasting_kinds: cron scheduled schedule scaled periodic recurring continuous sess
 
 # Keys of a status.
 fields:
-  phase: phase state status health
-  flag: ready ready-to-use is-ready available healthy synced reconciled valid
-  error: error errors error-message error-msg error-reason failure-message failure-reason validation-errors
+  generation: observed-generation
+  conditions: conditions condition
+  phase: phase state status health last-operation
+  parts: statuses
+  flag: >-
+    ready ready-to-use is-ready available healthy synced reconciled valid succeeded completed finished failed degraded
+    paused suspended
+  error: error errors error-message error-msg error-description error-reason failure-message failure-reason validation-errors
   ended: >-
     completion-time completion-timestamp completed-at finished-at finish-time termination-time
   # Lists of entries with conditions of their own, one for each party that the object is attached to.
-  attachments: parents ancestors
-  wanted: desired-replicas replicas desired-number-scheduled
-  ready: ready-replicas available-replicas number-ready
+  attachments: parents ancestors ingress listeners
+  wanted: desired-replicas replicas desired-number-scheduled desired-healthy expected-machines instances
+  ready: ready-replicas available-replicas number-ready current-healthy ready-instances
   updated: updated-replicas updated-number-scheduled up-to-date-replicas
 
 # What a spec, a label or an annotation says to pause an object.

@@ -1,16 +1,17 @@
-"""Turns the words of one condition or one phase into a clue."""
+"""Turns the words of one condition, phase or flag into a clue."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from exporter.objects.state import clues, reasons, vocabulary
-from exporter.objects.state.clues import NOTHING, Clue
+from exporter.objects.state.clues import HINT, NOTHING, STRONG, SUMMARY, WEAK, Clue
 from exporter.objects.state.values import canonical, truth
 from exporter.objects.state.verdict import State
 from exporter.objects.state.vocabulary import POSITIVE, Tone, tone
 
 
-class _Type(Struct, frozen=True):
-    """A condition type taken apart: in ReconcileError, "error" is said of "reconcile"."""
+class _Condition(Struct, frozen=True):
+    """A condition taken apart: in ReconcileError, the predicate "error" is said of "reconcile"."""
 
     name: str
     tone: Tone | None
@@ -19,6 +20,11 @@ class _Type(Struct, frozen=True):
     bare: bool
     # Said of the object as a whole, if not barely.
     whole: bool
+    # None for Unknown.
+    holds: bool | None
+    why: Tone | None
+    # Whether the reason names a step of a rollout.
+    rolling: bool
 
 
 class Wording:
@@ -29,26 +35,33 @@ class Wording:
     def names_the_whole(self, subject: list[str]) -> bool:
         return all(word in self._own_words or word in vocabulary.WHOLE for word in subject)
 
-    def phase(self, text: str, whole: bool) -> Clue:
-        said = tone(text)
-        if self._run_once and whole:
-            if said is Tone.DONE:
-                return clues.SUCCEEDED
-            if said is Tone.FAULT:
-                return clues.FAILED
-            if said is Tone.RUNNING:
-                return clues.progressing(reasons.PHASE, whole)
+    def phase(self, text: str) -> Clue:
+        said = Tone.WORKING if text.lower() in vocabulary.FIRST_PHASES else tone(text)
+        if self._run_once and said in (Tone.DONE, Tone.FAULT):
+            return clues.SUCCEEDED if said is Tone.DONE else clues.FAILED
         if said is Tone.FAULT:
-            return clues.failing(reasons.PHASE, whole)
-        if said is Tone.WORKING or said is Tone.UNMET:
-            return clues.progressing(reasons.PHASE, whole)
-        if not whole:
-            return clues.hint(reasons.PHASE) if said in POSITIVE else NOTHING
+            return clues.failing(reasons.PHASE, SUMMARY)
+        if said in (Tone.WORKING, Tone.UNMET) or (self._run_once and said is Tone.RUNNING):
+            return clues.progressing(reasons.PHASE, SUMMARY)
         if said is Tone.PAUSED:
             return clues.paused(reasons.PHASE)
         if said is None:
-            return Clue(clues.UNREAD, State.UNKNOWN, reasons.NO_EVIDENCE) if text else NOTHING
-        return clues.fine(reasons.PHASE, whole=said is not Tone.MILESTONE)
+            return clues.NOT_UNDERSTOOD if text else NOTHING
+        return clues.fine(reasons.PHASE, WEAK if said is Tone.MILESTONE else STRONG)
+
+    @staticmethod
+    def phase_of_part(text: str) -> Clue:
+        said = tone(text)
+        if said is Tone.FAULT:
+            return clues.failing(reasons.PHASE, WEAK)
+        if said in (Tone.WORKING, Tone.UNMET):
+            return clues.progressing(reasons.PHASE, WEAK)
+        return clues.fine(reasons.PHASE, HINT) if said in POSITIVE else NOTHING
+
+    def flag(self, key: str, value: bool | str) -> Clue:
+        """`ready: true` reads as the condition Ready=True does."""
+        clue = NOTHING if truth(value) is None else self.condition(key, value, None)
+        return clue if clue.state in (State.FINISHED, State.UNKNOWN) else replace(clue, reason=reasons.FLAG)
 
     def condition(self, condition_type: object, status: object, reason: object) -> Clue:
         if type(condition_type) is not str:
@@ -57,108 +70,138 @@ class Wording:
         terms = list(vocabulary.terms(condition_type.rpartition("/")[2].rpartition(".")[2]))
         if not terms or not vocabulary.ADVISORY.isdisjoint(terms):
             return NOTHING
-        parsed = self._parse(condition_type, terms)
-        holds, why = truth(status), tone(reason)
-        if holds is None and canonical(status) != "unknown":
-            # Some operators put a phase where True or False belongs; some leave it out and list only what holds.
-            if status is None or status == "":
-                holds = True
-            elif (said := tone(status)) is None:
-                return NOTHING
-            elif parsed.tone in POSITIVE or parsed.tone is None:
-                holds, why = said in POSITIVE, said
-        if self._run_once and parsed.whole and (ending := self._ending(parsed, holds, why)):
-            return ending
-        if parsed.tone in POSITIVE:
-            return _wanted(parsed, holds, why)
-        if parsed.tone is Tone.FAULT or parsed.tone is Tone.UNMET:
-            return _unwanted(parsed, holds, why)
-        if parsed.tone is Tone.WORKING:
-            return _activity(parsed, holds, why)
-        if parsed.tone is Tone.PAUSED:
-            return clues.paused(parsed.name) if holds and parsed.whole else NOTHING
-        return _unfamiliar(parsed, holds, why)
+        condition = self._parse(condition_type, terms, status, reason)
+        if condition.holds is None and canonical(status) != "unknown":
+            # Some operators put a phase where True or False belongs.
+            said = tone(status)
+            if said is None:
+                return clues.NOT_UNDERSTOOD if condition.bare else NOTHING
+            if condition.tone in POSITIVE or condition.tone is None:
+                condition = replace(condition, holds=said in POSITIVE, why=said)
+        if self._run_once and condition.bare and (clue := _of_a_run(condition)):
+            return clue
+        if condition.tone in POSITIVE:
+            return _achieved(condition) if condition.holds else _not_achieved(condition)
+        if condition.tone in (Tone.FAULT, Tone.UNMET):
+            return _trouble(condition)
+        if condition.tone is Tone.WORKING:
+            return _activity(condition)
+        if condition.tone is Tone.PAUSED:
+            return clues.paused(condition.name) if condition.holds and condition.whole else NOTHING
+        return NOTHING if condition.tone is Tone.IDLE else _unfamiliar(condition)
 
-    def _parse(self, condition_type: str, terms: list[str]) -> _Type:
-        toned = [term for term in terms if vocabulary.tone_of_term(term)]
-        predicate = toned[-1] if toned else ""
+    def _parse(self, condition_type: str, terms: list[str], status: object, reason: object) -> _Condition:
+        predicate = next((term for term in reversed(terms) if vocabulary.tone_of_term(term)), "")
         subject = [term for term in terms if term != predicate and not vocabulary.is_negation(term)]
-        return _Type(
+        return _Condition(
             name=reasons.of_condition(condition_type),
             tone=tone(" ".join(terms)),
             predicate=predicate,
             bare=self._own_words.issuperset(subject),
             whole=self.names_the_whole(subject),
+            # Some operators leave the status out, and list only what holds.
+            holds=True if status is None else truth(status),
+            why=tone(reason),
+            rolling=type(reason) is str and not vocabulary.ROLLOUT.isdisjoint(vocabulary.terms(reason)),
         )
 
-    @staticmethod
-    def _ending(parsed: _Type, holds: bool | None, why: Tone | None) -> Clue | None:
-        """What a condition means where it means something else on an object that runs once."""
-        if holds and parsed.bare:
-            if parsed.tone is Tone.DONE:
-                return clues.FAILED if why is Tone.FAULT else clues.SUCCEEDED
-            if parsed.tone is Tone.FAULT and parsed.predicate not in vocabulary.STANDING:
-                return clues.FAILED
-            if parsed.tone is Tone.RUNNING:
-                return clues.progressing(parsed.name, whole=True, historic=True)
-        if holds is False and parsed.bare and (parsed.tone is Tone.DONE or parsed.predicate == "ready"):
-            if why is Tone.FAULT or (parsed.predicate == "succeeded" and why is not Tone.WORKING):
-                return clues.FAILED
-            if why is Tone.DONE:
-                return clues.SUCCEEDED
-            if why is not Tone.PAUSED and why is not Tone.IDLE:
-                return clues.progressing(parsed.name, whole=True)
-        return None
+
+def _of_a_run(condition: _Condition) -> Clue | None:
+    """The conditions that mean something else on an object that runs once."""
+    why = condition.why
+    if condition.holds:
+        if condition.tone is Tone.DONE:
+            return clues.FAILED if why is Tone.FAULT else clues.SUCCEEDED
+        if condition.tone is Tone.FAULT and condition.predicate not in vocabulary.STANDING:
+            return clues.FAILED
+        if condition.tone is Tone.RUNNING:
+            return clues.progressing(condition.name, SUMMARY, overtaken_by=STRONG)
+    elif condition.holds is False and (condition.tone is Tone.DONE or condition.predicate == "ready"):
+        if why is Tone.FAULT or (condition.predicate == "succeeded" and why not in (Tone.WORKING, Tone.RUNNING, None)):
+            return clues.FAILED
+        if why is Tone.DONE:
+            return clues.SUCCEEDED
+    return None
 
 
-def _wanted(parsed: _Type, holds: bool | None, why: Tone | None) -> Clue:
-    """Ready, Synced, DatabaseAvailable."""
-    summary = parsed.bare and parsed.predicate in vocabulary.SUMMARIES
-    if holds:
-        return clues.fine(parsed.name, summary or (parsed.whole and parsed.tone is Tone.DONE))
-    decisive = summary or (parsed.bare and parsed.predicate in vocabulary.GATES)
+def _achieved(condition: _Condition) -> Clue:
+    """Ready, Synced or DatabaseAvailable is true."""
+    if condition.bare and condition.predicate in vocabulary.VOUCHING:
+        return clues.fine(condition.name, SUMMARY)
+    if condition.tone is Tone.RUNNING and condition.bare:
+        # Operators built on Ansible say Running because of Running until they have succeeded; others say it ever after.
+        return clues.NOT_UNDERSTOOD if condition.why is Tone.RUNNING else clues.fine(condition.name, STRONG)
+    strong = (condition.bare and condition.predicate in vocabulary.SUMMARIES) or (
+        condition.whole and condition.tone is Tone.DONE
+    )
+    return clues.fine(condition.name, STRONG if strong else WEAK)
+
+
+def _not_achieved(condition: _Condition) -> Clue:
+    """Ready, Synced or DatabaseAvailable is false or unknown."""
+    name, why, predicate = condition.name, condition.why, condition.predicate
+    summary = condition.bare and predicate in vocabulary.SUMMARIES
+    gate = condition.whole and predicate in vocabulary.GATES
+    vital = predicate in vocabulary.SUMMARIES or predicate in vocabulary.GATES
     if why is Tone.PAUSED:
-        return clues.paused(parsed.name) if decisive else NOTHING
+        return clues.paused(name) if summary or gate else NOTHING
     if why is Tone.IDLE:
-        return clues.fine(parsed.name, whole=True) if summary else NOTHING
+        return clues.fine(name, STRONG) if summary else NOTHING
+    if predicate in vocabulary.OPTIONAL:
+        return NOTHING
     if why is Tone.FAULT:
-        return clues.failing(parsed.name, decisive or (parsed.whole and parsed.predicate in vocabulary.GATES))
-    if summary or (decisive and holds is False):
-        return clues.progressing(parsed.name, whole=True)
-    if why is Tone.WORKING or decisive or (holds is False and parsed.predicate in vocabulary.VITAL):
-        return clues.progressing(parsed.name, whole=False)
+        return clues.failing(name, SUMMARY if summary or gate else STRONG if vital or condition.bare else WEAK)
+    if summary or (gate and condition.bare and condition.holds is False):
+        return clues.progressing(name, SUMMARY)
+    if why in (Tone.WORKING, Tone.UNMET) and vital:
+        return clues.progressing(name, STRONG)
+    if (
+        why is Tone.WORKING
+        or gate
+        or (condition.holds is False and (condition.bare or predicate in vocabulary.SUMMARIES))
+    ):
+        return clues.progressing(name, WEAK)
     return NOTHING
 
 
-def _unwanted(parsed: _Type, holds: bool | None, why: Tone | None) -> Clue:
+def _trouble(condition: _Condition) -> Clue:
     """Degraded, ReconcileError, NotReady."""
-    if not holds:
-        return clues.hint(parsed.name) if holds is False else NOTHING
-    historic = parsed.predicate not in vocabulary.STANDING
-    if parsed.tone is Tone.UNMET and why is not Tone.FAULT:
-        if why is Tone.PAUSED or why is Tone.IDLE:
-            return NOTHING
-        return clues.progressing(parsed.name, parsed.whole, historic)
-    return clues.failing(parsed.name, parsed.whole, historic)
-
-
-def _activity(parsed: _Type, holds: bool | None, why: Tone | None) -> Clue:
-    """Progressing, Reconciling, UpgradePending."""
-    if why is Tone.FAULT:
-        return clues.failing(parsed.name, parsed.whole, historic=bool(holds))
-    if why is Tone.PAUSED and parsed.bare:
-        return clues.paused(parsed.name)
-    if holds is None:
+    if not condition.holds:
+        return clues.fine(condition.name, HINT) if condition.holds is False else NOTHING
+    tier = SUMMARY if condition.whole else STRONG
+    overtaken_by = None if condition.predicate in vocabulary.STANDING else STRONG
+    if condition.tone is Tone.FAULT or condition.why is Tone.FAULT:
+        return clues.failing(condition.name, tier, overtaken_by)
+    if condition.why in (Tone.PAUSED, Tone.IDLE) or condition.predicate in vocabulary.OPTIONAL:
         return NOTHING
-    if not holds or why in (Tone.DONE, Tone.GOOD, Tone.IDLE):
-        return clues.hint(parsed.name)
-    return clues.progressing(parsed.name, parsed.whole, historic=True)
+    return clues.progressing(condition.name, tier if condition.whole else WEAK, overtaken_by)
 
 
-def _unfamiliar(parsed: _Type, holds: bool | None, why: Tone | None) -> Clue:
-    """A type whose polarity is not known, so that only its reason can tell."""
+def _activity(condition: _Condition) -> Clue:
+    """Progressing, Reconciling, UpgradePending."""
+    name, why = condition.name, condition.why
+    tier = SUMMARY if condition.whole or condition.predicate in vocabulary.ROLLOUT else WEAK
     if why is Tone.FAULT:
-        return clues.failing(parsed.name, whole=False)
-    if why is Tone.WORKING and not holds:
-        return clues.progressing(parsed.name, whole=False)
-    return clues.hint(parsed.name) if holds and why in POSITIVE else NOTHING
+        return clues.failing(name, tier, STRONG if condition.holds else None)
+    if why is Tone.PAUSED and condition.bare:
+        return clues.paused(name)
+    if condition.holds is None:
+        return NOTHING
+    if not condition.holds or why in (Tone.DONE, Tone.GOOD, Tone.IDLE):
+        return clues.fine(name, HINT)
+    if condition.predicate == "progressing" and not condition.rolling:
+        # Many operators leave it true for good, so without a step to show it counts for little.
+        return (
+            clues.progressing(name, WEAK, overtaken_by=STRONG) if why is None else clues.progressing(name, tier, STRONG)
+        )
+    # An object is often available halfway through a rollout.
+    return clues.progressing(name, tier, SUMMARY if condition.predicate == "progressing" else STRONG)
+
+
+def _unfamiliar(condition: _Condition) -> Clue:
+    """A type whose polarity is not known, so that only its reason can tell."""
+    if condition.why is Tone.FAULT:
+        return clues.failing(condition.name, WEAK)
+    if condition.why is Tone.WORKING and not condition.holds:
+        return clues.progressing(condition.name, WEAK)
+    return clues.fine(condition.name, HINT) if condition.holds and condition.why in POSITIVE else NOTHING

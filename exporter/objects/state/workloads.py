@@ -27,10 +27,10 @@ BUILT_IN_GROUPS = frozenset(
 )
 
 _CONDITIONS = ("status", "conditions")
-_OUTDATED = clues.progressing(reasons.REPLICAS_OUTDATED, whole=True)
-_UNREADY = clues.progressing(reasons.REPLICAS_UNREADY, whole=True)
-_READY = clues.fine(reasons.REPLICAS_READY, whole=True)
-_RUNNING = clues.progressing(reasons.RUNNING, whole=True)
+_OUTDATED = clues.progressing(reasons.REPLICAS_OUTDATED, clues.SUMMARY)
+_UNREADY = clues.progressing(reasons.REPLICAS_UNREADY, clues.SUMMARY)
+_READY = clues.fine(reasons.REPLICAS_READY, clues.SUMMARY)
+_RUNNING = clues.progressing(reasons.RUNNING, clues.SUMMARY)
 _EVERY_REPLICA = 2**31
 
 
@@ -71,7 +71,7 @@ def _deployment(status: dict[str, Any], intent: Intent) -> Finding:
     conditions = _conditions(status)
     for name, bad in (("ReplicaFailure", True), ("Progressing", False)):
         if truth(dig(conditions, name, "status")) is bad:
-            return clues.failing(name, whole=True), transition_time(conditions[name]), _CONDITIONS
+            return clues.failing(name, clues.SUMMARY), transition_time(conditions[name]), _CONDITIONS
     # Progressing stays true from one rollout to the next, so its transition time would make this one far too old.
     since = transition_time(conditions["Available"]) if truth(dig(conditions, "Available", "status")) is False else None
     if outdated:
