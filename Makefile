@@ -2,10 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: test lint
+.PHONY: test lint demo incidents
 
 test: $(INSTALLED)
 	$(BIN)/pytest
+
+demo: $(INSTALLED)
+	@$(BIN)/python -m tests.lab.demo $(ARGS)
+
+incidents: $(INSTALLED)
+	@$(BIN)/python -m tests.lab.incidents $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -78,7 +78,9 @@ def _put(kind, obj, created):
     metadata.pop("resourceVersion", None)
     scope = f"/{metadata['namespace']}" if kind.namespaced else ""
     key = f"/registry/{kind.group}/{kind.plural}{scope}/{metadata['name']}"
-    return {"key": _encode(key), "value": _encode(json.dumps(obj | {"metadata": metadata}))}
+    # Spelt as the API server spells it, which compares bytes to tell whether a write changes anything.
+    stored = json.dumps(obj | {"metadata": metadata}, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return {"key": _encode(key), "value": _encode(stored + "\n")}
 
 
 def _encode(text):

@@ -1,0 +1,21 @@
+"""The incident suite, played once, with a test for each row."""
+
+import pytest
+
+from tests.lab.incidents import ROWS
+from tests.lab.incidents.run import run_suite
+from tests.lab.incidents.verdict import NO_ROW
+
+
+@pytest.fixture(scope="module")
+def verdicts():
+    return run_suite(ROWS.values(), print)
+
+
+@pytest.mark.parametrize("name", ROWS)
+def test_the_row_fires_what_it_should_and_nothing_else(name, verdicts):
+    assert verdicts[name].problems == []
+
+
+def test_nothing_fires_that_belongs_to_no_row(verdicts):
+    assert verdicts[NO_ROW].problems == []

@@ -1,0 +1,80 @@
+"""The incident suite fails in each of the ways in which it should."""
+
+from tests.lab.incidents.row import fires, row
+from tests.lab.incidents.verdict import NO_ROW, Sighting, judge, table
+
+
+@row(fires("Loop", "Widget", "a", field="status.x"))
+def looping(stage):
+    """One object loops."""
+
+
+@row(fires("Loop", "Widget", "", object_namespace=""))
+def fleet(stage):
+    """A whole kind loops."""
+
+
+@row(fires("Fight", "Widget", "a", between=("left", "right"), steady=True))
+def fight(stage):
+    """Two managers fight."""
+
+
+@row()
+def calm(stage):
+    """Nothing happens."""
+
+
+def alert(home, alertname, *, lapsed=False, **labels):
+    subject = {"group": home.group, "kind": "Widget", "object_namespace": home.name, "object_name": "a"}
+    return Sighting({"alertname": alertname, **subject, **labels}, after=40, lapsed=lapsed)
+
+
+def wrongs(home, *sightings):
+    return [problem.split()[0] for problem in judge([home], sightings)[home.name].problems]
+
+
+def test_the_expected_alert_is_right_whatever_other_labels_it_has():
+    assert wrongs(looping, alert(looping, "Loop", field="status.x", severity="warning")) == []
+
+
+def test_no_alert_is_wrong_for_a_fault_and_right_for_health():
+    assert wrongs(looping) == ["missing:"]
+    assert wrongs(calm) == []
+
+
+def test_another_object_or_field_is_wrong():
+    assert wrongs(looping, alert(looping, "Loop", field="status.x", object_name="b")) == ["missing:", "unexpected:"]
+    assert wrongs(looping, alert(looping, "Loop", field="status.y")) == ["missing:", "unexpected:"]
+
+
+def test_an_extra_alert_is_wrong_even_if_it_has_stopped():
+    assert wrongs(calm, alert(calm, "Loop", lapsed=True)) == ["unexpected:"]
+    assert wrongs(looping, alert(looping, "Loop", field="status.x"), alert(looping, "Fight")) == ["unexpected:"]
+
+
+def test_an_alert_that_changes_its_identity_is_wrong():
+    assert wrongs(looping, *(alert(looping, "Loop", field="status.x", manager=name) for name in "ab")) == ["fired"]
+
+
+def test_a_fleet_alert_must_name_no_object():
+    assert wrongs(fleet, Sighting({"alertname": "Loop", "group": fleet.group, "kind": "Widget"}, 40)) == []
+    assert wrongs(fleet, alert(fleet, "Loop")) == ["missing:", "unexpected:"]
+
+
+def test_a_fight_names_both_sides_either_way_round_and_does_not_flap():
+    one_way = alert(fight, "Fight", manager="left", undone_manager="right")
+    other_way = alert(fight, "Fight", manager="right", undone_manager="left")
+    assert wrongs(fight, one_way) == wrongs(fight, other_way) == wrongs(fight, one_way, other_way) == []
+    assert wrongs(fight, alert(fight, "Fight", manager="left", undone_manager="unknown")) == ["missing:", "unexpected:"]
+    assert wrongs(fight, alert(fight, "Fight", manager="left", undone_manager="right", lapsed=True)) == ["flapped:"]
+
+
+def test_an_alert_of_no_row_shows_in_the_table():
+    verdicts = judge([calm], [Sighting({"alertname": "ExporterDown"}, 12)])
+    assert verdicts[NO_ROW].problems == ["unexpected: ExporterDown"]
+    assert table(verdicts).splitlines() == [
+        "ROW       SHOULD FIRE  DID FIRE              RESULT",
+        "calm      -            -                     ok",
+        "(no row)  -            ExporterDown at 12 s  WRONG",
+        "    unexpected: ExporterDown",
+    ]
