@@ -48,8 +48,9 @@ class ControlPlane:
             self.start_apiserver()
             if self._controllers:
                 log = self.directory / "kube-controller-manager.log"
-                self.controller_manager = stack.enter_context(Process(self._controller_manager_command(), log))
-                self.controller_manager.wait_until(lambda: "Caches are synced" in self.controller_manager.log)
+                self.controller_manager = Process(self._controller_manager_command(), log)
+                stack.callback(self.controller_manager.kill)
+                self.restart_controllers()
             self._stack = stack.pop_all()
         return self
 
@@ -69,6 +70,14 @@ class ControlPlane:
     def restart_apiserver(self):
         self.stop_apiserver()
         self.start_apiserver()
+
+    def restart_controllers(self):
+        """The garbage collector then knows of new CRDs at once; left alone, it looks for them every 30 s."""
+        process = self.controller_manager
+        process.kill()
+        process.log_path.write_text("")
+        process.start()
+        process.wait_until(lambda: "Caches are synced" in process.log)
 
     def client(self, manager="lab", *, user=ADMIN, token=None):
         return Client(self.url, token or self.tokens[user], manager, self._pool)

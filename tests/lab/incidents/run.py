@@ -41,6 +41,7 @@ class Run:
                 stack.callback(stage.close)
                 stage.open()
             wait_for(lambda: self._behind("prepared"), lambda names: not names, timeout=300, what="rows to be set up")
+            self.plane.restart_controllers()
 
             self._say("Starting reconcile-exporter and Prometheus")
             self.exporter = stack.enter_context(Exporter(self.plane.kubeconfig(), config=self._config()))
