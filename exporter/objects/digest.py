@@ -1,0 +1,157 @@
+"""What is remembered of one part of an object: a few hashes and four bytes a field, but no value.
+
+A digest is bytes: the hash of the part's JSON text, then 32-bit words. The first words are a header. Each later word
+is a field's number followed by a hash of all its values.
+"""
+
+from array import array
+from collections import defaultdict
+from enum import StrEnum
+from struct import Struct as Layout
+from typing import Any
+
+from msgspec import Struct
+
+from exporter.objects.fields import ANY_KEY, FIELD_BITS, Field, FieldTree
+from exporter.objects.times import DATE_AND_TIME, could_be_time
+
+_TEXT_HASH = Layout("q")
+# Content with times and list order left out; transition times; other times; the number of values.
+_HEADER = Layout("4I")
+_FIELDS_START = _TEXT_HASH.size + _HEADER.size
+_WORD = 0xFFFF_FFFF
+_VALUE_BITS = 32 - FIELD_BITS
+_VALUE_MASK = (1 << _VALUE_BITS) - 1
+_MASKED_TIME = 1
+
+_is_date_and_time = DATE_AND_TIME.fullmatch
+
+Columns = defaultdict[Field, list[Any]]
+
+
+class Change(StrEnum):
+    """From the most telling to the least."""
+
+    CONTENT = "content"
+    UNKNOWN = "unknown"
+    TRANSITION = "transition"
+    TIMESTAMPS = "timestamps"
+    ORDER = "order"
+    NONE = "none"
+
+
+WASTE = frozenset({Change.TRANSITION, Change.ORDER, Change.NONE})
+
+
+class FieldChange(Struct, frozen=True, gc=False):
+    """`before` and `after` are hashes, None where the field is absent."""
+
+    field: Field
+    before: int | None
+    after: int | None
+
+
+class Difference(Struct, frozen=True, gc=False):
+    change: Change
+    fields: tuple[FieldChange, ...] = ()
+    # Fewer values than before: something was removed.
+    shrank: bool = False
+
+
+NO_DIFFERENCE = Difference(Change.NONE)
+_UNKNOWN_DIFFERENCE = Difference(Change.UNKNOWN)
+
+
+def text_hash(text: bytes) -> bytes:
+    """How every digest of this text starts. Alone, it is a digest that tells only whether the part changed."""
+    return _TEXT_HASH.pack(hash(text))
+
+
+class Survey:
+    """One walk over a decoded part, which sorts its values by field."""
+
+    __slots__ = ("columns", "content", "times", "transitions")
+
+    def __init__(self, value: Any, field: Field) -> None:
+        self.columns: Columns = defaultdict(list)
+        self.transitions = self.times = 0
+        self.content = self._visit(value, field)
+
+    def digest(self, start: bytes) -> bytes:
+        columns = self.columns
+        size = sum(map(len, columns.values()))
+        header = _HEADER.pack(self.content & _WORD, self.transitions & _WORD, self.times & _WORD, size)
+        words = [field.id << _VALUE_BITS | hash(tuple(values)) & _VALUE_MASK for field, values in columns.items()]
+        return start + header + array("I", words).tobytes()
+
+    def _visit(self, value: Any, field: Field) -> int:
+        """Returns a hash of the value that ignores times and the order of lists."""
+        kind = type(value)
+        if kind is dict and value:
+            return self._visit_map(value, field)
+        if kind is list and value:
+            element = field.element()
+            return hash((sum([hash((self._visit(item, element),)) for item in value]),))
+        # Not hashed as they are: 1, 1.0 and True hash alike, and so do -1 and -2.
+        leaf = value if kind is str else (repr(value),)
+        self.columns[field].append(leaf)
+        if not ((kind is str and _is_date_and_time(value)) or (field.timelike and could_be_time(value))):
+            return hash(leaf)
+        if field.is_transition_time:
+            self.transitions += hash(leaf)
+        else:
+            self.times += hash((field.id, leaf))
+        return _MASKED_TIME
+
+    def _visit_map(self, value: dict[str, Any], field: Field) -> int:
+        columns, known = self.columns, field.children
+        content: list[Any] = [*value]
+        for key, item in value.items():
+            member = known.get(key) or field.member(key)
+            if member.key is ANY_KEY:
+                columns[member].append((key, None))
+            # Most values are plain words: spare them the call.
+            if type(item) is str and not member.timelike and item[4:5] != "-":
+                columns[member].append(item)
+                content.append(item)
+            else:
+                content.append(hash((self._visit(item, member),)))
+        return hash(tuple(content))
+
+
+def compare(old: bytes, new: bytes, tree: FieldTree) -> Difference:
+    """How two digests of different texts differ."""
+    if len(old) < _FIELDS_START or len(new) < _FIELDS_START:
+        return _UNKNOWN_DIFFERENCE
+    old_content, old_transitions, old_times, old_size = _HEADER.unpack_from(old, _TEXT_HASH.size)
+    content, transitions, times, size = _HEADER.unpack_from(new, _TEXT_HASH.size)
+    if content != old_content:
+        change = Change.CONTENT
+    elif transitions != old_transitions:
+        change = Change.TRANSITION
+    elif times != old_times:
+        change = Change.TIMESTAMPS
+    else:
+        change = Change.ORDER
+    return Difference(change, _changed_fields(old, new, tree), size < old_size)
+
+
+def combine(first: Difference, second: Difference) -> Difference:
+    """The difference that one write made to two parts."""
+    if first is NO_DIFFERENCE:
+        return second
+    change = next(change for change in Change if change in (first.change, second.change))
+    return Difference(change, first.fields + second.fields, first.shrank or second.shrank)
+
+
+def _changed_fields(old: bytes, new: bytes, tree: FieldTree) -> tuple[FieldChange, ...]:
+    old_words, new_words = set(array("I", old[_FIELDS_START:])), set(array("I", new[_FIELDS_START:]))
+    before = {word >> _VALUE_BITS: word for word in old_words - new_words}
+    after = {word >> _VALUE_BITS: word for word in new_words - old_words}
+    fields = tree.fields
+    changes = [FieldChange(fields[n], before.get(n), after.get(n)) for n in sorted(before.keys() | after.keys())]
+    if before.keys() != after.keys():
+        # An empty map that gained members has not changed in its own right.
+        above = {outer for change in changes for outer in change.field.lineage() if outer is not change.field}
+        changes = [change for change in changes if change.field not in above]
+    return tuple(changes)

@@ -1,0 +1,1 @@
+"""Creations and spec edits that an operator has not answered, one module for each sort of evidence."""
