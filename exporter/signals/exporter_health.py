@@ -1,0 +1,60 @@
+"""The exporter's own watches. Blind is not healthy, so what it cannot see is a signal too."""
+
+import platform
+from collections.abc import Iterator
+
+from exporter import __version__
+from exporter.objects.records import Kind
+from exporter.signals.support.metrics import KIND, Metric, Sample
+from exporter.signals.support.signal import Scrape, Signal
+
+WATCH_UP = Metric(
+    "reconcile_exporter_watch_up",
+    "gauge",
+    KIND,
+    "1 while the kind's records are current. While it is 0, verdicts that depend on the kind are withheld.",
+)
+LAST_CONTACT = Metric(
+    "reconcile_exporter_watch_last_contact_timestamp_seconds",
+    "gauge",
+    KIND,
+    "When the API server last showed that the watch was alive.",
+)
+WATCH_EVENTS = Metric(
+    "reconcile_exporter_watch_events_total",
+    "counter",
+    ("group", "resource", "event"),
+    "Watch events: added, modified or deleted. Lists add nothing.",
+)
+WATCH_ERRORS = Metric(
+    "reconcile_exporter_watch_errors_total", "counter", (*KIND, "reason"), "Failed attempts to list or watch."
+)
+SUSPECTS_DROPPED = Metric(
+    "reconcile_exporter_suspects_dropped", "gauge", KIND, "Suspects that the caps kept out of this scrape."
+)
+BUILD_INFO = Metric("reconcile_exporter_build_info", "gauge", ("version", "python_version"), "Always 1.")
+
+
+class ExporterHealth(Signal):
+    """Collected last, since it reports what the others dropped."""
+
+    metrics = (WATCH_UP, LAST_CONTACT, WATCH_EVENTS, WATCH_ERRORS, SUSPECTS_DROPPED, BUILD_INFO)
+
+    def collect(self, scrape: Scrape) -> Iterator[Sample]:
+        yield BUILD_INFO.sample((__version__, platform.python_version()), 1)
+        for kind in self.index.kinds.values():
+            yield from _watch_samples(kind)
+            if scrape.dropped[kind] or (kind.custom and kind.size):
+                yield SUSPECTS_DROPPED.sample(kind.key, scrape.dropped[kind])
+
+
+def _watch_samples(kind: Kind) -> Iterator[Sample]:
+    yield WATCH_UP.sample(kind.key, int(kind.up))
+    contacts = [stream.last_contact for stream in kind.streams.values() if stream.last_contact is not None]
+    if contacts:
+        yield LAST_CONTACT.sample(kind.key, min(contacts))
+    for reason, count in kind.errors.items():
+        yield WATCH_ERRORS.sample((*kind.key, reason), count)
+    if kind.events or kind.size:
+        for event in ("added", "modified", "deleted"):
+            yield WATCH_EVENTS.sample((kind.resource.group, kind.resource.plural, event), kind.events[event])

@@ -1,0 +1,190 @@
+"""The objects that are written without pause, and the fields that keep changing on them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from exporter.objects.digest import Change
+from exporter.objects.facts import Part, Write
+from exporter.objects.fields import Field
+from exporter.objects.index import Index
+from exporter.objects.records import Kind, Record
+from exporter.objects.state.verdict import State
+from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, object_labels, target_labels
+from exporter.signals.support.policy import SUSPECT_AFTER, Fault, Policy
+from exporter.signals.support.signal import Scrape, Signal
+
+OBJECT_WRITES = Metric(
+    "reconcile_object_writes_total",
+    "counter",
+    OBJECT,
+    "Updates of a suspect and of its children, since it became a suspect.",
+)
+FIELD_CHANGES = Metric(
+    "reconcile_field_changes_total",
+    "counter",
+    (*OBJECT, *TARGET, "field", "manager"),
+    "Changes of a suspect's busiest fields.",
+)
+HOT_FIELD = Metric(
+    "reconcile_object_hot_field_info",
+    "gauge",
+    (*OBJECT, *TARGET, "field", "manager"),
+    "The one field that best names a suspect's loop. Absent where the writes report the progress of a rollout.",
+)
+
+# A suspect was written this often in two windows running.
+WINDOW = 10.0
+BUSY_WRITES = 4
+LINGER = 600.0
+FIELDS_SHOWN = 5
+MAX_FIELDS_PER_WRITE = 32
+MAX_FOLLOWED_PER_KIND = 1000
+# Series that swapped places at every scrape would be useless, so whatever is shown already counts for more.
+_HEAD_START = 1.5
+
+_FieldWrite = tuple[Record, Field, str]
+
+
+class _Suspect:
+    __slots__ = ("busy_at", "exported", "heat", "hot_field", "only_content", "recent", "shown", "writes")
+
+    def __init__(self, now: float) -> None:
+        self.busy_at = now
+        self.writes = 0
+        self.shown: dict[_FieldWrite, int] = {}
+        self.hot_field: _FieldWrite | None = None
+        self.exported = False
+        # Changes of its busiest field in the last full window.
+        self.heat = 0
+        self.recent: Counter[_FieldWrite] = Counter()
+        self.only_content = True
+
+    def count(self, key: _FieldWrite) -> None:
+        self.recent[key] += 1
+        if key in self.shown or len(self.shown) < FIELDS_SHOWN:
+            self.shown[key] = self.shown.get(key, 0) + 1
+
+    def close_window(self, *, progressing: bool) -> None:
+        recent, self.recent = self.recent, Counter()
+        self.heat = max(recent.values(), default=0)
+        if recent[self.hot_field] * 2 < self.heat if self.hot_field else self.heat:
+            rivals = [key for key, count in recent.items() if count * _HEAD_START >= self.heat]
+            self.hot_field = min(rivals, key=_most_telling)
+        ranked = sorted(
+            {**self.shown, **recent},
+            key=lambda key: (key != self.hot_field, -recent[key] * (_HEAD_START if key in self.shown else 1)),
+        )
+        self.shown = {key: self.shown.get(key, 0) for key in ranked[:FIELDS_SHOWN]}
+        if progressing and self.only_content:
+            self.hot_field = None
+        self.only_content = True
+
+
+def _most_telling(key: _FieldWrite) -> tuple[bool, str, str, str]:
+    """The same on every replica, so that they raise one alert."""
+    target, field, manager = key
+    return not field.is_transition_time, field.path, target.name, manager
+
+
+class HotObjects(Signal):
+    metrics = (OBJECT_WRITES, FIELD_CHANGES, HOT_FIELD)
+
+    def __init__(self, index: Index, policy: Policy) -> None:
+        super().__init__(index, policy)
+        self._window_ends = 0.0
+        self._writes: dict[Record, int] = {}
+        self._busy_before: set[Record] = set()
+        self._suspects: defaultdict[Kind, dict[Record, _Suspect]] = defaultdict(dict)
+
+    def written(self, write: Write) -> None:
+        target = write.record
+        subject = target.subject
+        suspects = self._suspects[subject.kind]
+        suspect = suspects.get(subject)
+        if suspect is not None:
+            suspect.writes += 1
+        fields = self._fields_that_count(write, subject)
+        if not fields:
+            return
+
+        writes = self._writes[subject] = self._writes.get(subject, 0) + 1
+        if suspect is None:
+            if writes < BUSY_WRITES or subject not in self._busy_before or len(suspects) >= MAX_FOLLOWED_PER_KIND:
+                return
+            suspect = suspects[subject] = _Suspect(write.at)
+            suspect.writes = 1
+        if write.change is not Change.CONTENT:
+            suspect.only_content = False
+        for field in fields:
+            suspect.count((target, field, write.manager))
+
+    def tick(self, now: float) -> None:
+        if now < self._window_ends:
+            return
+        self._busy_before = {record for record, writes in self._writes.items() if writes >= BUSY_WRITES}
+        self._writes, self._window_ends = {}, now + WINDOW
+        for suspects in self._suspects.values():
+            for record, suspect in suspects.items():
+                settled_in = now - (record.unconverged_since or now) >= SUSPECT_AFTER
+                suspect.close_window(progressing=settled_in and record.verdict.state is State.PROGRESSING)
+                if record in self._busy_before:
+                    suspect.busy_at = now
+            self._make_room(suspects, now)
+
+    def forgotten(self, record: Record) -> None:
+        self._suspects[record.kind].pop(record, None)
+
+    def kind_closed(self, kind: Kind) -> None:
+        self._suspects.pop(kind, None)
+
+    def collect(self, scrape: Scrape) -> Iterator[Sample]:
+        ranks = {
+            kind: {
+                record: -(suspect.heat + 1) * (_HEAD_START if suspect.exported else 1)
+                for record, suspect in suspects.items()
+                if record.stream.live
+            }
+            for kind, suspects in self._suspects.items()
+        }
+        chosen = scrape.worst(ranks)
+        for suspects in self._suspects.values():
+            for suspect in suspects.values():
+                suspect.exported = False
+        for record in chosen:
+            suspect, labels = self._suspects[record.kind][record], object_labels(record)
+            suspect.exported = True
+            yield OBJECT_WRITES.sample(labels, suspect.writes)
+            # A child made again under its old name is another record with the same labels.
+            changes: Counter[tuple[str, ...]] = Counter()
+            for key, count in suspect.shown.items():
+                changes[_field_labels(key)] += count
+            for field_labels, count in changes.items():
+                yield FIELD_CHANGES.sample(labels + field_labels, count)
+            if suspect.hot_field is not None:
+                yield HOT_FIELD.sample(labels + _field_labels(suspect.hot_field), 1)
+
+    def _fields_that_count(self, write: Write, subject: Record) -> list[Field]:
+        target = write.record
+        if write.part is Part.STATUS and not target.kind.custom:
+            return []
+        tree = target.kind.tree
+        fields = [change.field for change in write.fields[:MAX_FIELDS_PER_WRITE]]
+        if not fields:
+            fields = [tree.managed_fields if write.change is Change.NONE else tree.root.member(write.part.value)]
+        silences = self.policy.silences
+        return [field for field in fields if not silences(Fault.HOT_LOOP, subject, target, write.manager, field)]
+
+    @staticmethod
+    def _make_room(suspects: dict[Record, _Suspect], now: float) -> None:
+        """Drops those that have long been calm and, from a full table, the coolest, which may come back."""
+        leaving = [record for record, suspect in suspects.items() if now - suspect.busy_at > LINGER]
+        if not leaving and len(suspects) >= MAX_FOLLOWED_PER_KIND:
+            hidden = [record for record, suspect in suspects.items() if not suspect.exported]
+            leaving = sorted(hidden, key=lambda record: suspects[record].heat)[: MAX_FOLLOWED_PER_KIND // 4]
+        for record in leaving:
+            del suspects[record]
+
+
+def _field_labels(key: _FieldWrite) -> tuple[str, ...]:
+    target, field, manager = key
+    return (*target_labels(target), field.path, manager)

@@ -1,0 +1,155 @@
+"""Children that were deleted while their owner still wanted them, and never came back."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from exporter.objects.facts import Event, Sighting
+from exporter.objects.index import Index
+from exporter.objects.mentions import mention_of
+from exporter.objects.recent import Recent
+from exporter.objects.records import AT_REST, JOB, LEASE, POD, SERVICE_ACCOUNT, Kind, Record
+from exporter.objects.state.verdict import State
+from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, object_labels
+from exporter.signals.support.policy import Fault, Policy
+from exporter.signals.support.signal import Scrape, Signal
+
+CHILD_MISSING = Metric(
+    "reconcile_child_missing_seconds",
+    "gauge",
+    (*OBJECT, *TARGET),
+    "How long ago a lasting child was deleted that its owner still wants and that nothing has replaced.",
+)
+
+_SHORT_LIVED = frozenset({POD, JOB, LEASE, ("apps", "ReplicaSet")})
+# A hash or a timestamp: a long number, or five or more characters that mix digits in among letters.
+_GENERATED_SUFFIX = re.compile(r"[-.](\d{6,}|(?=[a-z0-9]{5,}$)[a-z0-9]*\d[a-z]+\d[a-z0-9]*|[0-9a-f]{8,})$")
+# How long before a deletion its successor may have been made.
+SUCCESSION = 600.0
+# Events this close together on two streams may have arrived in either order.
+_SKEW = 0.25
+_ONE_RECONCILE = 2.0
+MAX_MISSING_PER_OWNER = 50
+MAX_OWNERS = 10_000
+
+
+class _Child(Struct, frozen=True, gc=False):
+    kind: Kind
+    namespace: str
+    name: str
+
+
+class _Loss(Struct, frozen=True, gc=False):
+    at: float
+    last_written: float
+    # The owner was in the middle of a rollout, in which children come and go.
+    mid_rollout: bool
+
+
+class MissingChildren(Signal):
+    metrics = (CHILD_MISSING,)
+
+    def __init__(self, index: Index, policy: Policy) -> None:
+        super().__init__(index, policy)
+        self._lost: dict[Record, dict[_Child, _Loss]] = {}
+        self._newest_child: Recent[tuple[Record, Kind], float] = Recent(SUCCESSION, MAX_OWNERS)
+        self._deleted_namespaces: Recent[str, bool] = Recent(SUCCESSION, MAX_OWNERS)
+
+    def sighted(self, sighting: Sighting) -> None:
+        record = sighting.record
+        if not sighting.first:
+            return
+        if _marks_its_namespace(record):
+            self._deleted_namespaces.pop(record.namespace)
+        if record.kind.key in _SHORT_LIVED:
+            return
+        for owner in record.owners:
+            lost = self._lost.get(owner, {})
+            if lost.pop(_Child(record.kind, record.namespace, record.name), None) is not None:
+                continue
+            if sighting.at - record.created_at < SUCCESSION:
+                newest = max(record.created_at, self._newest_child.get((owner, record.kind)) or 0.0)
+                self._newest_child.put((owner, record.kind), newest, sighting.at)
+            for child in [child for child in lost if child.kind is record.kind and not _names(owner, child)]:
+                del lost[child]
+
+    def deleted(self, event: Event) -> None:
+        record = event.record
+        if _marks_its_namespace(record):
+            self._namespace_deleted(record.namespace, event.at)
+        if not _is_lasting(record) or self._deleted_namespaces.get(record.namespace):
+            return
+        child = _Child(record.kind, record.namespace, record.name)
+        for owner in record.owners:
+            if owner.verdict.state in AT_REST or self.policy.silences(Fault.MISSING_CHILD, owner, record):
+                continue
+            if self._was_succeeded(record, owner, event.at) and not _names(owner, child):
+                continue
+            rolling = owner.own_verdict.state is State.PROGRESSING
+            mid_rollout = rolling and event.at - (owner.unconverged_since or event.at) > _ONE_RECONCILE
+            if owner in self._lost or len(self._lost) < MAX_OWNERS:
+                lost = self._lost.setdefault(owner, {})
+                if len(lost) < MAX_MISSING_PER_OWNER:
+                    lost[child] = _Loss(event.at, record.edited_at, mid_rollout)
+
+    def tick(self, now: float) -> None:
+        self._newest_child.expire(now)
+        self._deleted_namespaces.expire(now)
+        for owner, lost in list(self._lost.items()):
+            for child in [child for child, loss in lost.items() if not _is_missed(owner, child, loss)]:
+                del lost[child]
+            if not lost:
+                del self._lost[owner]
+
+    def forgotten(self, record: Record) -> None:
+        self._lost.pop(record, None)
+
+    def collect(self, scrape: Scrape) -> Iterator[Sample]:
+        starts: defaultdict[Kind, dict[tuple[Record, _Child], float]] = defaultdict(dict)
+        for owner, lost in self._lost.items():
+            for child, loss in lost.items():
+                if owner.stream.live and child.kind.up:
+                    starts[owner.kind][owner, child] = loss.at
+        for (owner, child), age in scrape.oldest(Fault.MISSING_CHILD, starts):
+            yield CHILD_MISSING.sample(
+                (*object_labels(owner), child.kind.resource.kind, child.namespace, child.name), age
+            )
+
+    def _was_succeeded(self, record: Record, owner: Record, now: float) -> bool:
+        """A sibling made along with the child is no successor; one made nearer to its deletion is."""
+        newest = self._newest_child.get((owner, record.kind))
+        return newest is not None and newest > record.created_at and newest - record.created_at >= now - newest
+
+    def _namespace_deleted(self, namespace: str, now: float) -> None:
+        self._deleted_namespaces.put(namespace, True, now)
+        for lost in self._lost.values():
+            for child in [child for child in lost if child.namespace == namespace]:
+                del lost[child]
+
+
+def _marks_its_namespace(record: Record) -> bool:
+    """Namespaces are not watched, but each has this ServiceAccount for as long as it lives."""
+    return record.name == "default" and record.kind.key == SERVICE_ACCOUNT
+
+
+def _is_lasting(record: Record) -> bool:
+    if record.kind.key in _SHORT_LIVED or record.generated_name or record.had_finished:
+        return False
+    return _GENERATED_SUFFIX.search(record.name) is None
+
+
+def _names(owner: Record, child: _Child) -> bool:
+    return mention_of(child.name) in owner.mentions
+
+
+def _is_missed(owner: Record, child: _Child, loss: _Loss) -> bool:
+    is_back = child.kind.find(child.namespace, child.name) is not None
+    if is_back or not child.kind.streams or owner.verdict.state in AT_REST:
+        return False
+    if _names(owner, child):
+        return True
+    was_edited = owner.edited_at > owner.created_at
+    edited_since = owner.edited_at > loss.last_written + _SKEW or owner.edited_at > loss.at - _ONE_RECONCILE
+    return not loss.mid_rollout and not (was_edited and edited_since)

@@ -1,0 +1,1 @@
+"""What every signal is built from."""

@@ -1,0 +1,152 @@
+"""What users have said about suspects: how many, how soon, and what to leave alone."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from exporter.durations import Duration
+from exporter.objects.fields import Field
+from exporter.objects.records import LEASE, Kind, Record
+
+SUSPECT_AFTER = 30.0
+
+Glob = Annotated[str, Meta(min_length=1, max_length=256)]
+
+
+class Fault(StrEnum):
+    HOT_LOOP = "hot_loop"
+    FIGHT = "fight"
+    PENDING = "pending"
+    ROLLOUT = "rollout"
+    TERMINATING = "terminating"
+    MISSING_CHILD = "missing_child"
+    THRASHING = "thrashing"
+    SIZE = "size"
+
+
+_FAULTS_OF_WRITES = frozenset({Fault.HOT_LOOP, Fault.FIGHT})
+_FAULTS_WITH_AGES = frozenset({Fault.PENDING, Fault.ROLLOUT, Fault.TERMINATING, Fault.MISSING_CHILD})
+
+
+class Silence(Struct, frozen=True, forbid_unknown_fields=True):
+    """Applies where all that it states matches."""
+
+    kind: Glob | None = None
+    namespace: Glob | None = None
+    name: Glob | None = None
+    manager: Glob | None = None
+    field: Glob | None = None
+    faults: frozenset[Fault] = frozenset()
+
+    def __post_init__(self) -> None:
+        if not any((self.kind, self.namespace, self.name, self.manager, self.field, self.faults)):
+            raise ValueError("Expected at least one of kind, namespace, name, manager, field and faults")
+        if (self.manager or self.field) and not self.faults <= _FAULTS_OF_WRITES:
+            raise ValueError("Expected only the faults hot_loop and fight beside a manager or a field")
+
+
+class Patience(Struct, frozen=True, forbid_unknown_fields=True):
+    """Objects of a slow kind become suspects later, and so cannot fire an alert before then."""
+
+    kind: Glob
+    wait: Duration
+    faults: frozenset[Fault] = frozenset()
+
+    def __post_init__(self) -> None:
+        if not self.faults <= _FAULTS_WITH_AGES:
+            raise ValueError("Expected only the faults pending, rollout, terminating and missing_child")
+
+
+class Caps(Struct, frozen=True, forbid_unknown_fields=True):
+    """How many suspects each signal exports."""
+
+    per_kind: Annotated[int, Meta(ge=1, le=1000)] = 20
+    in_all: Annotated[int, Meta(ge=1, le=10_000)] = 200
+
+
+# A lock changes all day by design.
+_LOCKS = (
+    Silence(kind=f"{LEASE[1]}.{LEASE[0]}", faults=_FAULTS_OF_WRITES),
+    Silence(field="metadata.annotations.*leader"),
+    # Protection finalizers come and go with each use, and their removal names no manager.
+    Silence(field="metadata.finalizers", faults=frozenset({Fault.FIGHT})),
+)
+
+
+def _matches(glob: str | None, text: str) -> bool:
+    """Only `*` is special: brackets are part of field paths."""
+    if glob is None:
+        return True
+    first, *rest = glob.lower().split("*")
+    if not rest:
+        return first == text.lower()
+    middle = "".join(f"(?>.*?{re.escape(piece)})" for piece in rest[:-1])
+    return re.fullmatch(f"{re.escape(first)}{middle}.*{re.escape(rest[-1])}", text.lower()) is not None
+
+
+def _matches_kind(glob: str | None, kind: Kind) -> bool:
+    return _matches(glob, kind.name) or _matches(glob, kind.resource.kind)
+
+
+def _matches_object(silence: Silence, record: Record) -> bool:
+    return (
+        _matches_kind(silence.kind, record.kind)
+        and _matches(silence.namespace, record.namespace)
+        and _matches(silence.name, record.name)
+    )
+
+
+class Policy:
+    _MAX_REMEMBERED = 20_000
+
+    def __init__(self, caps: Caps, silences: Sequence[Silence] = (), patience: Sequence[Patience] = ()) -> None:
+        self.caps = caps
+        self._silences = (*_LOCKS, *silences)
+        self._patience = patience
+        self._shortlists: dict[tuple[Fault, str, str, str | None, str | None], Sequence[Silence]] = {}
+
+    def wait_for(self, fault: Fault, kind: Kind) -> float:
+        for patience in self._patience:
+            if _matches_kind(patience.kind, kind) and (not patience.faults or fault in patience.faults):
+                return patience.wait.seconds
+        return SUSPECT_AFTER
+
+    def may_silence(self, fault: Fault, kind: Kind) -> bool:
+        return bool(self._shortlist(fault, kind, kind, None, None))
+
+    def silences(
+        self,
+        fault: Fault,
+        subject: Record,
+        target: Record | None = None,
+        manager: str | None = None,
+        field: Field | None = None,
+    ) -> bool:
+        """A silence can name the subject or the object actually written."""
+        target = target or subject
+        key = (fault, subject.kind.name, target.kind.name, manager, field.path if field else None)
+        shortlist = self._shortlists.get(key)
+        if shortlist is None:
+            if len(self._shortlists) >= self._MAX_REMEMBERED:
+                self._shortlists.clear()
+            shortlist = self._shortlists[key] = self._shortlist(fault, subject.kind, target.kind, manager, field)
+        if not shortlist:
+            return False
+        return any(_matches_object(silence, record) for silence in shortlist for record in (subject, target))
+
+    def _shortlist(
+        self, fault: Fault, subject: Kind, target: Kind, manager: str | None, field: Field | None
+    ) -> Sequence[Silence]:
+        """The silences that apply if they also match the object's namespace and name."""
+        paths = [outer.path for outer in field.lineage()] if field else []
+        return [
+            silence
+            for silence in self._silences
+            if (not silence.faults or fault in silence.faults)
+            and (_matches_kind(silence.kind, subject) or _matches_kind(silence.kind, target))
+            and (silence.manager is None or (manager is not None and _matches(silence.manager, manager)))
+            and (silence.field is None or any(_matches(silence.field, path) for path in paths))
+        ]

@@ -1,0 +1,44 @@
+"""Status-write rate: every update of a custom resource, by who made it and what it changed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from exporter.objects.digest import Change
+from exporter.objects.facts import Part, Write
+from exporter.objects.index import Index
+from exporter.objects.records import Kind
+from exporter.signals.support.metrics import KIND, Metric, Sample, Vocabulary
+from exporter.signals.support.policy import Policy
+from exporter.signals.support.signal import Scrape, Signal
+
+WRITES = Metric(
+    "reconcile_writes_total",
+    "counter",
+    (*KIND, "manager", "part", "change"),
+    "Updates of custom resources. The changes transition, order and none are always waste.",
+)
+
+MAX_MANAGERS_PER_KIND = 32
+
+
+class WriteRate(Signal):
+    metrics = (WRITES,)
+
+    def __init__(self, index: Index, policy: Policy) -> None:
+        super().__init__(index, policy)
+        self._writes: defaultdict[Kind, Counter[tuple[str, Part, Change]]] = defaultdict(Counter)
+        self._managers: defaultdict[Kind, Vocabulary] = defaultdict(lambda: Vocabulary(MAX_MANAGERS_PER_KIND))
+
+    def written(self, write: Write) -> None:
+        kind = write.record.kind
+        if kind.custom:
+            self._writes[kind][self._managers[kind].admit(write.manager), write.part, write.change] += 1
+
+    def kind_closed(self, kind: Kind) -> None:
+        self._writes.pop(kind, None)
+        self._managers.pop(kind, None)
+
+    def collect(self, scrape: Scrape) -> Iterator[Sample]:
+        for kind, writes in self._writes.items():
+            for (manager, part, change), count in writes.items():
+                yield WRITES.sample((*kind.key, manager, part.value, change.value), count)
