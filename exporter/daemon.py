@@ -1,0 +1,72 @@
+"""Wires the layers together and runs them until told to stop."""
+
+import asyncio
+import logging
+import signal
+
+import uvloop
+
+from exporter import __version__
+from exporter.address import Address
+from exporter.kube.client import ApiClient
+from exporter.kube.clock import ServerClock
+from exporter.kube.cluster import ClusterWatcher
+from exporter.kube.credentials import Credentials
+from exporter.kube.selection import Selection
+from exporter.objects.index import Index
+from exporter.objects.intake import Intake
+from exporter.objects.state.judge import Judge
+from exporter.signals import Signals
+from exporter.signals.support.policy import Policy
+from exporter.web.exposition import build_registry
+from exporter.web.server import build_app, serving
+
+log = logging.getLogger(__name__)
+
+_TICK_SECONDS = 1.0
+
+
+class Daemon:
+    def __init__(self, credentials: Credentials, selection: Selection, judge: Judge, policy: Policy) -> None:
+        self._credentials = credentials
+        self._selection = selection
+        self._clock = ServerClock()
+        self._index = Index(judge, self._clock)
+        self._signals = Signals(self._index, policy)
+
+    def run(self, address: Address) -> None:
+        uvloop.run(self._serve_until_signalled(address))
+
+    async def _serve_until_signalled(self, address: Address) -> None:
+        work = asyncio.create_task(self._serve(address))
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, work.cancel)
+        try:
+            await work
+        except asyncio.CancelledError:
+            log.info("Stopped")
+
+    async def _serve(self, address: Address) -> None:
+        index = self._index
+        async with ApiClient(self._credentials, self._clock) as client:
+            watcher = ClusterWatcher(client, self._selection, lambda *stream: Intake(index, *stream))
+            app = build_app(build_registry(self._signals.read, self._clock), lambda: watcher.ready)
+            async with serving(app, address) as bound, asyncio.TaskGroup() as tasks:
+                log.info("reconcile-exporter %s is serving http://%s/metrics", __version__, bound)
+                tasks.create_task(watcher.run())
+                tasks.create_task(self._keep_time(watcher))
+
+    async def _keep_time(self, watcher: ClusterWatcher) -> None:
+        announced = False
+        while True:
+            self._index.tick()
+            if watcher.ready and not announced:
+                announced = True
+                self._log_coverage()
+            await asyncio.sleep(_TICK_SECONDS)
+
+    def _log_coverage(self) -> None:
+        kinds = [kind for kind in self._index.custom_kinds() if kind.up]
+        blind = sum(not kind.up for kind in self._index.kinds.values())
+        objects = sum(kind.size for kind in kinds)
+        log.info("Ready: watching %d custom kinds with %d objects; blind to %d kinds", len(kinds), objects, blind)
