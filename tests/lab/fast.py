@@ -1,0 +1,25 @@
+"""The shipped thresholds with their times cut to seconds. Rates, counts and sizes stay as users get them."""
+
+from msgspec.structs import replace
+
+from exporter.thresholds import Thresholds
+
+# For a scrape and an evaluation every two seconds. The exporter itself names a suspect after 30.
+_AGE, _WINDOW = 34, 16
+
+FAST = replace(
+    Thresholds(),
+    confirm_for=4,
+    bridge=_WINDOW,
+    loop_window=_WINDOW,
+    loop_for=_WINDOW + 8,
+    unresponsive_after=_AGE,
+    rollout_after=_AGE + 6,
+    finalizer_after=_AGE,
+    child_missing_after=_AGE,
+    fight_hold=2 * _WINDOW,
+    thrash_window=_WINDOW,
+    thrash_for=_WINDOW + 8,
+    exporter_down_for=_WINDOW + 8,
+    blind_for=_WINDOW,
+)
