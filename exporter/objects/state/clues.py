@@ -7,14 +7,13 @@ from msgspec import Struct
 from exporter.objects.state import reasons
 from exporter.objects.state.verdict import State
 
-PAUSED: Final = 13
-FINISHED: Final = 12
-# Three tiers, each of good news, then work (+1), then a fault (+2). Good news silences the tiers below its own.
-SUMMARY: Final = 9
+PAUSED: Final = 16
+FINISHED: Final = 14
+# Three tiers, each of good news, then doubt (+1), work (+2) and a fault (+3). Good news silences the tiers below.
+SUMMARY: Final = 10
 STRONG: Final = 6
-WEAK: Final = 3
-# Words that are not in the vocabulary may be bad news, so a mere hint must not answer for them.
-UNREAD: Final = 2
+WEAK: Final = 2
+# The mere absence of one sort of trouble.
 HINT: Final = 1
 
 
@@ -27,18 +26,23 @@ class Clue(Struct, frozen=True, gc=False):
 
 
 NOTHING: Final = Clue(0, State.UNKNOWN, reasons.NO_EVIDENCE)
-NOT_UNDERSTOOD: Final = Clue(UNREAD, State.UNKNOWN, reasons.NO_EVIDENCE)
 SUCCEEDED: Final = Clue(FINISHED, State.FINISHED, reasons.SUCCEEDED)
-FAILED: Final = Clue(FINISHED, State.FINISHED, reasons.FAILED)
+# A run that has failed is often said to be complete as well.
+FAILED: Final = Clue(FINISHED + 1, State.FINISHED, reasons.FAILED)
 ENDINGS: Final = (SUCCEEDED, FAILED)
 
 
 def failing(reason: str, tier: int, overtaken_by: int | None = None) -> Clue:
-    return Clue(tier + 2, State.FAILING, reason, overtaken_by)
+    return Clue(tier + 3, State.FAILING, reason, overtaken_by)
 
 
 def progressing(reason: str, tier: int, overtaken_by: int | None = None) -> Clue:
-    return Clue(tier + 1, State.PROGRESSING, reason, overtaken_by)
+    return Clue(tier + 2, State.PROGRESSING, reason, overtaken_by)
+
+
+def doubt(tier: int) -> Clue:
+    """What may be bad news: too little for an alarm, but enough that equal good news proves nothing."""
+    return Clue(tier + 1, State.UNKNOWN, reasons.NO_EVIDENCE)
 
 
 def fine(reason: str, tier: int) -> Clue:

@@ -38,7 +38,7 @@ class ConditionReader:
             if clue.weight > weight:
                 best, deciding, weight = clue, condition, clue.weight
         # Good news that outweighs everything else in the list needs no second look.
-        if best.state is not _CONVERGED and weight and len(conditions) > 1:
+        if best.state is not _CONVERGED and weight:
             best, deciding = self._read_as_history(conditions)
         return best, transition_time(deciding) if deciding else None, observed
 

@@ -10,7 +10,6 @@ from exporter.objects.state.clues import NOTHING, STRONG, SUMMARY, WEAK, Clue
 from exporter.objects.state.conditions import ConditionReader, as_list
 from exporter.objects.state.intent import Intent
 from exporter.objects.state.memo import Memo
-from exporter.objects.state.values import count
 from exporter.objects.state.verdict import UNCONVERGED, State
 from exporter.objects.state.vocabulary import FIELDS
 from exporter.objects.state.wording import Wording
@@ -18,6 +17,8 @@ from exporter.objects.state.wording import Wording
 Path = tuple[str, ...]
 # The clue, its time, its field, and the highest observed generation (-1 for none).
 Reading = tuple[Clue, str | None, Path, int]
+# The role of a count of replicas, its value and its field.
+_Count = tuple[str, int, Path]
 
 _MAX_KEY_LENGTH: Final = 63
 # A map with more keys than this is data, such as one entry a node, and would only churn the caches.
@@ -31,7 +32,7 @@ _ENDED: Final = Clue(clues.FINISHED, State.FINISHED, reasons.ENDED)
 _OUTDATED: Final = clues.progressing(reasons.REPLICAS_OUTDATED, SUMMARY)
 _UNREADY: Final = clues.progressing(reasons.REPLICAS_UNREADY, STRONG)
 _READY: Final = clues.fine(reasons.REPLICAS_READY, WEAK)
-_SCALED_TO_ZERO: Final = clues.fine(reasons.SCALED_TO_ZERO, SUMMARY)
+_SCALED_TO_ZERO: Final = clues.fine(reasons.SCALED_TO_ZERO, WEAK)
 
 
 class _Field(Struct, frozen=True, gc=False):
@@ -73,7 +74,8 @@ class GenericReader:
             status = {key: status[key] for key in _USUAL_KEYS if key in status}
         best, since, observed = NOTHING, None, -1
         path: Path = ()
-        counts = ended = None
+        counts: list[_Count] | None = None
+        ended = None
         for key, value in status.items():
             field = fields[key]
             if field is None:
@@ -105,8 +107,9 @@ class GenericReader:
                     ended = at
                 continue
             else:
-                counts = counts or {}
-                counts[role] = (count(value), at)
+                if type(value) is int and value >= 0:
+                    counts = counts or []
+                    counts.append((role, value, at))
                 continue
             # A phase may name the trouble better than a condition, which still knows when it began.
             agrees = best is not NOTHING and clue.state in UNCONVERGED and best.state in UNCONVERGED
@@ -157,7 +160,8 @@ class GenericReader:
             return None
         name = "".join(words)
         if name in FIELDS["phase"]:
-            return _Field("phase", path, parent.whole)
+            # How the last operation went is not how the object is.
+            return _Field("phase", path, parent.whole and len(words) == 1)
         if words[-1] in FIELDS["phase"]:
             return _Field("phase", path, parent.whole and self._wording.names_the_whole(words[:-1]))
         role = next((role for role, names in FIELDS.items() if name in names), None)
@@ -166,15 +170,19 @@ class GenericReader:
         return _Field(role, path)
 
 
-def _read_counts(counts: dict[str, tuple[int | None, Path]], intent: Intent) -> tuple[Clue, Path]:
-    wanted = intent.replicas if intent.replicas is not None else counts.get("wanted", (None,))[0]
-    if wanted is None:
+def _read_counts(counts: list[_Count], intent: Intent) -> tuple[Clue, Path]:
+    """Where several fields have one role, the highest counts, in whatever order they come."""
+    highest = {role: (number, path) for role, number, path in sorted(counts)}
+    reported = highest["wanted"][0] if "wanted" in highest else None
+    wanted = reported if intent.replicas is None else intent.replicas
+    if not wanted:
+        return (_SCALED_TO_ZERO, ("spec", "replicas")) if intent.replicas == 0 else (NOTHING, ())
+    if "updated" in highest:
+        updated, path = highest["updated"]
+        # Zero may be a field that the operator never fills in, and an autoscaler may overrule the spec.
+        if 0 < updated < min(wanted, reported or wanted) - intent.partition:
+            return _OUTDATED, path
+    if "ready" not in highest:
         return NOTHING, ()
-    updated, path = counts.get("updated", (None, ()))
-    # Zero may be a field that the operator never fills in.
-    if updated and updated < wanted - intent.partition:
-        return _OUTDATED, path
-    ready, path = counts.get("ready", (None, ()))
-    if ready is None or not (wanted or intent.replicas == 0):
-        return NOTHING, ()
+    ready, path = highest["ready"]
     return _READY if ready >= intent.needed_of(wanted) else _UNREADY, path

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from exporter.documents import load_documents
+from exporter.objects.state.values import truth
 from exporter.objects.state.verdict import State
 
 Scalar = str | bool | int | float
@@ -86,14 +87,18 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
             raise ValueError("`group` is the API group without a version, such as cert-manager.io")
         if self.otherwise is not None:
             _check_state("otherwise", self.otherwise)
-        if isinstance(self.observed_generation, str):
-            _check_status_path("observed_generation", self.observed_generation)
+        if self.generation_path is not None:
+            _check_status_path("observed_generation", self.generation_path)
         for path in self.ignore_fields:
             _check_status_path("ignore_fields", path)
 
     @property
     def kinds(self) -> tuple[str, ...]:
         return (self.kind,) if isinstance(self.kind, str) else self.kind
+
+    @property
+    def generation_path(self) -> str | None:
+        return str(self.observed_generation) if truth(self.observed_generation) is None else None
 
     def covers(self, group: str, kind: str) -> bool:
         return fnmatchcase(group.lower(), self.group.lower()) and any(

@@ -8,7 +8,7 @@ from exporter.objects.state.conditions import Condition, as_list, latest_of_each
 from exporter.objects.state.generic import GenericReader, Reading
 from exporter.objects.state.intent import Intent
 from exporter.objects.state.profile import OneOrMore, Profile, Rule, Selector, steps
-from exporter.objects.state.values import canonical, find_all
+from exporter.objects.state.values import canonical, find_all, truth
 from exporter.objects.state.verdict import State
 
 _EMPTY: tuple[Any, ...] = (None, "", [], {})
@@ -33,8 +33,8 @@ class _Test:
         found = find_all(root, self._path)
         if self._equals is not None:
             return any(canonical(value) in self._equals for value in found)
-        # A label or annotation is there even if it is empty.
-        present = bool(found) if self._path[0] == "metadata" else any(value not in _EMPTY for value in found)
+        # An empty label, or `automated: {}` in a spec, says something; an empty list in a status does not.
+        present = any(value not in _EMPTY for value in found) if self._path[0] == "status" else bool(found)
         return present is (self._present is not False)
 
 
@@ -71,7 +71,8 @@ class _ConditionRule:
     ) -> tuple[Clue, str | None, tuple[str, ...]] | None:
         for name, clue in self._clues.items():
             condition = conditions.get(name)
-            if condition is None or canonical(condition.get("status")) not in self._statuses:
+            # Some operators leave the status out, and list only what holds.
+            if condition is None or canonical(condition.get("status", True)) not in self._statuses:
                 continue
             if self._reasons is not None and canonical(condition.get("reason")) not in self._reasons:
                 continue
@@ -94,7 +95,8 @@ class ProfileReader:
         self._otherwise = (
             Clue(clues.SUMMARY, State(profile.otherwise.lower()), reasons.PROFILE) if profile.otherwise else None
         )
-        self._generation = steps(profile.observed_generation) if isinstance(profile.observed_generation, str) else None
+        self._generation = steps(profile.generation_path) if profile.generation_path else None
+        self._trusts_generation = truth(profile.observed_generation) is not False
         self._generic = GenericReader(
             kind,
             profile.run_once,
@@ -114,7 +116,7 @@ class ProfileReader:
         if self._generation is not None:
             reported = find_all(root, self._generation)
             observed = max((seen for seen in reported if type(seen) is int and 0 <= seen <= generation), default=-1)
-        elif not self.profile.observed_generation:
+        elif not self._trusts_generation:
             observed = -1
         conditions = {}
         if self._reads_conditions:

@@ -1,5 +1,6 @@
 """Reads values of any JSON type without raising."""
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 _SYNONYMS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 _TRUE = frozenset({"true", "1", "enable", "enabled"})
 _FALSE = frozenset({"false", "0", "disable", "disabled"})
+_DECIMAL = re.compile(r"-?[0-9]{1,15}\.[0-9]{1,15}")
 _MAX_COUNT = 2**31
 
 
@@ -14,7 +16,9 @@ def canonical(value: Any) -> str | None:
     """One spelling of a scalar, whether or not it was quoted and in any letter case. None for anything else."""
     if type(value) is str:
         text = value.strip().lower()
-        return _SYNONYMS.get(text, text)
+        if not _DECIMAL.fullmatch(text):
+            return _SYNONYMS.get(text, text)
+        value = float(text)
     if type(value) is float and value.is_integer():
         value = int(value)
     return str(value).lower() if isinstance(value, int | float) else None

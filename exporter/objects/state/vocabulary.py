@@ -48,6 +48,7 @@ GATES = frozenset(_phrases(_DATA["gates"]))
 VOUCHING = frozenset(_phrases(_DATA["vouching"]))
 OPTIONAL = frozenset(_phrases(_DATA["optional"]))
 ROLLOUT = frozenset(_phrases(_DATA["rollout"]))
+FIRST_CONDITIONS = frozenset(_phrases(_DATA["first_conditions"]))
 FIRST_PHASES = frozenset(_phrases(_DATA["first_phases"]))
 STANDING = frozenset(_phrases(_DATA["standing"]))
 ADVISORY = frozenset(_phrases(_DATA["advisory"]))
@@ -84,6 +85,13 @@ def tone(text: object) -> Tone | None:
     if type(text) is not str:
         return None
     return next(filter(None, map(_tone_of_clause, _CLAUSE_END.split(text[:_MAX_TEXT]))), None)
+
+
+def tone_of_type(parts: list[str]) -> Tone | None:
+    """A condition type ends in what it asserts: FailureDomainsReady and ScalingActive are good to have."""
+    last = _TONES.get(parts[-1])
+    qualified = any(part in _NEGATIONS or _TONES.get(part) in (Tone.WAITING, Tone.UNMET) for part in parts)
+    return last if last in POSITIVE and not qualified else tone(" ".join(parts))
 
 
 def _tone_of_clause(clause: str) -> Tone | None:

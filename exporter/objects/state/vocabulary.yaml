@@ -5,24 +5,24 @@
 tones:
   # Somebody has asked for nothing to happen.
   paused: >-
-    paused pause suspended suspend suspension hibernated hibernating hibernation stopped halted frozen unmanaged sleeping
-    asleep shutdown powered-off shut-off on-hold
+    paused pause suspended suspend suspension hibernated hibernating hibernation stopped halted frozen unmanaged
+    sleeping asleep shutdown powered-off shut-off on-hold
   # There is nothing to do, and that is fine.
   idle: >-
     idle inactive disabled deactivated standby dormant skipped ignored unused uninstalled superseded archived retired
     scaled-to-zero scale-to-zero scaled-down zero-replicas no-traffic not-required not-needed not-applicable not-enabled
-    not-requested not-configured not-in-use not-used no-changes nothing-to-do no-op
-    wait-for-first-consumer waiting-for-first-consumer pending-population
+    not-requested not-configured not-in-use not-used no-changes nothing-to-do no-op wait-for-first-consumer
+    waiting-for-first-consumer pending-population
   fault: >-
     fail fails failed failing failure failures error errors errored erred err fault faulty faulted fatal panic exception
     invalid illegal malformed misconfigured misconfiguration corrupt corrupted broken bad crash crashed crashing
     crash-loop back-off oom-killed killed dead lost degraded impaired stalled stuck blocked abort aborted denied
-    rejected refused declined forbidden unauthorized unauthenticated unreachable unschedulable unrecoverable
-    unsupported unable cannot can-not could-not timeout timed-out exceeded exhausted insufficient conflict conflicts
-    conflicted conflicting mismatch incompatible inadmissible expired revoked missing not-found does-not-exist
-    not-exist not-allowed not-permitted critical red offline disconnected outage problem problems violation violations
-    terminal recoverable orphan orphaned
-    unsuccessful cancelled canceled evicted rolled-back inconclusive limit-reached already-exists
+    rejected refused declined forbidden unauthorized unauthenticated unreachable unschedulable unrecoverable unsupported
+    unable cannot can-not could-not couldnt timeout timed-out exceeded exhausted insufficient conflict conflicts
+    conflicted conflicting mismatch incompatible inadmissible expired revoked missing not-found does-not-exist not-exist
+    not-allowed not-permitted critical red offline disconnected outage problem problems violation violations terminal
+    recoverable orphan orphaned unsuccessful cancelled canceled evicted rolled-back inconclusive unhealthy limit-reached
+    already-exists
   # Short of the goal, with no word on why.
   unmet: out-of-sync out-of-date outdated drifted incomplete partial partially inconsistent
   # Whatever follows these is yet to happen: WaitingForReady.
@@ -40,16 +40,18 @@ tones:
     activating enabling disabling deactivating resuming pausing suspending stopping shutting-down draining
     decommissioning deprovisioning deleting removing destroying terminating finalizing finalising cleaning completing
     finishing promoting demoting switching failing-over replacing recreating retrying planning executing backing-up
-    cancelling canceling aborting converging stabilizing transitioning warming
+    cancelling canceling aborting converging stabilizing transitioning warming upgrade-started update-started
+    install-started rollout-started reconcile-started reconciliation-started being-created being-updated being-upgraded
+    being-restarted being-deleted
   # Fine for something that lasts; under way for something that runs once.
   running: running active started serving streaming replicating listening watching monitoring
   # Fine for something that lasts; the end for something that runs once.
   done: succeeded success successful successfully succeed complete completed finished done passed
   good: >-
-    ready ready-to-use available healthy ok okay green online live alive operational functional stable steady normal up-to-date
-    current in-sync synced synchronized synchronised reconciled converged deployed installed applied provisioned
-    established bound connected reachable programmed released published issued promoted valid satisfied fulfilled
-    compliant enforced passing good as-expected in-use exists latest
+    ready ready-to-use available healthy ok okay green online live alive operational functional stable steady normal
+    up-to-date current in-sync synced synchronized synchronised reconciled converged deployed installed applied
+    provisioned established bound connected reachable programmed released published issued promoted valid satisfied
+    fulfilled compliant enforced passing good as-expected in-use exists latest
   # A step on the way, which is the last step for some kinds.
   milestone: >-
     created initialized initialised accepted admitted approved scheduled submitted registered configured validated
@@ -60,6 +62,8 @@ negations: not no non without never
 
 # Phases that mean "not begun" when they stand alone.
 first_phases: new init initial submitted requested
+# Conditions that are true long before there is anything to show.
+first_conditions: initialized initialised scheduled launched registered submitted
 # Steps of a rollout, as against work that a healthy object does all day.
 rollout: >-
   creating created provisioning installing deploying updating updated upgrading rolling rolling-out rolling-update
@@ -73,7 +77,8 @@ gates: >-
   synced reconciled accepted admitted valid validated programmed established resolved-refs applied deployed installed
   provisioned released successful success
 # Conditions that may be false for the whole life of a healthy object.
-optional: active enabled activated in-use scaled upgraded restored imported enforced monitoring replicating streaming
+optional: >-
+  drifted active enabled activated in-use scaled upgraded restored imported enforced monitoring replicating streaming
 # These hold for as long as they are true, where Failed may only record that something once failed.
 standing: degraded stalled
 # A condition with one of these in its type is a note for people.
@@ -83,9 +88,9 @@ advisory: >-
 # Words that do not narrow a condition or a field to one part of the object: ReconcileError, clusterState.
 whole: >-
   reconcile reconciliation reconciler sync apply install installation deploy deployment release rollout provision
-  provisioning validation configuration config spec resource resources object cluster instance application app
-  overall current observed operator controller lifecycle health phase state status condition is has all terminal
-  replica replicas printable display summary aggregated last operation child children
+  provisioning validation configuration config spec resource resources object cluster instance application app overall
+  current observed operator controller lifecycle health phase state status condition is has all terminal replica
+  replicas printable display summary aggregated child children
 
 # Last words of kinds that run once, and words that make such a kind a lasting one after all.
 run_once_kinds: >-
@@ -99,9 +104,10 @@ fields:
   phase: phase state status health last-operation
   parts: statuses
   flag: >-
-    ready ready-to-use is-ready available healthy synced reconciled valid succeeded completed finished failed degraded
-    paused suspended
-  error: error errors error-message error-msg error-description error-reason failure-message failure-reason validation-errors
+    ready ready-to-use is-ready available healthy synced reconciled applied valid succeeded completed finished failed
+    degraded paused suspended
+  error: >-
+    error errors error-message error-msg error-description error-reason failure-message failure-reason validation-errors
   ended: >-
     completion-time completion-timestamp completed-at finished-at finish-time termination-time
   # Lists of entries with conditions of their own, one for each party that the object is attached to.

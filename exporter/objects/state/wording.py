@@ -22,6 +22,7 @@ class _Condition(Struct, frozen=True):
     whole: bool
     # None for Unknown.
     holds: bool | None
+    has_reason: bool
     why: Tone | None
     # Whether the reason names a step of a rollout.
     rolling: bool
@@ -46,7 +47,7 @@ class Wording:
         if said is Tone.PAUSED:
             return clues.paused(reasons.PHASE)
         if said is None:
-            return clues.NOT_UNDERSTOOD if text else NOTHING
+            return clues.doubt(WEAK) if text else NOTHING
         return clues.fine(reasons.PHASE, WEAK if said is Tone.MILESTONE else STRONG)
 
     @staticmethod
@@ -56,6 +57,8 @@ class Wording:
             return clues.failing(reasons.PHASE, WEAK)
         if said in (Tone.WORKING, Tone.UNMET):
             return clues.progressing(reasons.PHASE, WEAK)
+        if text.lower() == "unknown":
+            return clues.doubt(WEAK)
         return clues.fine(reasons.PHASE, HINT) if said in POSITIVE else NOTHING
 
     def flag(self, key: str, value: bool | str) -> Clue:
@@ -75,7 +78,8 @@ class Wording:
             # Some operators put a phase where True or False belongs.
             said = tone(status)
             if said is None:
-                return clues.NOT_UNDERSTOOD if condition.bare else NOTHING
+                summary = condition.bare and condition.predicate in vocabulary.SUMMARIES
+                return clues.doubt(STRONG) if summary else NOTHING
             if condition.tone in POSITIVE or condition.tone is None:
                 condition = replace(condition, holds=said in POSITIVE, why=said)
         if self._run_once and condition.bare and (clue := _of_a_run(condition)):
@@ -95,12 +99,13 @@ class Wording:
         subject = [term for term in terms if term != predicate and not vocabulary.is_negation(term)]
         return _Condition(
             name=reasons.of_condition(condition_type),
-            tone=tone(" ".join(terms)),
+            tone=vocabulary.tone_of_type(terms),
             predicate=predicate,
             bare=self._own_words.issuperset(subject),
             whole=self.names_the_whole(subject),
             # Some operators leave the status out, and list only what holds.
             holds=True if status is None else truth(status),
+            has_reason=bool(reason),
             why=tone(reason),
             rolling=type(reason) is str and not vocabulary.ROLLOUT.isdisjoint(vocabulary.terms(reason)),
         )
@@ -117,7 +122,11 @@ def _of_a_run(condition: _Condition) -> Clue | None:
         if condition.tone is Tone.RUNNING:
             return clues.progressing(condition.name, SUMMARY, overtaken_by=STRONG)
     elif condition.holds is False and (condition.tone is Tone.DONE or condition.predicate == "ready"):
-        if why is Tone.FAULT or (condition.predicate == "succeeded" and why not in (Tone.WORKING, Tone.RUNNING, None)):
+        # By Knative's convention Succeeded is Unknown during a run, so that False is the end, for whatever reason.
+        gave_up = (
+            condition.predicate == "succeeded" and condition.has_reason and why not in (Tone.WORKING, Tone.RUNNING)
+        )
+        if why is Tone.FAULT or gave_up:
             return clues.FAILED
         if why is Tone.DONE:
             return clues.SUCCEEDED
@@ -130,7 +139,9 @@ def _achieved(condition: _Condition) -> Clue:
         return clues.fine(condition.name, SUMMARY)
     if condition.tone is Tone.RUNNING and condition.bare:
         # Operators built on Ansible say Running because of Running until they have succeeded; others say it ever after.
-        return clues.NOT_UNDERSTOOD if condition.why is Tone.RUNNING else clues.fine(condition.name, STRONG)
+        return clues.doubt(WEAK) if condition.why is Tone.RUNNING else clues.fine(condition.name, STRONG)
+    if condition.predicate in vocabulary.FIRST_CONDITIONS:
+        return NOTHING
     strong = (condition.bare and condition.predicate in vocabulary.SUMMARIES) or (
         condition.whole and condition.tone is Tone.DONE
     )
@@ -161,7 +172,7 @@ def _not_achieved(condition: _Condition) -> Clue:
         or (condition.holds is False and (condition.bare or predicate in vocabulary.SUMMARIES))
     ):
         return clues.progressing(name, WEAK)
-    return NOTHING
+    return clues.doubt(WEAK)
 
 
 def _trouble(condition: _Condition) -> Clue:
@@ -189,13 +200,13 @@ def _activity(condition: _Condition) -> Clue:
         return NOTHING
     if not condition.holds or why in (Tone.DONE, Tone.GOOD, Tone.IDLE):
         return clues.fine(name, HINT)
-    if condition.predicate == "progressing" and not condition.rolling:
-        # Many operators leave it true for good, so without a step to show it counts for little.
-        return (
-            clues.progressing(name, WEAK, overtaken_by=STRONG) if why is None else clues.progressing(name, tier, STRONG)
-        )
-    # An object is often available halfway through a rollout.
-    return clues.progressing(name, tier, SUMMARY if condition.predicate == "progressing" else STRONG)
+    if condition.predicate != "progressing":
+        return clues.progressing(name, tier, overtaken_by=STRONG)
+    if condition.rolling:
+        # An object is often Available halfway through a rollout, so that only Ready ends one.
+        return clues.progressing(name, tier, overtaken_by=SUMMARY)
+    # Many operators leave it true for good, so without a step to show it counts for less.
+    return clues.progressing(name, WEAK if why is None else min(tier, STRONG), overtaken_by=STRONG)
 
 
 def _unfamiliar(condition: _Condition) -> Clue:
