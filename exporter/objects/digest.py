@@ -91,7 +91,7 @@ class Survey:
             return self._visit_map(value, field)
         if kind is list and value:
             element = field.element()
-            return hash((sum([hash((self._visit(item, element),)) for item in value]),))
+            return hash(tuple(sorted([self._visit(item, element) for item in value])))
         # Not hashed as they are: 1, 1.0 and True hash alike, and so do -1 and -2.
         leaf = value if kind is str else (repr(value),)
         self.columns[field].append(leaf)
@@ -115,7 +115,7 @@ class Survey:
                 columns[member].append(item)
                 content.append(item)
             else:
-                content.append(hash((self._visit(item, member),)))
+                content.append(self._visit(item, member))
         return hash(tuple(content))
 
 

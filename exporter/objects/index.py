@@ -16,8 +16,6 @@ from exporter.objects.state.judge import ROLLOUT_KINDS, Judge
 from exporter.objects.state.verdict import UNCONVERGED
 from exporter.objects.times import moment
 
-# A creation that arrives within this of its own timestamp is dated by its arrival, which is finer.
-_PROMPT = 2.0
 _HIDDEN_CONTENT = Difference(Change.UNKNOWN)
 
 
@@ -128,9 +126,8 @@ class Index:
 
     def _enter(self, stream: Stream, item: Item, now: float, *, witnessed: bool) -> Record:
         metadata, kind = item.metadata, stream.kind
-        created = moment(metadata.creation_timestamp, now) or now
-        if witnessed and now - created < _PROMPT:
-            created = now
+        # Arrival puts creations within one second in order, which their timestamps cannot.
+        created = now if witnessed else moment(metadata.creation_timestamp, now) or now
         record = Record(
             stream,
             kind,

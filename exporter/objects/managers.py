@@ -107,7 +107,7 @@ def writer(entries: Entries, old_stamps: bytes, stamps: bytes, difference: Diffe
 
 def time_of_field(entries: Entries, keys: Sequence[str], now: float) -> float | None:
     """When a manager of the field last wrote: no earlier than the field's last change."""
-    return _latest([entry for entry in entries if _owns(_tree(entry), keys)], now)
+    return _latest([entry for entry in entries if _claim(_tree(entry), keys)], now)
 
 
 def time_of_content(entries: Entries, now: float) -> float | None:
@@ -155,18 +155,25 @@ def _tree(entry: ManagedFields) -> Any:
 
 
 def _owners(entries: Entries, fields: Sequence[Field]) -> list[ManagedFields]:
+    """Those with the closest claim to any of the fields."""
     paths = [[outer.key for outer in field.lineage()][::-1] for field in fields]
-    trees = [(entry, _tree(entry)) for entry in entries if paths]
-    return [entry for entry, tree in trees if tree and any(_owns(tree, path) for path in paths)]
+    trees = [_tree(entry) for entry in entries] if paths else []
+    owning = set()
+    for path in paths:
+        claims = [_claim(tree, path) for tree in trees]
+        owning |= {n for n, claim in enumerate(claims) if claim and claim == max(claims)}
+    return [entries[n] for n in sorted(owning)]
 
 
-def _owns(tree: Any, keys: Sequence[str]) -> bool:
-    """Whether a FieldsV1 tree holds a path. A node without members owns all that is below it."""
+def _claim(tree: Any, keys: Sequence[str], depth: int = 0) -> int:
+    """How many keys of a path a FieldsV1 tree holds, or 0 if it does not own the path.
+
+    A node without members owns all that is below it if it is atomic, but looks the same if it is just an empty map.
+    """
     if not isinstance(tree, dict):
-        return False
-    if not tree or not keys:
-        return True
-    key, rest = keys[0], keys[1:]
-    if key in (ANY_KEY, ANY_POSITION):
-        return any(_owns(member, rest) for name, member in tree.items() if name != ".")
-    return _owns(tree.get(f"f:{key}"), rest)
+        return 0
+    if not tree or depth == len(keys):
+        return depth
+    if keys[depth] in (ANY_KEY, ANY_POSITION):
+        return max((_claim(member, keys, depth + 1) for name, member in tree.items() if name != "."), default=0)
+    return _claim(tree.get(f"f:{keys[depth]}"), keys, depth + 1)
