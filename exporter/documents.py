@@ -15,7 +15,9 @@ MAX_DEPTH = 200
 MAX_ALIASED_VALUES = 1_000_000
 
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
-_BETWEEN_JSON = re.compile(r"(?:[\s\ufeff]+|#[^\r\n]*|---(?!\S))*+")
+_BETWEEN_JSON = re.compile(r"(?:[\s\ufeff]+|(?:#|//)[^\r\n]*|---(?!\S))*+")
+# No JSON string spans lines, so this cannot match inside one.
+_COMMENT_LINE = re.compile(r"([\r\n])[ \t]*+(?:#|//)[^\r\n]*")
 _LINE_END = re.compile(r"\r\n?|\n")
 # YAML 1.1's words, as kubectl reads them. Times and base-60 numbers stay text.
 _CONSTANTS = {
@@ -56,7 +58,7 @@ def _parse(text: str) -> list[Any]:
     if not text.startswith(("{", "["), _next_json(text, 0)):
         return _parse_yaml(text)
     try:
-        return _parse_json(text)
+        return _parse_json(_COMMENT_LINE.sub(r"\1", text))
     except json.JSONDecodeError as error:
         as_json = _Unreadable(error.lineno, f"invalid JSON: {error.msg.removesuffix(' at').removesuffix(' starting')}")
     # YAML's flow style starts with a bracket too. The reading that got further knows the cause.
@@ -76,7 +78,9 @@ def _next_json(text: str, position: int) -> int:
 
 
 def _parse_json(text: str) -> list[Any]:
-    decoder = json.JSONDecoder(parse_int=lambda digits: int(digits) if len(digits) <= 32 else digits)
+    decoder = json.JSONDecoder(
+        parse_float=_decimal, parse_int=lambda digits: int(digits) if len(digits) <= 32 else digits
+    )
     documents = []
     end = 0
     while (start := _next_json(text, end)) < len(text):
@@ -201,7 +205,13 @@ def _plain_scalar(text: str) -> Any:
         return _CONSTANTS[text]
     if _INTEGER.fullmatch(text):
         return int(text, 0)
-    return float(text) if _FLOAT.fullmatch(text) else text
+    return _decimal(text) if _FLOAT.fullmatch(text) else text
+
+
+def _decimal(text: str) -> int | float:
+    """Tools that know only one sort of number write 2.0 for 2."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 def _merged(mapping: dict[str, Any]) -> dict[str, Any]:

@@ -27,6 +27,7 @@ def load(text):
         JSON,
         f"# note\n---\n---\n{YAML}...\n---\n# nothing\n",
         f"# note\n---\n{JSON}\n---\n",
+        "// note\n" + JSON.replace("{", "{\n\t// note\n\t# note"),
         YAML.replace("'", "").replace("true", "Yes  # sic").replace("null", "~"),
         "{name: café, list: [1, TRUE, null, 1.5], at: 2026-01-01T00:00:00Z}",
     ],
@@ -51,6 +52,11 @@ def test_what_only_looks_like_something_else_stays_text():
     assert load("on: 12:30\n1: 2026-13-45\nhash: 1234e56\nzero: 007\nsign: =\nq: 'yes'\nt: !!str 1") == [
         {"on": "12:30", "1": "2026-13-45", "hash": "1234e56", "zero": "007", "sign": "=", "q": "yes", "t": "1"}
     ]
+
+
+@pytest.mark.parametrize("text", ["a: 2.0", '{"a": 2.0}'])
+def test_a_whole_number_with_a_point_is_an_integer(text):
+    assert json.dumps(load(text)) == '[{"a": 2}]'
 
 
 def test_anchors_and_merges_read_as_in_pyyaml():

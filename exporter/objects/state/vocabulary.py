@@ -39,6 +39,7 @@ _TONES = {phrase: Tone(name) for name, listing in _DATA["tones"].items() for phr
 _TONES = {
     prefix + phrase: Tone.UNMET for phrase, tone in _TONES.items() if tone in POSITIVE for prefix in ("un", "not")
 } | _TONES
+_ALONE = {phrase: Tone(name) for name, listing in _DATA["alone"].items() for phrase in _phrases(listing)}
 _NEGATIONS = frozenset(_phrases(_DATA["negations"]))
 _RUN_ONCE_KINDS = frozenset(_phrases(_DATA["run_once_kinds"]))
 _LASTING_KINDS = frozenset(_phrases(_DATA["lasting_kinds"]))
@@ -49,7 +50,6 @@ VOUCHING = frozenset(_phrases(_DATA["vouching"]))
 OPTIONAL = frozenset(_phrases(_DATA["optional"]))
 ROLLOUT = frozenset(_phrases(_DATA["rollout"]))
 FIRST_CONDITIONS = frozenset(_phrases(_DATA["first_conditions"]))
-FIRST_PHASES = frozenset(_phrases(_DATA["first_phases"]))
 STANDING = frozenset(_phrases(_DATA["standing"]))
 ADVISORY = frozenset(_phrases(_DATA["advisory"]))
 WHOLE = frozenset(_phrases(_DATA["whole"]))
@@ -85,6 +85,10 @@ def tone(text: object) -> Tone | None:
     if type(text) is not str:
         return None
     return next(filter(None, map(_tone_of_clause, _CLAUSE_END.split(text[:_MAX_TEXT]))), None)
+
+
+def tone_of_phase(text: str) -> Tone | None:
+    return _ALONE.get("".join(words(text))) or tone(text)
 
 
 def tone_of_type(parts: list[str]) -> Tone | None:

@@ -22,9 +22,9 @@ tones:
     conflicted conflicting mismatch incompatible inadmissible expired revoked missing not-found does-not-exist not-exist
     not-allowed not-permitted critical red offline disconnected outage problem problems violation violations terminal
     recoverable orphan orphaned unsuccessful cancelled canceled evicted rolled-back inconclusive unhealthy limit-reached
-    already-exists
+    already-exists hung disrupted interrupted preempted can-t couldn-t doesn-t-exist needs-attention action-required
   # Short of the goal, with no word on why.
-  unmet: out-of-sync out-of-date outdated drifted incomplete partial partially inconsistent
+  unmet: stale out-of-sync out-of-date outdated drifted incomplete partial partially inconsistent
   # Whatever follows these is yet to happen: WaitingForReady.
   waiting: waiting wait waits awaiting pending queued enqueued requeued
   working: >-
@@ -42,7 +42,7 @@ tones:
     finishing promoting demoting switching failing-over replacing recreating retrying planning executing backing-up
     cancelling canceling aborting converging stabilizing transitioning warming upgrade-started update-started
     install-started rollout-started reconcile-started reconciliation-started being-created being-updated being-upgraded
-    being-restarted being-deleted
+    being-restarted being-deleted adding adopting discovering seeding succeeding invalidating snapshotting
   # Fine for something that lasts; under way for something that runs once.
   running: running active started serving streaming replicating listening watching monitoring
   # Fine for something that lasts; the end for something that runs once.
@@ -60,8 +60,13 @@ tones:
 
 negations: not no non without never
 
-# Phases that mean "not begun" when they stand alone.
-first_phases: new init initial submitted requested
+# Words that have a tone only where they are the whole phase.
+alone:
+  working: >-
+    new init initial submitted requested setup bootstrap install create update upgrade restart rollback reconcile
+    recovery failover switchover scale-up scale-down
+  good: up
+  fault: down nok
 # Conditions that are true long before there is anything to show.
 first_conditions: initialized initialised scheduled launched registered submitted
 # Steps of a rollout, as against work that a healthy object does all day.
@@ -78,7 +83,8 @@ gates: >-
   provisioned released successful success
 # Conditions that may be false for the whole life of a healthy object.
 optional: >-
-  drifted active enabled activated in-use scaled upgraded restored imported enforced monitoring replicating streaming
+  drifted stale active enabled activated in-use scaled upgraded restored imported enforced monitoring replicating
+  streaming
 # These hold for as long as they are true, where Failed may only record that something once failed.
 standing: degraded stalled
 # A condition with one of these in its type is a note for people.

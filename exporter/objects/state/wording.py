@@ -37,7 +37,7 @@ class Wording:
         return all(word in self._own_words or word in vocabulary.WHOLE for word in subject)
 
     def phase(self, text: str) -> Clue:
-        said = Tone.WORKING if text.lower() in vocabulary.FIRST_PHASES else tone(text)
+        said = vocabulary.tone_of_phase(text)
         if self._run_once and said in (Tone.DONE, Tone.FAULT):
             return clues.SUCCEEDED if said is Tone.DONE else clues.FAILED
         if said is Tone.FAULT:

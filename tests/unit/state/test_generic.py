@@ -11,8 +11,11 @@ from tests.unit.state.shorthand import at, conditions, outcome, verdict
         ("converged", "Running|Ready|ACTIVE|Completed|Bound|up-to-date|Cluster in healthy state|NoErrors|Idle|green"),
         ("converged", "ProvisioningSucceeded|FailoverCompleted|ScaledToZero|Ready: 0 failed|ClusterRunning|Exists"),
         ("progressing", "InProgress|IN_PROGRESS|inprogress|New|NotReady|not yet ready|Unavailable|ScalingUp|OutOfSync"),
-        ("progressing", "Waiting for the instances to become active|Failing over|UpgradeStarted|PartiallyReady"),
-        ("failing", "Failed|CreateFailed|config_error|Aborted|CrashLoopBackOff|NotFound|Unhealthy|TimedOut|RED"),
+        (
+            "progressing",
+            "Waiting for the instances to become active|Failing over|Upgrade|UpgradeStarted|PartiallyReady",
+        ),
+        ("failing", "Failed|CreateFailed|config_error|Aborted|CrashLoopBackOff|NotFound|Unhealthy|Down|Can't connect"),
         ("paused", "Paused|Suspended|Stopped|Hibernated|PoweredOff"),
         ("unknown", "Unknown|Blue||42|write-both-read-old|Ünïcödé"),
     ],
