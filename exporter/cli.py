@@ -13,7 +13,6 @@ from exporter.flags import PROGRAM, build_parser
 from exporter.kube.selection import Selection
 from exporter.objects.state.judge import Judge
 from exporter.objects.state.profile import load_profiles
-from exporter.signals.support.policy import Policy
 
 _INTERRUPTED = 128 + signal.SIGINT
 
@@ -42,8 +41,7 @@ def _serve(flags: argparse.Namespace, config: Config, judge: Judge) -> int:
 
     logs.configure(flags.log_level, flags.log_format)
     credentials = load_credentials(flags.kubeconfig, flags.context)
-    policy = Policy(config.suspects, config.silences, config.patience)
-    Daemon(credentials, _selection(flags, config), judge, policy).run(flags.listen_address)
+    Daemon(credentials, _selection(flags, config), judge, config).run(flags.listen_address)
     return 0
 
 

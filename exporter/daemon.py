@@ -8,16 +8,15 @@ import uvloop
 
 from exporter import __version__
 from exporter.address import Address
+from exporter.assembly import Assembly
+from exporter.config import Config
 from exporter.kube.client import ApiClient
 from exporter.kube.clock import ServerClock
 from exporter.kube.cluster import ClusterWatcher
 from exporter.kube.credentials import Credentials
 from exporter.kube.selection import Selection
-from exporter.objects.index import Index
 from exporter.objects.intake import Intake
 from exporter.objects.state.judge import Judge
-from exporter.signals import Signals
-from exporter.signals.support.policy import Policy
 from exporter.web.exposition import build_registry
 from exporter.web.server import build_app, serving
 
@@ -27,12 +26,12 @@ _TICK_SECONDS = 1.0
 
 
 class Daemon:
-    def __init__(self, credentials: Credentials, selection: Selection, judge: Judge, policy: Policy) -> None:
+    def __init__(self, credentials: Credentials, selection: Selection, judge: Judge, config: Config) -> None:
         self._credentials = credentials
         self._selection = selection
         self._clock = ServerClock()
-        self._index = Index(judge, self._clock)
-        self._signals = Signals(self._index, policy)
+        self._assembly = Assembly(config, judge, self._clock)
+        self._index = self._assembly.index
 
     def run(self, address: Address) -> None:
         uvloop.run(self._serve_until_signalled(address))
@@ -50,7 +49,7 @@ class Daemon:
         index = self._index
         async with ApiClient(self._credentials, self._clock) as client:
             watcher = ClusterWatcher(client, self._selection, lambda *stream: Intake(index, *stream))
-            app = build_app(build_registry(self._signals.read, self._clock), lambda: watcher.ready)
+            app = build_app(build_registry(self._assembly.read, self._clock), lambda: watcher.ready)
             async with serving(app, address) as bound, asyncio.TaskGroup() as tasks:
                 log.info("reconcile-exporter %s is serving http://%s/metrics", __version__, bound)
                 tasks.create_task(watcher.run())

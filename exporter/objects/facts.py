@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from exporter.kube.model import Item
 from exporter.objects.digest import Change, FieldChange
 from exporter.objects.records import Kind, Record, Stream
 from exporter.objects.state.verdict import State
@@ -58,10 +59,10 @@ class Sighting(Struct, frozen=True, gc=False):
     # False for a list: it changed at some earlier time.
     witnessed: bool
     first: bool
-    size: int
+    # Take what you need from it and let it go: it pins the buffer that it came in.
+    item: Item
     # Since when its generation has lagged, as far as this version can tell; None if it does not lag.
     lagging_since: float | None
-    has_status: bool
 
 
 class Observer:

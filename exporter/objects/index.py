@@ -238,6 +238,6 @@ class Index:
         lagging_since = None
         if record.lag_counts and observed is not None and observed < metadata.generation:
             lagging_since = now if witnessed else dating.start_of_lag(metadata, now)
-        sighting = Sighting(record, now, witnessed, new, item.size, lagging_since, "status" in item.parts)
+        sighting = Sighting(record, now, witnessed, new, item, lagging_since)
         for listener in self._audience.sighted:
             listener(sighting)

@@ -36,8 +36,6 @@ BUILD_INFO = Metric("reconcile_exporter_build_info", "gauge", ("version", "pytho
 
 
 class ExporterHealth(Signal):
-    """Collected last, since it reports what the others dropped."""
-
     metrics = (WATCH_UP, LAST_CONTACT, WATCH_EVENTS, WATCH_ERRORS, SUSPECTS_DROPPED, BUILD_INFO)
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:

@@ -31,10 +31,10 @@ class ObjectSize(Signal):
 
     def sighted(self, sighting: Sighting) -> None:
         record = sighting.record
-        if sighting.size < NEAR_LIMIT:
+        if sighting.item.size < NEAR_LIMIT:
             self._sizes.pop(record)
         elif record.kind.custom and not self.policy.silences(Fault.SIZE, record):
-            self._sizes.put(record, sighting.size)
+            self._sizes.put(record, sighting.item.size)
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         ranks = {

@@ -45,7 +45,7 @@ class UnansweredCreations(Evidence):
         if before is None and not sighting.first:
             return
         roles = record.roles
-        has_status = bool(roles.status_writers) or (sighting.has_status and not roles.everyone)
+        has_status = bool(roles.status_writers) or ("status" in sighting.item.parts and not roles.everyone)
         if has_status or roles.finalizers - roles.authors:
             self._answer(record, sighting.at if sighting.witnessed and not sighting.first else None)
             return

@@ -7,15 +7,13 @@ and hours pass without waiting.
 import json
 import time
 
+from exporter.assembly import Assembly
 from exporter.config import Config
 from exporter.kube.events import decode_item
 from exporter.kube.model import Resource
-from exporter.objects.index import Index
 from exporter.objects.intake import Intake
 from exporter.objects.state.judge import Judge
 from exporter.objects.state.profile import load_profiles
-from exporter.signals import Signals
-from exporter.signals.support.policy import Policy
 from exporter.validation import validate
 
 GROUP = "scenes.example.com"
@@ -78,8 +76,8 @@ class Scene:
     def restart(self, order=list, **config):
         """A new exporter, which knows only what a list tells it."""
         settings = validate(config, Config)
-        self.index = Index(Judge(load_profiles(settings.profiles)), lambda: self.now)
-        self._signals = Signals(self.index, Policy(settings.suspects, settings.silences, settings.patience))
+        self.assembly = Assembly(settings, Judge(load_profiles(settings.profiles)), lambda: self.now)
+        self.index = self.assembly.index
         self.streams = {kind: Intake(self.index, resource, "") for kind, resource in self._resources.items()}
         self.relist(*order(self.streams))
 
@@ -104,7 +102,7 @@ class Scene:
     def series(self, name, *by, **labels):
         """The matching samples' values, keyed by the labels `by`."""
         found = {}
-        for sample in self._signals.read():
+        for sample in self.assembly.read():
             has = dict(zip(sample.metric.labels, sample.labels, strict=True))
             if sample.metric.name == name and labels.items() <= has.items():
                 key = has[by[0]] if len(by) == 1 else tuple(has[label] for label in by)
