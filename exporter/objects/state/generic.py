@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from msgspec import Struct
 
-from exporter.objects.state import clues, reasons, vocabulary
+from exporter.objects.state import clues, reasons, runs, vocabulary
 from exporter.objects.state.clues import NOTHING, STRONG, SUMMARY, WEAK, Clue
 from exporter.objects.state.conditions import ConditionReader, as_list
 from exporter.objects.state.intent import Intent
@@ -128,7 +128,22 @@ class GenericReader:
                 return ending
         if intent.replicas == 0 and best.state is _PROGRESSING:
             return _SCALED_TO_ZERO, None, ("spec", "replicas"), observed
+        if self._run_once and best.state is _PROGRESSING and fields is self._top and self._is_simply_running(status):
+            best = runs.RUNNING
         return best, since, path, observed
+
+    def _is_simply_running(self, status: dict[str, Any]) -> bool:
+        phases = []
+        for key, value in status.items():
+            field = self._top[key]
+            if field is None or not value:
+                continue
+            if field.role == "error":
+                return False
+            if field.role == "phase" and field.whole:
+                said = [value.get(name) for name in FIELDS["phase"]] if type(value) is dict else [value]
+                phases += [text for text in said if type(text) is str]
+        return runs.is_simply_running(phases, status.get("conditions"))
 
     def _read_attachments(self, entries: Any, generation: int, observed: int) -> tuple[Clue, str | None, int]:
         best, since = NOTHING, None

@@ -52,11 +52,13 @@ ROLLOUT = frozenset(_phrases(_DATA["rollout"]))
 FIRST_CONDITIONS = frozenset(_phrases(_DATA["first_conditions"]))
 STANDING = frozenset(_phrases(_DATA["standing"]))
 ADVISORY = frozenset(_phrases(_DATA["advisory"]))
+UNDER_WAY = frozenset(_phrases(_DATA["under_way"]))
+NOT_UNDER_WAY = frozenset(_phrases(_DATA["not_under_way"]))
 WHOLE = frozenset(_phrases(_DATA["whole"]))
 FIELDS = {role: _phrases(listing) for role, listing in _DATA["fields"].items()}
 PAUSE = {rule: frozenset(_phrases(listing)) for rule, listing in _DATA["pause"].items()}
 
-_KNOWN = _TONES.keys() | ADVISORY
+_KNOWN = _TONES.keys() | ADVISORY | UNDER_WAY
 
 
 def words(text: str) -> list[str]:

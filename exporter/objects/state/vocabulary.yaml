@@ -132,3 +132,9 @@ pause:
   spec_when_false: running enabled
   # Fields of a spec that hold a word such as Stopped or Unmanaged.
   spec_modes: state desired-state management-state run-strategy power-state
+
+# A run in such a phase is doing its work, unless a word of the second list stands beside it.
+under_way: >-
+  running in-progress progressing executing processing active started training streaming uploading downloading
+  backing-up restoring copying transferring migrating importing exporting building
+not_under_way: pending queued waiting failing retrying restarting rerun partially

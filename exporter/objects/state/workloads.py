@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from exporter.objects.state import clues, reasons
+from exporter.objects.state import clues, reasons, runs
 from exporter.objects.state.clues import NOTHING, Clue
 from exporter.objects.state.conditions import as_list, latest_of_each_type, transition_time
 from exporter.objects.state.intent import Intent, amount, partition_of
@@ -30,7 +30,6 @@ _CONDITIONS = ("status", "conditions")
 _OUTDATED = clues.progressing(reasons.REPLICAS_OUTDATED, clues.SUMMARY)
 _UNREADY = clues.progressing(reasons.REPLICAS_UNREADY, clues.SUMMARY)
 _READY = clues.fine(reasons.REPLICAS_READY, clues.SUMMARY)
-_RUNNING = clues.progressing(reasons.RUNNING, clues.SUMMARY)
 _EVERY_REPLICA = 2**31
 
 
@@ -107,7 +106,10 @@ def _job(status: dict[str, Any], intent: Intent) -> Finding:
     for name, clue in (("Failed", clues.FAILED), ("Complete", clues.SUCCEEDED)):
         if truth(dig(conditions, name, "status")):
             return clue, transition_time(conditions[name]), _CONDITIONS
-    return _RUNNING, None, ("status", "startTime")
+    # `active` counts pending Pods too.
+    running = _number(status, "ready" if "ready" in status else "active") > 0
+    doomed = truth(dig(conditions, "FailureTarget", "status"))
+    return runs.RUNNING if running and not doomed else _UNREADY, None, ("status", "startTime")
 
 
 def _pod(status: dict[str, Any], intent: Intent) -> Finding:
