@@ -1,0 +1,11 @@
+# For kube-apiserver's --audit-policy-file. It logs no request or response bodies.
+apiVersion: audit.k8s.io/v1
+kind: Policy
+omitStages: [RequestReceived]
+rules:
+  # Discovery and health checks.
+  - level: None
+    nonResourceURLs: ["*"]
+  # Operators run as ServiceAccounts. Whatever matches no rule is not logged.
+  - level: Metadata
+    userGroups: ["system:serviceaccounts"]
