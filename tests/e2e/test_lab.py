@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,31 @@ def test_each_write_is_made_by_its_own_manager(plane):
     # Kubernetes 1.25 records no manager for this write through /scale.
     assert managers - {"scaler"} == {"creator", "patcher", "reporter", "applier", "putter"}
     assert widgets.find("a") is None
+
+
+def test_a_read_waits_out_429_and_a_write_is_sent_once():
+    # A real API server is this busy only for a moment, which no test can aim at.
+    methods = []
+
+    class BusyAtFirst(BaseHTTPRequestHandler):
+        def do_GET(self):
+            methods.append(self.command)
+            self.send_response(200 if len(methods) == 2 else 429)
+            self.send_header("Retry-After", "0")
+            self.end_headers()
+
+        do_DELETE = do_GET
+
+    with HTTPServer(("127.0.0.1", 0), BusyAtFirst) as server, ThreadPoolExecutor() as pool:
+        pool.submit(server.serve_forever)
+        try:
+            client = Client(f"http://127.0.0.1:{server.server_port}", "token", "lab", urllib3.PoolManager())
+            assert client.send("GET", "/").status == 200
+            with pytest.raises(ApiError, match="429"):
+                client.send("DELETE", "/")
+        finally:
+            server.shutdown()
+    assert methods == ["GET", "GET", "DELETE"]
 
 
 def test_another_thread_can_stop_a_watch(plane):

@@ -47,6 +47,12 @@ def test_another_object_or_field_is_wrong():
     assert wrongs(looping, alert(looping, "Loop", field="status.y")) == ["missing:", "unexpected:"]
 
 
+def test_a_field_may_be_expected_by_its_beginning():
+    expected = fires("Loop", "Widget", "a", field="spec.selector*")
+    assert expected.matches(alert(looping, "Loop", field="spec.selector.terms[].key").labels)
+    assert not expected.matches(alert(looping, "Loop", field="spec.size").labels)
+
+
 def test_an_extra_alert_is_wrong_even_if_it_has_stopped():
     assert wrongs(calm, alert(calm, "Loop", lapsed=True)) == ["unexpected:"]
     assert wrongs(looping, alert(looping, "Loop", field="status.x"), alert(looping, "Fight")) == ["unexpected:"]

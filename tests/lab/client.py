@@ -15,6 +15,9 @@ MERGE_PATCH = "application/merge-patch+json"
 APPLY_PATCH = "application/apply-patch+yaml"
 ANYTHING = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
 
+# A read gets 429 and Retry-After while the watch cache of its kind starts, as it does for each new CRD.
+_WAIT_OUT_429 = urllib3.Retry(total=30, connect=False, read=False, other=0, raise_on_status=False)
+
 
 class ApiError(LabError):
     def __init__(self, code, message):
@@ -38,7 +41,7 @@ class Client:
         return Resource(self, kind, namespace)
 
     def send(self, method, path, body=None, *, content_type="application/json", stream=False, **query):
-        """The raw response to a request that succeeded. It is never retried, so that counts stay exact."""
+        """The raw response to a request that succeeded. A write is never retried, so that counts stay exact."""
         if method in ("POST", "PUT", "PATCH"):
             query["fieldManager"] = self.manager
         query = {name: value for name, value in query.items() if value is not None}
@@ -48,7 +51,7 @@ class Client:
             body=None if body is None else json.dumps(body).encode(),
             headers={"Authorization": f"Bearer {self.token}", "Content-Type": content_type},
             preload_content=not stream,
-            retries=False,
+            retries=_WAIT_OUT_429 if method == "GET" else False,
             timeout=urllib3.Timeout(connect=30, read=None if stream else 90),
         )
         if response.status >= 400:

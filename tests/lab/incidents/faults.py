@@ -61,7 +61,7 @@ def shuffled_list(stage):
         "contested",
         group="admissionregistration.k8s.io",
         object_namespace="",
-        field="webhooks[].namespaceSelector.matchExpressions",
+        field="webhooks[].namespaceSelector*",
         between=("operator", "cloud-addon"),
     )
 )

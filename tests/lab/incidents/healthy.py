@@ -6,13 +6,14 @@ import json
 from collections import deque
 
 from tests.lab import kinds
+from tests.lab.fast import FAST
 from tests.lab.incidents.row import row
 from tests.lab.incidents.scripted import condition, generation_of, name_of, now
 from tests.lab.incidents.workloads import SERVICE_SPEC, run_kubelet, stateful_cluster, wait_for_status, workload
 from tests.lab.waiting import wait_for
 
 # Long enough for lagging generations to fire if they were counted, and short of a stuck finalizer.
-DRAIN_SECONDS = 55
+DRAIN_SECONDS = (FAST.unresponsive_after + FAST.finalizer_after) / 2
 
 
 def _digest(value):

@@ -22,8 +22,9 @@ _TELLING_LABELS = (
 
 @dataclass(frozen=True)
 class Expected:
-    """An alert with these labels, where an empty one must be absent. Unless they are given, `group` and
-    `object_namespace` are the row's own.
+    """An alert with these labels, where an empty one must be absent and a final `*` stands for any ending.
+
+    Unless they are given, `group` and `object_namespace` are the row's own.
     """
 
     labels: dict
@@ -34,10 +35,14 @@ class Expected:
         sides = {alert.get("manager"), alert.get("undone_manager")}
         if self.between and sides != set(self.between):
             return False
-        return all(alert.get(name, "") == value for name, value in self.labels.items())
+        return all(_fits(alert.get(name, ""), wanted) for name, wanted in self.labels.items())
 
     def __str__(self):
         return describe(self.labels) + (f" between {' and '.join(self.between)}" if self.between else "")
+
+
+def _fits(value, wanted):
+    return value.startswith(wanted[:-1]) if wanted.endswith("*") else value == wanted
 
 
 def fires(alertname, kind, object_name, *, between=(), steady=False, **labels):
