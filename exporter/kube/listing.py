@@ -34,7 +34,8 @@ class Lister:
         return metadata.resource_version
 
     async def current_version(self) -> str:
-        return decode_page(await self._get(1, "")).metadata.resource_version
+        async with self._slots.hold(retrying=False):
+            return decode_page(await self._get(1, "")).metadata.resource_version
 
     async def _list_page(self, token: str) -> ListMetadata:
         async with self._slots.hold(self._retrying) as keep_slot:

@@ -124,22 +124,26 @@ class Stream:
         goal = self._version if self._state is State.CONFIRM else ""
         while True:
             chunk = await self._read_unless_quiet(chunks)
-            if chunk is None:
-                if events.mid_line:
-                    continue
-                break
-            if not chunk:
+            if chunk == b"":
                 return False
-            self._feed(events, chunk)
-            if events.resource_version != self._version:
-                # A busy kind never falls quiet, so ask where its backlog ends.
-                goal = goal or await self._lister.current_version()
-                if _has_reached(events.resource_version, goal):
+            if chunk:
+                self._feed(events, chunk)
+            quiet = chunk is None and not events.mid_line
+            if quiet or events.resource_version != self._version:
+                goal = goal or await self._end_of_backlog()
+                if quiet or not _is_before(events.resource_version, goal):
                     break
         self._state, self._up_since = State.FOLLOW, time.monotonic()
         self._sink.contact()
         self._health.up()
         return True
+
+    async def _end_of_backlog(self) -> str:
+        """Asked of the server, because a busy kind never falls quiet and a watch from the future only seems to."""
+        version = await self._lister.current_version()
+        if _is_before(version, self._version):
+            raise Failure(Reason.EXPIRED, "the server's history went back, as after a restore of etcd")
+        return version
 
     async def _read_unless_quiet(self, chunks: ChunkReader) -> bytes | None:
         # In slices, so that one stall of our own loop does not pass for the server's silence.
@@ -158,6 +162,6 @@ class Stream:
             self._sink.skipped()
 
 
-def _has_reached(version: str, goal: str) -> bool:
-    """Versions from etcd are integers. Any other sort cannot be ordered, and the first event has to do."""
-    return not (version.isdecimal() and goal.isdecimal()) or int(version) >= int(goal)
+def _is_before(version: str, other: str) -> bool:
+    """Versions from etcd are integers. Any other sort cannot be ordered."""
+    return version.isdecimal() and other.isdecimal() and int(version) < int(other)

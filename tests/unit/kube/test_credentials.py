@@ -1,0 +1,249 @@
+import asyncio
+import base64
+import json
+import sys
+import tempfile
+
+import pytest
+import yaml
+
+from exporter.errors import UserError
+from exporter.kube import credentials as module
+from exporter.kube.credentials import load_credentials
+from exporter.kube.failures import Failure
+from exporter.kube.timings import Timings
+from tests.lab.certificates import Authority
+
+SECRET = "s3cret-marker"
+SERVER = "https://127.0.0.1:1"
+AT_ONCE = Timings(first_retry=0)
+
+
+@pytest.fixture(autouse=True)
+def bare_machine(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("KUBECONFIG", raising=False)
+    monkeypatch.delenv("KUBERNETES_SERVICE_HOST", raising=False)
+    monkeypatch.setattr(module, "SERVICE_ACCOUNT", tmp_path / "account")
+
+
+@pytest.fixture(scope="module")
+def authority(tmp_path_factory):
+    return Authority(tmp_path_factory.mktemp("authority"))
+
+
+def config(user=None, name="main", **cluster):
+    return {
+        "current-context": name,
+        "contexts": [{"name": name, "context": {"cluster": name, "user": name}}],
+        "clusters": [{"name": name, "cluster": {"server": SERVER, "insecure-skip-tls-verify": True} | cluster}],
+        "users": [{"name": name, "user": user or {"token": SECRET}}],
+    }
+
+
+def save(path, content):
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else yaml.safe_dump(content).encode())
+    return str(path)
+
+
+def plugin(code, **options):
+    return {
+        "exec": {"apiVersion": "client.authentication.k8s.io/v1", "command": sys.executable, "args": ["-Sc", code]}
+        | options
+    }
+
+
+async def authorization(credentials):
+    return dict((await credentials.access()).headers).get("Authorization")
+
+
+def test_the_flag_comes_first_then_the_variable_then_the_pod_then_the_home(tmp_path, monkeypatch, authority):
+    def port(flag=None, context=None):
+        return load_credentials(flag, context).endpoint.server[-1]
+
+    save(tmp_path / ".kube/config", config(server="https://127.0.0.1:4"))
+    assert port() == "4"
+    save(tmp_path / "account/token", b"token\n")
+    save(tmp_path / "account/ca.crt", authority.certificate.read_bytes())
+    monkeypatch.setenv("KUBERNETES_SERVICE_HOST", "127.0.0.1")
+    monkeypatch.setenv("KUBERNETES_SERVICE_PORT", "3")
+    assert (port(), port(context="main")) == ("3", "4")
+    monkeypatch.setenv("KUBECONFIG", save(tmp_path / "variable", config(server="https://127.0.0.1:2")))
+    assert (port(), port(save(tmp_path / "flag", config()))) == ("2", "1")
+
+
+async def test_files_merge_as_in_kubectl_and_paths_are_relative_to_their_own_file(tmp_path, monkeypatch):
+    save(tmp_path / "b/token", b"\xef\xbb\xbffrom-file\r\n")
+    files = [
+        str(tmp_path / "absent"),
+        save(tmp_path / "empty", b""),
+        save(tmp_path / "a/config", config(name="first")),
+        save(tmp_path / "b/config", config({"tokenFile": "token"}, name="second")),
+    ]
+    monkeypatch.setenv("KUBECONFIG", ":".join(files))
+    assert await authorization(load_credentials(None, None)) == f"Bearer {SECRET}"
+    assert await authorization(load_credentials(None, "second")) == "Bearer from-file"
+
+
+CLEAN = yaml.safe_dump(config()).encode()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"\xef\xbb\xbf" + CLEAN.replace(b"\n", b"\r\n"),
+        b"---\n# ours\n---\n" + CLEAN + b"---\n",
+        json.dumps(config({"token": SECRET, "exec": None, "client-key": ""}), indent="\t").encode(),
+    ],
+    ids=["windows", "empty documents", "tabbed json"],
+)
+async def test_a_file_as_people_save_it(tmp_path, content):
+    assert await authorization(load_credentials(save(tmp_path / "config", content), None)) == f"Bearer {SECRET}"
+
+
+VERIFYING = {"insecure-skip-tls-verify": False}
+NOT_PEM = base64.b64encode(SECRET.encode()).decode()
+BROKEN = {
+    "has no contexts": b"",
+    "not valid YAML at line 2": f"users:\n- token: {SECRET}: x\n".encode(),
+    "not UTF-8": b"\xff\xfe\x00",
+    "Expected `object`, got `str`": SECRET.encode(),
+    r"got `array` - at `\$.users\[0\].user.token`": config({"token": [SECRET]}),
+    "no current-context: pass --context with one of 'main'": config() | {"current-context": ""},
+    "no context 'other': it has 'main'": config() | {"current-context": "other"},
+    "the cluster 'main', which is not defined": config() | {"clusters": None},
+    "the user 'main', which is not defined": config() | {"users": []},
+    "server of .* must be an https": config(server="127.0.0.1:1"),
+    "proxy-url of .* must be": config(**{"proxy-url": f"socks5://me:{SECRET}@127.0.0.1:1"}),
+    r"does not exist: .*/absent\.crt": config(**{"certificate-authority": "absent.crt"}),
+    "not a PEM certificate": config(**VERIFYING, **{"certificate-authority-data": NOT_PEM}),
+    "not base64": config({"client-key-data": "a", "client-certificate-data": "a"}),
+    "must be given together": config({"client-key-data": NOT_PEM}),
+    "not a matching": config({"client-key-data": NOT_PEM, "client-certificate-data": NOT_PEM}),
+    "belongs in client-key-data": config({"client-key": f"-----BEGIN PRIVATE KEY-----\n{SECRET}"}),
+    "cannot use .*/absent: No such file": config({"tokenFile": "absent"}),
+    "the token holds a line break": config({"token": f"{SECRET}\nX-Other: 1"}),
+    "auth-provider is not supported": config({"auth-provider": {"name": "oidc", "config": {"id-token": SECRET}}}),
+    "needs a terminal": config(plugin("", interactiveMode="Always")),
+}
+
+
+@pytest.mark.parametrize("cause", BROKEN)
+def test_a_broken_kubeconfig_gets_one_line_without_its_secrets(tmp_path, cause):
+    with pytest.raises(UserError, match=cause) as raised:
+        load_credentials(save(tmp_path / "config", BROKEN[cause]), None)
+    assert not any(text in str(raised.value) for text in ("\n", SECRET, NOT_PEM))
+
+
+def test_no_kubeconfig_says_where_one_was_looked_for(tmp_path, monkeypatch):
+    with pytest.raises(UserError, match=r"no kubeconfig: .*\.kube/config"):
+        load_credentials(None, None)
+    with pytest.raises(UserError, match=r"cannot read kubeconfig .*absent: No such file"):
+        load_credentials(str(tmp_path / "absent"), None)
+    monkeypatch.setenv("KUBERNETES_SERVICE_HOST", "127.0.0.1")
+    with pytest.raises(UserError, match="automountServiceAccountToken"):
+        load_credentials(None, None)
+    monkeypatch.setenv("KUBECONFIG", str(tmp_path / "absent"))
+    with pytest.raises(UserError, match="KUBECONFIG names no kubeconfig that exists"):
+        load_credentials(None, None)
+
+
+async def test_no_token_goes_over_plain_http(tmp_path):
+    path = save(tmp_path / "config", config(server="http://127.0.0.1:1"))
+    assert await authorization(load_credentials(path, None)) is None
+
+
+async def test_inline_keys_do_not_stay_on_disk(tmp_path, monkeypatch, authority):
+    certificate, key = (base64.b64encode(file.read_bytes()).decode() for file in authority.client("me"))
+    path = save(tmp_path / "config", config({"client-certificate-data": certificate, "client-key-data": key}))
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    await load_credentials(path, None).access()
+    assert list(scratch.iterdir()) == []
+
+
+async def test_a_reload_stays_with_the_first_context_and_server(tmp_path):
+    credentials = load_credentials(save(tmp_path / "config", config()), None, AT_ONCE)
+    credentials.refuse(await credentials.access())
+    save(tmp_path / "config", config({"token": "new"}) | {"current-context": "other"})
+    assert await authorization(credentials) == "Bearer new"
+    credentials.refuse(await credentials.access())
+    save(tmp_path / "config", config(server="https://127.0.0.1:2"))
+    with pytest.raises(Failure, match="now names another server"):
+        await credentials.access()
+
+
+async def test_credentials_that_still_work_outlast_a_failed_reload(tmp_path, caplog):
+    timings = Timings(first_retry=0, credentials_lifetime=0)
+    credentials = load_credentials(save(tmp_path / "config", config()), None, timings)
+    await credentials.access()
+    (tmp_path / "config").unlink()
+    for _ in range(5):
+        assert await authorization(credentials) == f"Bearer {SECRET}"
+        await asyncio.sleep(0)
+    assert [message.partition(":")[0] for message in caplog.messages] == ["Keeping the old credentials"]
+
+
+def counting_plugin(tmp_path, **status):
+    """Its token is the number of times that it has run."""
+    runs = str(tmp_path / "runs")
+    code = f"import json; f = open({runs!r}, 'ab'); f.write(b'.'); "
+    return plugin(code + f"print(json.dumps({{'status': {status!r} | {{'token': str(f.tell())}}}}))")
+
+
+@pytest.mark.parametrize(("first_retry", "token"), [(0, "Bearer 2"), (3600, "Bearer 1")])
+async def test_many_refusals_share_one_reload_which_waits_its_turn(tmp_path, first_retry, token):
+    path = save(tmp_path / "config", config(counting_plugin(tmp_path)))
+    credentials = load_credentials(path, None, Timings(first_retry=first_retry))
+    assert not (tmp_path / "runs").exists()
+    refused = await credentials.access()
+
+    async def retry():
+        credentials.refuse(refused)
+        return await authorization(credentials)
+
+    for _ in range(2):
+        assert set(await asyncio.gather(*(retry() for _ in range(50)))) == {token}
+
+
+async def test_an_expired_token_is_renewed_without_a_refusal(tmp_path):
+    user = counting_plugin(tmp_path, expirationTimestamp="2020-01-01T00:00:00Z")
+    credentials = load_credentials(save(tmp_path / "config", config(user)), None, AT_ONCE)
+    async with asyncio.timeout(60):
+        while (token := await authorization(credentials)) == "Bearer 1":
+            await asyncio.sleep(0.01)
+    await credentials.close()
+    assert token == "Bearer 2"
+
+
+async def test_a_plugin_gets_its_variables_and_the_cluster(tmp_path):
+    code = (
+        "import json, os; e = os.environ; print(json.dumps({'status': {'token': e['A'] + e['KUBERNETES_EXEC_INFO']}}))"
+    )
+    user = plugin(code, env=[{"name": "A", "value": "a:"}], provideClusterInfo=True)
+    extensions = [{"name": "client.authentication.k8s.io/exec", "extension": {"audience": "x"}}]
+    credentials = load_credentials(save(tmp_path / "config", config(user, extensions=extensions)), None)
+    cluster = {"server": SERVER, "insecure-skip-tls-verify": True, "config": {"audience": "x"}}
+    assert json.loads((await authorization(credentials)).removeprefix("Bearer a:")) == {
+        "apiVersion": "client.authentication.k8s.io/v1",
+        "kind": "ExecCredential",
+        "spec": {"interactive": False, "cluster": cluster},
+    }
+
+
+@pytest.mark.parametrize(
+    ("user", "cause"),
+    [
+        (plugin("", command="./absent"), "cannot be run: No such file"),
+        (plugin(f"raise SystemExit({SECRET!r})"), "exited with status 1"),
+        (plugin(f"print({SECRET!r})"), "did not print an ExecCredential"),
+        (plugin("print('{\"status\": {}}')"), "neither a token nor a certificate"),
+        (plugin("while True: print('x' * 65536)"), "more than 1 MiB"),
+    ],
+)
+async def test_a_failing_plugin_is_named_with_the_cause(tmp_path, user, cause):
+    credentials = load_credentials(save(tmp_path / "config", config(user)), None)
+    with pytest.raises(Failure, match=f"^credentials: the exec plugin .*{cause}") as raised:
+        await credentials.access()
+    assert SECRET not in str(raised.value)
