@@ -1,0 +1,1 @@
+"""Which workload operates each kind, with its Pods and its Leases."""

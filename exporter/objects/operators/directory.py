@@ -1,0 +1,203 @@
+"""Who operates what. Events only take notes; the choice is made again when it is asked for and may have changed."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from msgspec import Struct
+
+from exporter.kube.model import Item
+from exporter.objects.facts import Observer, Sighting
+from exporter.objects.index import Index
+from exporter.objects.operators.claims import Claims
+from exporter.objects.operators.election import elect, spokesmen
+from exporter.objects.operators.grants import (
+    CLUSTER_ROLE,
+    CLUSTER_ROLE_BINDING,
+    ROLE,
+    ROLE_BINDING,
+    USER_PREFIX,
+    Grants,
+)
+from exporter.objects.operators.leases import Leases
+from exporter.objects.operators.pods import Pods
+from exporter.objects.operators.rights import ANY
+from exporter.objects.operators.statement import StatedOperator
+from exporter.objects.operators.workloads import WORKLOAD_KINDS, Account, Workload, Workloads
+from exporter.objects.records import LEASE, POD, Kind, KindKey, Record, Stream
+
+# An upgrade may delete a binding and make it again. For this long, a kind keeps an operator that lost its rights.
+GRACE_SECONDS = 20.0
+MAX_FOLLOWED = 1000
+
+
+class Operator(Struct, frozen=True, order=True):
+    """A workload."""
+
+    namespace: str
+    name: str
+
+
+class OperatorDirectory(Observer):
+    def __init__(self, index: Index, stated: Sequence[StatedOperator] = ()) -> None:
+        self._index = index
+        self._statements = stated
+        self._grants = grants = Grants()
+        self._workloads = workloads = Workloads()
+        self.pods = pods = Pods(index.kinds)
+        self.leases = leases = Leases(pods, workloads)
+        self._keepers: dict[KindKey, tuple[Callable[[Record, Item], None], Callable[[Record], None]]] = {
+            **dict.fromkeys(WORKLOAD_KINDS, (workloads.take, workloads.drop)),
+            **dict.fromkeys((ROLE, CLUSTER_ROLE), (grants.take_role, grants.drop_role)),
+            **dict.fromkeys((ROLE_BINDING, CLUSTER_ROLE_BINDING), (grants.take_binding, grants.drop_binding)),
+            POD: (pods.take, pods.drop),
+            LEASE: (lambda record, item: leases.take(record, item, index.clock()), leases.drop),
+        }
+        # The operators whose health is exported: the primaries and their peers.
+        self.followed: dict[Operator, Workload] = {}
+
+        self._stated: dict[Kind, Operator] = {}
+        self._elected: dict[Kind, Workload] = {}
+        self._peers: list[Workload] = []
+        self._grace_ends: dict[Kind, float] = {}
+        self._holders: set[Account] = set()
+        self._users: dict[str, Workload] = {}
+        self._kinds_known = 0
+        self._election_due = True
+
+    def primary(self, kind: Kind) -> Operator | None:
+        """None where the evidence does not tell, or cannot be seen."""
+        self._refresh()
+        return self._primary(kind, self._sees_evidence())
+
+    def primaries(self) -> Mapping[Kind, Operator]:
+        self._refresh()
+        sees_evidence = self._sees_evidence()
+        found = {kind: self._primary(kind, sees_evidence) for kind in (*self._stated, *self._elected)}
+        return {kind: operator for kind, operator in found.items() if operator}
+
+    def of_user(self, username: str) -> Operator | None:
+        """The operator that runs as this user, even if it has lost its rights or they cannot be seen just now."""
+        self._refresh()
+        workload = self._users.get(username)
+        return _operator(workload) if workload and self._exists(workload) else None
+
+    def current(self) -> set[Operator]:
+        """Those followed whose workload, and the reason to follow it, are not in doubt."""
+        known = self.followed.keys() if self._sees_evidence() else self.followed.keys() & self._stated.values()
+        return {operator for operator in known if self.followed[operator].record.stream.live}
+
+    def stream_of(self, key: KindKey, namespace: str) -> Stream | None:
+        kind = self._index.kinds.get(key)
+        return kind.streams.get(namespace) or kind.streams.get("") if kind else None
+
+    def sighted(self, sighting: Sighting) -> None:
+        record = sighting.record
+        if not record.kind.custom and (keeper := self._keepers.get(record.kind.key)):
+            keeper[0](record, sighting.item)
+
+    def forgotten(self, record: Record) -> None:
+        if not record.kind.custom and (keeper := self._keepers.get(record.kind.key)):
+            keeper[1](record)
+
+    def kind_closed(self, kind: Kind) -> None:
+        self._kinds_known = -1
+        self._elected.pop(kind, None)
+
+    def tick(self, now: float) -> None:
+        self._election_due |= any(end <= now for end in self._grace_ends.values())
+        self._refresh()
+        pod_kind = self._index.kinds.get(POD)
+        if pod_kind is not None and pod_kind.live_streams():
+            self.leases.settle()
+
+    def _primary(self, kind: Kind, sees_evidence: bool) -> Operator | None:
+        if stated := self._stated.get(kind):
+            exists = self._workloads.named(stated.namespace, stated.name) is not None
+            return stated if exists or self._cannot_look_in(stated.namespace) else None
+        return _operator(self._elected[kind]) if sees_evidence and kind in self._elected else None
+
+    def _cannot_look_in(self, namespace: str) -> bool:
+        streams = [self.stream_of(key, namespace) for key in WORKLOAD_KINDS]
+        return any(stream is None or (stream.failure and stream.last_contact is None) for stream in streams)
+
+    def _sees_evidence(self) -> bool:
+        kinds = self._index.kinds
+        cluster_wide = () if self._is_confined() else (CLUSTER_ROLE, CLUSTER_ROLE_BINDING)
+        return all(key in kinds and kinds[key].up for key in (ROLE, ROLE_BINDING, *cluster_wide, *WORKLOAD_KINDS))
+
+    def _is_confined(self) -> bool:
+        """Only some namespaces are watched, and so nothing cluster-scoped is."""
+        return self.stream_of(ROLE, "") is None
+
+    def _exists(self, workload: Workload) -> bool:
+        return self._workloads.by_key.get(workload.key) is workload
+
+    def _refresh(self) -> None:
+        changed = False
+        if self._kinds_known != len(self._index.kinds):
+            self._kinds_known = len(self._index.kinds)
+            self._match_statements()
+            changed = self._election_due = True
+        if accounts := self._workloads.changed:
+            self._election_due |= any(each in self._holders or (each[0], ANY) in self._holders for each in accounts)
+            accounts.clear()
+            changed = True
+        if (self._election_due or self._grants.changed) and self._sees_evidence():
+            self._election_due = self._grants.changed = False
+            self._hold_elections()
+            changed = True
+        if changed:
+            self._follow()
+
+    def _match_statements(self) -> None:
+        known, self._stated = self._stated, {}
+        for kind in self._index.custom_kinds():
+            covering = (Operator(each.namespace, each.name) for each in self._statements if each.covers(kind))
+            if operator := known.get(kind) or next(covering, None):
+                self._stated[kind] = operator
+
+    def _hold_elections(self) -> None:
+        claims = Claims(self._grants, self._workloads, self._index.custom_kinds())
+        before, self._elected, self._peers, self._holders = self._elected, {}, [], claims.holders
+        confined = self._is_confined()
+        for kind, of_kind in claims.by_kind.items():
+            if kind not in self._stated:
+                # Unseen cluster roles may make another the operator, so a claim must be complete.
+                outcome = elect(kind.resource, [claim for claim in of_kind if claim.evidence.watches or not confined])
+                self._peers += outcome.peers
+                if outcome.primary:
+                    self._elected[kind] = outcome.primary
+        self._keep_through_grace(before, claims)
+
+        self._users = {user: workload for user, workload in self._users.items() if self._exists(workload)}
+        self._users |= {_username(workload): workload for workload in spokesmen(claims.claimants).values()}
+
+    def _keep_through_grace(self, before: Mapping[Kind, Workload], claims: Claims) -> None:
+        now, ends, self._grace_ends = self._index.clock(), self._grace_ends, {}
+        for kind, workload in before.items():
+            if self._elected.get(kind) is workload or not self._exists(workload):
+                continue
+            end = ends.get(kind, now + GRACE_SECONDS)
+            if now < end and not any(workload in claim.workloads for claim in claims.by_kind.get(kind, ())):
+                self._elected[kind], self._grace_ends[kind] = workload, end
+                self._holders.add(workload.account)
+
+    def _follow(self) -> None:
+        stated = [self._workloads.named(each.namespace, each.name) for each in sorted(set(self._stated.values()))]
+        ranks = ([workload for workload in stated if workload], self._elected.values(), self._peers)
+        self.followed = {}
+        speaking: dict[str, Workload] = {}
+        for rank in ranks:
+            for workload in sorted(set(rank), key=lambda workload: workload.key):
+                if self._exists(workload) and len(self.followed) < MAX_FOLLOWED:
+                    self.followed.setdefault(_operator(workload), workload)
+                    speaking.setdefault(_username(workload), workload)
+        self._users |= speaking
+        self.pods.follow({workload.key for workload in self.followed.values()})
+
+
+def _operator(workload: Workload) -> Operator:
+    return Operator(workload.key.namespace, workload.key.name)
+
+
+def _username(workload: Workload) -> str:
+    return USER_PREFIX + ":".join(workload.account)
