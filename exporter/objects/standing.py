@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from exporter.objects.facts import Audience
 from exporter.objects.records import Family, Record
+from exporter.objects.state import reasons
 from exporter.objects.state.judge import ROLLOUT_KINDS, with_children
 from exporter.objects.state.verdict import UNCONVERGED, State, Verdict
 
@@ -15,6 +16,11 @@ CHILD_BLIND = Verdict(State.UNKNOWN, "ChildBlind")
 @lru_cache(maxsize=4096)
 def _bare(state: State, reason: str) -> Verdict:
     return Verdict(state, reason)
+
+
+def _is_rolling_out(verdict: Verdict) -> bool:
+    """A run that is simply running, such as a training job, may rightly take days."""
+    return verdict.state in UNCONVERGED and verdict.reason != reasons.RUNNING
 
 
 class Standings:
@@ -32,7 +38,7 @@ class Standings:
         if own.state is not State.TERMINATING:
             record.had_finished = own.state is State.FINISHED
         verdict, child_since = self._with_children(record)
-        if verdict.state not in UNCONVERGED:
+        if not _is_rolling_out(verdict):
             since = None
         elif began is None:
             since = record.unconverged_since or now
@@ -77,7 +83,7 @@ class Standings:
             since = owner.unconverged_since or now
             if backdate:
                 since = min(since, child_since or now)
-            self._set(owner, verdict, since if verdict.state in UNCONVERGED else None, new=False)
+            self._set(owner, verdict, since if _is_rolling_out(verdict) else None, new=False)
 
     def _with_children(self, record: Record) -> tuple[Verdict, float | None]:
         own, family = record.own_verdict, self._families.get(record.uid)

@@ -7,6 +7,7 @@ from exporter.objects.facts import Event, Write
 from exporter.objects.index import Index
 from exporter.objects.recent import Recent
 from exporter.objects.records import Kind, Record
+from exporter.objects.state import reasons
 from exporter.signals.support.metrics import KIND, OBJECT, TARGET, Labels, Metric, Sample, object_labels, target_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
@@ -128,7 +129,7 @@ class ChildChurn(Signal):
                 yield CHILD_CHANGES.sample(kind.key + change, count)
         ranks = {
             kind: {
-                (owner, maker): -maker.alarm for owner, maker in makers.items() if maker.changes and owner.stream.live
+                (owner, maker): -maker.alarm for owner, maker in makers.items() if maker.changes and _is_judged(owner)
             }
             for kind, makers in self._makers.items()
             # Deletions that cannot be seen would look like growth.
@@ -169,6 +170,11 @@ class ChildChurn(Signal):
             action in ("created", "recreated") and len(maker.changes) < CHILD_KINDS_SHOWN
         ):
             maker.changes.setdefault(child_kind, Counter())[action] += 1
+
+
+def _is_judged(owner: Record) -> bool:
+    """A workflow that is running rightly leaves a Pod behind for each step."""
+    return owner.stream.live and owner.verdict.reason != reasons.RUNNING
 
 
 def _one_of_each_kind(child: Record) -> list[Record]:

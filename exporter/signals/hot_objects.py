@@ -8,6 +8,7 @@ from exporter.objects.facts import Part, Write
 from exporter.objects.fields import Field
 from exporter.objects.index import Index
 from exporter.objects.records import Kind, Record
+from exporter.objects.state import reasons
 from exporter.objects.state.verdict import State
 from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, object_labels, target_labels
 from exporter.signals.support.policy import SUSPECT_AFTER, Fault, Policy
@@ -125,8 +126,7 @@ class HotObjects(Signal):
         self._writes, self._window_ends = {}, now + WINDOW
         for suspects in self._suspects.values():
             for record, suspect in suspects.items():
-                settled_in = now - (record.unconverged_since or now) >= SUSPECT_AFTER
-                suspect.close_window(progressing=settled_in and record.verdict.state is State.PROGRESSING)
+                suspect.close_window(progressing=_is_making_progress(record, now))
                 if record in self._busy_before:
                     suspect.busy_at = now
             self._make_room(suspects, now)
@@ -183,6 +183,13 @@ class HotObjects(Signal):
             leaving = sorted(hidden, key=lambda record: suspects[record].heat)[: MAX_FOLLOWED_PER_KIND // 4]
         for record in leaving:
             del suspects[record]
+
+
+def _is_making_progress(record: Record, now: float) -> bool:
+    """Not just passing through that state at each turn of a loop."""
+    if record.verdict.reason == reasons.RUNNING:
+        return True
+    return record.verdict.state is State.PROGRESSING and now - (record.unconverged_since or now) >= SUSPECT_AFTER
 
 
 def _field_labels(key: _FieldWrite) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from exporter.objects.index import Index
 from exporter.objects.ledger import Ledger
 from exporter.objects.records import Kind, Record, Stream
 from exporter.objects.state.verdict import State
-from exporter.signals.support.metrics import KIND, OBJECT, Metric, Sample, object_labels
+from exporter.signals.support.metrics import KIND, OBJECT, Metric, Sample, Vocabulary, object_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
 
@@ -35,6 +35,8 @@ OBJECT_STATE = Metric(
     "The state of an unconverged or terminating suspect, and the rule or condition type that decided it.",
 )
 
+MAX_REASONS_PER_KIND = 64
+
 
 class RolloutAge(Signal):
     metrics = (OBJECTS, ROLLOUT_AGE, OBJECT_ROLLOUT_AGE, OBJECT_TERMINATING, OBJECT_STATE)
@@ -44,6 +46,7 @@ class RolloutAge(Signal):
         self._states: defaultdict[Stream, Counter[State]] = defaultdict(Counter)
         self._unconverged = Ledger()
         self._terminating = Ledger()
+        self._reasons: defaultdict[Kind, Vocabulary] = defaultdict(lambda: Vocabulary(MAX_REASONS_PER_KIND))
 
     def helpers(self) -> Sequence[Observer]:
         return self._unconverged, self._terminating
@@ -66,6 +69,9 @@ class RolloutAge(Signal):
     def stream_closed(self, stream: Stream) -> None:
         self._states.pop(stream, None)
 
+    def kind_closed(self, kind: Kind) -> None:
+        self._reasons.pop(kind, None)
+
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         kinds = [kind for kind in self.index.custom_kinds() if kind.has_current_objects]
         unconverged = {kind: self._unconverged.current(kind) for kind in kinds}
@@ -79,8 +85,9 @@ class RolloutAge(Signal):
         ):
             for record, age in suspects:
                 labels = object_labels(record)
+                reason = self._reasons[record.kind].admit(record.verdict.reason)
                 yield metric.sample(labels, age)
-                yield OBJECT_STATE.sample((*labels, record.verdict.state.value, record.verdict.reason), 1)
+                yield OBJECT_STATE.sample((*labels, record.verdict.state.value, reason), 1)
 
     def _note(self, ledger: Ledger, fault: Fault, record: Record, since: float | None) -> None:
         if since is None:

@@ -91,6 +91,17 @@ def test_a_relist_brings_the_state_up_to_date_and_keeps_ages(scene, widgets, ope
     assert scene.series("reconcile_object_rollout_age_seconds", "object_name") == {"a": approx(100, abs=0.1)}
 
 
+def test_a_run_that_is_simply_running_has_no_rollout_age(scene):
+    runs = scene.define("TrainingJob")
+    for name, phase in (("busy", "Running"), ("queued", "Pending")):
+        runs.create(name, spec={})
+        runs.by("operator").patch_status(name, phase=phase)
+    scene.wait(7200)
+
+    assert states(scene) == {"progressing": 2}
+    assert {name for name, *_ in suspects(scene)} == {"queued"}
+
+
 def test_a_held_deletion_ages_unless_it_is_paused(scene, widgets):
     finalizers = {"finalizers": ["example.com/cleanup"]}
     widgets.create("stuck", metadata=finalizers, spec={})
