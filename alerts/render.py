@@ -1,4 +1,4 @@
-"""Renders source.yaml as a Prometheus rules file. `python -m alerts.render` rewrites rules.yaml."""
+"""Renders records.yaml and source.yaml as one Prometheus rules file. `python -m alerts.render` rewrites rules.yaml."""
 
 import re
 from pathlib import Path
@@ -12,19 +12,29 @@ from exporter.durations import spell
 from exporter.signals.support.metrics import KIND, OBJECT, TARGET
 from exporter.thresholds import Thresholds
 
-SOURCE = Path(__file__).with_name("source.yaml")
-RULES = Path(__file__).with_name("rules.yaml")
+HERE = Path(__file__).parent
+RULES = HERE / "rules.yaml"
+# The exporter serves the runbooks itself, so this works beside a local run or a port-forward.
+RUNBOOK_BASE = "http://localhost:9741/runbooks"
 
-_HEADER = "# Generated from source.yaml and exporter/thresholds.py by `make generate`. Do not edit.\n"
+_HEADER = "# Generated from records.yaml, source.yaml and exporter/thresholds.py by `make generate`. Do not edit.\n"
 _PLACEHOLDER = re.compile(r"%(\w+(?::t)?)")
+_OPERATOR = "{{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}"
 _SHORTHANDS = {
     "K": ", ".join(KIND),
     "O": ", ".join(OBJECT),
     "T": ", ".join(TARGET),
+    "P": "operator_namespace, operator",
     "kind": "{{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}",
     "object": "{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }}",
     "target": "{{ $labels.target_kind }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }}",
+    "operator": f"The operator {_OPERATOR}",
+    # A workload's name, then a ReplicaSet's hash if any, then a random suffix or an ordinal.
+    "pod_name": "(.+?)(-[bcdfghjklmnpqrstvwxz2456789]{6,10})?-([bcdfghjklmnpqrstvwxz2456789]{5}|[0-9]+)",
 }
+_OPERATOR_OF_KIND = "topk by (cluster, group, kind) (1, reconcile_operator_info)"
+
+Entry = dict[str, str]
 
 
 class _Dumper(yaml.SafeDumper):
@@ -35,41 +45,72 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_text)
 
 
-def render(thresholds: Thresholds) -> str:
-    values = dict(_SHORTHANDS)
+def render(thresholds: Thresholds, runbook_base: str = RUNBOOK_BASE) -> str:
+    values = {"runbook_base": runbook_base}
     for name, value in asdict(thresholds).items():
         values |= {name: str(value), f"{name}:t": spell(value)}
-    entries = [
-        {key: _PLACEHOLDER.sub(lambda match: values[match[1]], text).strip() for key, text in entry.items()}
-        for entry in yaml.safe_load(SOURCE.read_bytes())
+    return _HEADER + yaml.dump({"groups": groups(values)}, Dumper=_Dumper, sort_keys=False, width=120)
+
+
+def groups(settings: dict[str, str]) -> list[dict[str, Any]]:
+    """One group, evaluated in order: a rule may read a record, or give way to an alert, that stands above it."""
+    values = _SHORTHANDS | settings
+    records, alerts = (
+        [
+            {key: _PLACEHOLDER.sub(lambda match: values[match[1]], text).strip() for key, text in entry.items()}
+            for entry in yaml.safe_load((HERE / source).read_bytes())
+        ]
+        for source in ("records.yaml", "source.yaml")
+    )
+    return [
+        {
+            "name": "reconcile-exporter",
+            "rules": [*records, *(_alert(entry, values["runbook_base"]) for entry in alerts)],
+        }
     ]
-    # One group, in order: a rule may give way to an alert above it.
-    groups = [{"name": "reconcile-exporter", "rules": [_rule(entry) for entry in entries]}]
-    return _HEADER + yaml.dump({"groups": groups}, Dumper=_Dumper, sort_keys=False, width=120)
 
 
-def _rule(entry: dict[str, str]) -> dict[str, Any]:
+def _alert(entry: Entry, runbook_base: str) -> dict[str, Any]:
+    summary = entry["summary"]
+    if _gains_operator(entry):
+        summary += f"{{{{ if $labels.operator }}}} Operator: {_OPERATOR}.{{{{ end }}}}"
     return {
         "alert": entry["alert"],
-        "expr": _expression(entry) + "\n",
+        "expr": _expression(entry),
         "for": entry["for"],
         "labels": {label: entry[label] for label in ("severity", "form") if label in entry},
-        "annotations": {"summary": entry["summary"], "description": entry["description"]},
+        "annotations": {
+            "summary": summary,
+            "description": entry["description"],
+            "runbook_url": f"{runbook_base}/{entry['alert']}.md",
+        },
     }
 
 
-def _expression(entry: dict[str, str]) -> str:
-    """One series an alert, however many replicas report it."""
+def _gains_operator(entry: Entry) -> bool:
+    identity = entry["by"].split(", ")
+    return "kind" in identity and "operator" not in identity
+
+
+def _expression(entry: Entry) -> str:
+    """One series an alert, however many replicas report it. Once it fires, its labels stay as they are."""
     identity = ", ".join(filter(None, ("cluster", entry["by"])))
-    expression = entry["when"]
+    labels, expression = identity, entry["when"]
+    if _gains_operator(entry):
+        labels += ", operator_namespace, operator"
+        join = f"* on (cluster, group, kind) group_left (operator_namespace, operator)\n  {_OPERATOR_OF_KIND}"
+        expression = f"{_nested(expression)} {join}\nor on ({identity}) {_nested(expression)}"
+    # Routed to the object's namespace, else to the operator's, else to the exporter's.
+    for label in ("operator_namespace", "object_namespace"):
+        if label in labels:
+            expression = "label_replace" + _nested(f'{expression},\n"namespace", "$1", "{label}", "(.+)"')
     if "while" in entry:
         form = f', form="{entry["form"]}"' if "form" in entry else ""
         firing = f'ALERTS{{alertname="{entry["alert"]}"{form}, alertstate="firing"}}'
-        expression = f"{_nested(expression)} or {_nested(entry['while'])} and on ({identity}) {firing}"
-    if "object_namespace" in identity:
-        # An object's alert goes to its own namespace; any other goes to the exporter's.
-        expression = "label_replace" + _nested(f'{expression},\n"namespace", "$1", "object_namespace", "(.+)"')
-    return f"max by (namespace, {identity}) {_nested(expression)}"
+        expression = (
+            f"{firing}\nand on ({identity}) {_nested(entry['while'])}\nor on ({identity}) {_nested(expression)}"
+        )
+    return f"group by (namespace, {labels}) {_nested(expression)}"
 
 
 def _nested(expression: str) -> str:

@@ -5,8 +5,93 @@
 #   when    what makes it fire, once it has held for `for`
 #   while   what keeps a firing alert firing: looser than `when`, so that it neither flaps nor ends with a restart
 #
-# %name is a threshold from exporter/thresholds.py, and %name:t is the same as a duration. %K, %O and %T are the labels
-# of a kind, an object and a target; %kind, %object and %target name them in a summary.
+# %name is a threshold from exporter/thresholds.py, and %name:t is the same as a duration. %K, %O, %T and %P are the
+# labels of a kind, an object, a target and an operator; %kind, %object, %target and %operator name them in a summary.
+
+- alert: OperatorDown
+  severity: critical
+  by: "%P"
+  # Scaling an operator to zero is maintenance, until a change waits for it.
+  when: |
+    reconcile_operator_pods{ready="true"} == 0
+    unless on (cluster, %P) (
+      reconcile_operator_desired_pods == 0
+      unless on (cluster, %P) (
+        reconcile_operator_info and on (cluster, %K) reconcile_watch_lag_seconds > 0
+      )
+    )
+  for: "%operator_down_for:t"
+  while: |
+    last_over_time(reconcile_operator_pods{ready="true"}[%bridge:t]) == 0
+    unless on (cluster, %P) reconcile_operator_pods{ready="true"} > 0
+  summary: "%operator has had no ready pod for %operator_down_for:t."
+  description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.
+
+- alert: OperatorRestarting
+  severity: warning
+  by: "%P"
+  when: sum without (reason) (increase(reconcile_operator_restarts_total[%restart_window:t])) >= %restarts
+  for: "%confirm_for:t"
+  while: increase(reconcile_operator_restarts_total[%restart_window:t]) > 0
+  summary: "%operator keeps restarting."
+  description: >-
+    Its containers restarted %restarts times or more in %restart_window:t. reconcile_operator_restarts_total has the reason.
+
+- alert: OperatorLeaderLost
+  severity: warning
+  by: "%P, lease"
+  when: |
+    time() - reconcile_operator_lease_renewed_timestamp_seconds > %lease_stale_after
+    and on (cluster, %P) reconcile_operator_pods{ready="true"} > 0
+  for: "%confirm_for:t"
+  while: |
+    time() - max_over_time(reconcile_operator_lease_renewed_timestamp_seconds[%bridge:t]) > %lease_stale_after
+    unless on (cluster, %P, lease) time() - reconcile_operator_lease_renewed_timestamp_seconds < %lease_stale_after
+  summary: "%operator has ready pods and no leader."
+  description: Its Lease {{ $labels.lease }} has not been renewed for over %lease_stale_after:t, and nobody has taken it over.
+
+- alert: OperatorRequestsFailing
+  severity: warning
+  form: audit
+  by: "%P, verb, group, resource, code"
+  # 404 and 409 are how operators learn that something is absent, present or newer.
+  when: rate(reconcile_api_requests_total{code=~"400|401|403|422", operator!=""}[%request_window:t]) > %refusal_rate
+  for: "%request_for:t"
+  while: rate(reconcile_api_requests_total[%request_window:t]) > %refusal_rate / 4
+  summary: "%operator keeps getting {{ $labels.code }} for {{ $labels.verb }} on {{ $labels.resource }}{{ with $labels.group }}.{{ . }}{{ end }}."
+  description: The API server refuses the request, and the operator retries it without end.
+
+- alert: OperatorRequestsFailing
+  severity: warning
+  form: client
+  by: "%P, code"
+  when: |
+    operator:rest_client_denials:rate > %refusal_rate
+    unless on (cluster, %P) ALERTS{alertname="OperatorRequestsFailing", form="audit"}
+  for: "%request_for:t"
+  while: operator:rest_client_denials:rate > %refusal_rate / 4
+  summary: "%operator keeps getting {{ $labels.code }} from the API server."
+  description: By its own metrics. Its log, or the audit log, says for which resource.
+
+- alert: OperatorNoopWrites
+  severity: warning
+  form: apiserver
+  by: "%K"
+  when: |
+    kind:reconcile_noop_writes:rate > %noop_rate
+    and kind:reconcile_noop_writes:share > %noop_share
+    and kind:reconcile_noop_writes:rate_per_object > %noop_rate_per_object
+    unless on (cluster, %K) ALERTS{alertname="OperatorNoopWrites", form="audit"}
+  for: "%request_for:t"
+  # After a restart, a whole window must pass before the rate is known again.
+  while: |
+    kind:reconcile_noop_writes:rate > %noop_rate / 4
+    or last_over_time(kind:reconcile_noop_writes:rate[%bridge:t] offset %request_window:t)
+    unless kind:reconcile_noop_writes:rate
+  summary: "Most writes to %kind change nothing."
+  description: >-
+    The API server accepts many more updates than any watch sees. A mutating webhook may be turning them back, or an
+    operator sends them blindly. Only the audit log can tell who.
 
 - alert: OperatorUnresponsive
   severity: critical
@@ -117,12 +202,9 @@
   severity: warning
   form: growth
   by: "%O, child_kind"
-  # A long run that is under way, such as a workflow, leaves a Pod behind for each step.
   when: |
     rate(reconcile_object_child_changes_total{action="created"}[%thrash_window:t]) > %growth_rate
     unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[%thrash_window:t]) > 0
-    unless on (cluster, %O, child_kind)
-      label_replace(reconcile_object_state_info{state="progressing"}, "child_kind", "Pod", "", "")
   for: "%thrash_for:t"
   while: |
     rate(reconcile_object_child_changes_total{action="created"}[%thrash_window:t]) > 0
@@ -138,11 +220,11 @@
   while: last_over_time(reconcile_object_size_bytes[%bridge:t]) > %size_bytes * 0.9
   summary: "%object is close to etcd's size limit."
   description: >-
-    It takes {{ $value | humanize1024 }}B. At 1.5 MiB etcd by default refuses every write, also those that would report
-    the trouble.
+    At 1.5 MiB etcd by default refuses every write to it, also those that would report the trouble.
 
 - alert: ReconcileExporterBlind
   severity: warning
+  form: watch
   by: "%K"
   # One replica that sees is enough.
   when: |
@@ -156,6 +238,21 @@
   description: >-
     Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the exporter's log give the
     reason.
+
+- alert: ReconcileExporterBlind
+  severity: warning
+  form: canary
+  by: "%O"
+  when: |
+    reconcile_exporter_canary_up == 0
+    unless on (cluster, %O) reconcile_exporter_canary_up == 1
+  for: "%blind_for:t"
+  # A restarted exporter assumes the best until its first attempt.
+  while: min_over_time(reconcile_exporter_canary_up[%bridge:t]) == 0
+  summary: "reconcile-exporter cannot change its canary, %object."
+  description: >-
+    This says nothing about the operator, whose watch is no longer tested. reconcile_exporter_canary_writes_total and the
+    exporter's log give the reason.
 
 - alert: ReconcileExporterDown
   severity: warning

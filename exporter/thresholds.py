@@ -33,6 +33,21 @@ class Thresholds(Struct, frozen=True):
 
     size_bytes: int = 1024 * 1024
 
+    # Requests that the API server accepts and that change nothing, or that it refuses.
+    request_window: int = 300
+    request_for: int = 900
+    noop_rate: float = 0.5
+    noop_share: float = 0.5
+    # Three a minute: above an operator that sends an unchanged update or two at each minute's resync.
+    noop_rate_per_object: float = 0.05
+    # Above an informer that backs off.
+    refusal_rate: float = 0.2
+
+    operator_down_for: int = 600
+    restarts: int = 3
+    restart_window: int = 1800
+    lease_stale_after: int = 300
+
     exporter_down_for: int = 600
     # How long an exporter that has vanished from service discovery is missed.
     exporter_memory: int = 86_400

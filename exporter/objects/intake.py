@@ -25,6 +25,7 @@ class Intake:
         for record in [record for record in self._stream.records() if record.listing != self._listing]:
             self._index.forget(record)
         self._index.listing.discard(self._stream)
+        self._stream.listed_at = self._index.clock()
 
     def added(self, item: Item) -> None:
         self._events["added"] += 1

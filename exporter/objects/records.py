@@ -75,6 +75,7 @@ class Stream:
         self.namespace = namespace
         self.live = False
         self.last_contact: float | None = None
+        self.listed_at = 0.0
         # Why the last attempt failed, until one succeeds.
         self.failure: str | None = None
         self.size = 0

@@ -29,6 +29,18 @@ WATCH_EVENTS = Metric(
 WATCH_ERRORS = Metric(
     "reconcile_exporter_watch_errors_total", "counter", (*KIND, "reason"), "Failed attempts to list or watch."
 )
+WATCHED_OBJECTS = Metric(
+    "reconcile_exporter_watched_objects",
+    "gauge",
+    (*KIND, "resource"),
+    "Objects of a kind that is watched across the whole cluster, and so can be set against the API server's metrics.",
+)
+LAST_LIST = Metric(
+    "reconcile_exporter_last_list_timestamp_seconds",
+    "gauge",
+    ("group", "resource"),
+    "When such a kind was last listed. Every event since then has been counted.",
+)
 SUSPECTS_DROPPED = Metric(
     "reconcile_exporter_suspects_dropped", "gauge", KIND, "Suspects that the caps kept out of this scrape."
 )
@@ -36,7 +48,16 @@ BUILD_INFO = Metric("reconcile_exporter_build_info", "gauge", ("version", "pytho
 
 
 class ExporterHealth(Signal):
-    metrics = (WATCH_UP, LAST_CONTACT, WATCH_EVENTS, WATCH_ERRORS, SUSPECTS_DROPPED, BUILD_INFO)
+    metrics = (
+        WATCH_UP,
+        LAST_CONTACT,
+        WATCH_EVENTS,
+        WATCH_ERRORS,
+        WATCHED_OBJECTS,
+        LAST_LIST,
+        SUSPECTS_DROPPED,
+        BUILD_INFO,
+    )
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         yield BUILD_INFO.sample((__version__, platform.python_version()), 1)
@@ -56,3 +77,7 @@ def _watch_samples(kind: Kind) -> Iterator[Sample]:
     if kind.events or kind.size:
         for event in ("added", "modified", "deleted"):
             yield WATCH_EVENTS.sample((kind.resource.group, kind.resource.plural, event), kind.events[event])
+    everywhere = kind.streams.get("")
+    if everywhere is not None and everywhere.live and everywhere.size:
+        yield WATCHED_OBJECTS.sample((*kind.key, kind.resource.plural), everywhere.size)
+        yield LAST_LIST.sample((kind.resource.group, kind.resource.plural), everywhere.listed_at)

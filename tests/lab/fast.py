@@ -20,6 +20,11 @@ FAST = replace(
     fight_hold=2 * _WINDOW,
     thrash_window=_WINDOW,
     thrash_for=_WINDOW + 8,
+    request_window=_WINDOW,
+    request_for=_WINDOW + 8,
+    operator_down_for=_WINDOW,
+    restart_window=2 * _WINDOW,
+    lease_stale_after=_WINDOW + 8,
     exporter_down_for=_WINDOW + 8,
     blind_for=_WINDOW,
 )
