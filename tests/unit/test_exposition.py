@@ -1,0 +1,61 @@
+import math
+
+from prometheus_client import generate_latest
+
+from exporter.signals.support.metrics import KIND, OBJECT, Distribution, Metric
+from exporter.web.exposition import build_registry
+from tests.lab import Scrape
+
+WRITES = Metric("writes_total", "counter", KIND, "Help.")
+SUSPECT_WRITES = Metric("suspect_writes_total", "counter", OBJECT, "Help.")
+TIMES = Metric("times_seconds", "histogram", KIND, "Help.")
+AGE = Metric("age_seconds", "gauge", KIND, "Help.")
+
+
+class Source:
+    def __init__(self):
+        self.samples, self.now = [], 0.0
+        self._registry = build_registry(lambda: self.samples, lambda: self.now)
+
+    def scrape(self, after=30):
+        self.now += after
+        return Scrape(generate_latest(self._registry).decode())
+
+
+def one_of_each():
+    return [
+        WRITES.sample(("g", "K"), 7),
+        TIMES.sample(("g", "K"), Distribution({1.0: 2, math.inf: 3}, 9.5)),
+        SUSPECT_WRITES.sample(("g", "K", "ns", "a"), 500),
+        AGE.sample(("g", "K"), 12),
+    ]
+
+
+def values(scrape):
+    return [
+        scrape.value(name) for name in ("writes_total", "times_seconds_count", "suspect_writes_total", "age_seconds")
+    ]
+
+
+def test_a_kinds_counter_that_appears_between_scrapes_reads_zero_once():
+    source = Source()
+    source.scrape()
+    source.samples = one_of_each()
+    assert values(source.scrape()) == [0, 0, 500, 12]
+    assert values(source.scrape()) == [7, 3, 500, 12]
+
+
+def test_with_no_recent_scrape_a_zero_would_fake_a_burst():
+    first, late = Source(), Source()
+    late.scrape()
+    first.samples = late.samples = one_of_each()
+    assert values(first.scrape()) == values(late.scrape(after=3600)) == [7, 3, 500, 12]
+
+
+def test_names_stay_text():
+    source = Source()
+    hostile = 'a"} 1\nother_metric{x="\\'
+    source.samples = [AGE.sample(("g", hostile), 1)]
+    scrape = source.scrape()
+    assert scrape.value("age_seconds", kind=hostile) == 1
+    assert scrape.series("other_metric") == []
