@@ -196,7 +196,9 @@ def test_retry_after_is_honoured(plane, widgets, group):
             uploads.callback(upload.close)
             headers = {"Authorization": f"Bearer {account.token}", "Content-Length": "9"}
             upload.request("POST", widgets.kind.path("default"), headers=headers | {"Content-Type": "application/json"})
-            return not account.may(widgets.kind.path())
+            # Past the lab's client, which waits a 429 out.
+            url, token = plane.url + widgets.kind.path(), {"Authorization": headers["Authorization"]}
+            return plane.client().pool.request("GET", url, headers=token, retries=False).status == 429
 
         wait_for(throttled, interval=0.15)
         with Watching(account.kubeconfig(), only(f"*.{group}"), prepare=note_times) as watching:
