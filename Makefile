@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: test lint generate demo incidents
+.PHONY: test lint generate demo incidents bench
 
 test: $(INSTALLED)
 	$(BIN)/pytest
@@ -12,6 +12,9 @@ demo: $(INSTALLED)
 
 incidents: $(INSTALLED)
 	@$(BIN)/python -m tests.lab.incidents $(ARGS)
+
+bench: $(INSTALLED)
+	@$(BIN)/python -m tests.bench $(ARGS)
 
 generate: $(INSTALLED)
 	$(BIN)/python -m alerts.render
