@@ -25,31 +25,58 @@ class Claim(NamedTuple):
     workloads: list[Workload]
 
 
-class Claims:
-    """Accounts that hold the same roles are weighed once, so that thousands of tenants cost little."""
+class _Cohort(NamedTuple):
+    """The workloads whose accounts hold the same roles. They are weighed once, so thousands of tenants cost little."""
 
-    def __init__(self, grants: Grants, workloads: Workloads, kinds: Iterable[Kind]) -> None:
-        self.by_kind: defaultdict[Kind, list[Claim]] = defaultdict(list)
-        # Every workload that has a claim.
-        self.claimants: list[Workload] = []
+    workloads: list[Workload]
+    claims: dict[Kind, Claim]
+
+
+class Claims:
+    """For a fixed set of kinds."""
+
+    def __init__(self, kinds: Iterable[Kind]) -> None:
         # Those named in a binding that may write, whether or not anything runs as them.
         self.holders: set[Account] = set()
-
-        groups: defaultdict[str, dict[str, Kind]] = defaultdict(dict)
+        self._cohorts: dict[frozenset[_Holding], _Cohort] = {}
+        self._by_kind: defaultdict[Kind, dict[frozenset[_Holding], Claim]] = defaultdict(dict)
+        self._groups: defaultdict[str, dict[str, Kind]] = defaultdict(dict)
         for kind in kinds:
-            groups[kind.resource.group][kind.resource.plural] = kind
+            self._groups[kind.resource.group][kind.resource.plural] = kind
+
+    def to(self, kind: Kind) -> Iterable[Claim]:
+        return self._by_kind[kind].values()
+
+    def claimants(self) -> list[Workload]:
+        return [workload for cohort in self._cohorts.values() if cohort.claims for workload in cohort.workloads]
+
+    def update(self, grants: Grants, workloads: Workloads) -> set[Kind]:
+        """Returns the kinds whose claims changed."""
         alike: defaultdict[frozenset[_Holding], list[Workload]] = defaultdict(list)
-        for account, holdings in self._holdings(grants, workloads).items():
-            alike[frozenset(holdings)] += workloads.running_as(account)
-        for same_holdings, members in alike.items():
-            evidence = dict(_weigh(same_holdings, groups))
-            for kind, of_kind in evidence.items():
-                self.by_kind[kind].append(Claim(of_kind, members))
-            if evidence:
-                self.claimants += members
+        for account, held in self._holdings(grants, workloads).items():
+            alike[frozenset(held)] += workloads.running_as(account)
+        changed: set[Kind] = set()
+        for holdings in self._cohorts.keys() - alike.keys():
+            for kind in self._cohorts.pop(holdings).claims:
+                del self._by_kind[kind][holdings]
+                changed.add(kind)
+        for holdings, members in alike.items():
+            cohort = self._cohorts.get(holdings)
+            if cohort is None:
+                claims = {kind: Claim(evidence, members) for kind, evidence in _weigh(holdings, self._groups)}
+                self._cohorts[holdings] = _Cohort(members, claims)
+                for kind, claim in claims.items():
+                    self._by_kind[kind][holdings] = claim
+                changed.update(claims)
+            elif cohort.workloads != members:
+                # In place: its claims share the list.
+                cohort.workloads[:] = members
+                changed.update(cohort.claims)
+        return changed
 
     def _holdings(self, grants: Grants, workloads: Workloads) -> dict[Account, list[_Holding]]:
         holdings: dict[Account, list[_Holding]] = {}
+        self.holders.clear()
         for writing in (True, False):
             for holder, rights, scope in grants.held(writing=writing):
                 namespace, name = holder

@@ -8,7 +8,7 @@ from exporter.kube.model import Item
 from exporter.objects.facts import Observer, Sighting
 from exporter.objects.index import Index
 from exporter.objects.operators.claims import Claims
-from exporter.objects.operators.election import elect, spokesmen
+from exporter.objects.operators.election import Outcome, elect, spokesmen
 from exporter.objects.operators.grants import (
     CLUSTER_ROLE,
     CLUSTER_ROLE_BINDING,
@@ -21,7 +21,7 @@ from exporter.objects.operators.leases import Leases
 from exporter.objects.operators.pods import Pods
 from exporter.objects.operators.rights import ANY
 from exporter.objects.operators.statement import StatedOperator
-from exporter.objects.operators.workloads import WORKLOAD_KINDS, Account, Workload, Workloads
+from exporter.objects.operators.workloads import WORKLOAD_KINDS, Workload, Workloads
 from exporter.objects.records import LEASE, POD, Kind, KindKey, Record, Stream
 
 # An upgrade may delete a binding and make it again. For this long, a kind keeps an operator that lost its rights.
@@ -56,9 +56,9 @@ class OperatorDirectory(Observer):
 
         self._stated: dict[Kind, Operator] = {}
         self._elected: dict[Kind, Workload] = {}
-        self._peers: list[Workload] = []
+        self._claims = Claims(())
+        self._outcomes: dict[Kind, Outcome] = {}
         self._grace_ends: dict[Kind, float] = {}
-        self._holders: set[Account] = set()
         self._users: dict[str, Workload] = {}
         self._kinds_known = 0
         self._election_due = True
@@ -136,9 +136,12 @@ class OperatorDirectory(Observer):
         if self._kinds_known != len(self._index.kinds):
             self._kinds_known = len(self._index.kinds)
             self._match_statements()
+            self._claims, self._outcomes = Claims(self._index.custom_kinds()), {}
             changed = self._election_due = True
         if accounts := self._workloads.changed:
-            self._election_due |= any(each in self._holders or (each[0], ANY) in self._holders for each in accounts)
+            holders = self._claims.holders
+            self._election_due |= bool(self._grace_ends)
+            self._election_due |= any(account in holders or (account[0], ANY) in holders for account in accounts)
             accounts.clear()
             changed = True
         if (self._election_due or self._grants.changed) and self._sees_evidence():
@@ -156,34 +159,38 @@ class OperatorDirectory(Observer):
                 self._stated[kind] = operator
 
     def _hold_elections(self) -> None:
-        claims = Claims(self._grants, self._workloads, self._index.custom_kinds())
-        before, self._elected, self._peers, self._holders = self._elected, {}, [], claims.holders
         confined = self._is_confined()
-        for kind, of_kind in claims.by_kind.items():
-            if kind not in self._stated:
-                # Unseen cluster roles may make another the operator, so a claim must be complete.
-                outcome = elect(kind.resource, [claim for claim in of_kind if claim.evidence.watches or not confined])
-                self._peers += outcome.peers
-                if outcome.primary:
-                    self._elected[kind] = outcome.primary
-        self._keep_through_grace(before, claims)
+        for kind in self._claims.update(self._grants, self._workloads) - self._stated.keys():
+            # Unseen cluster roles may make another the operator, so a claim must be complete.
+            claims = [claim for claim in self._claims.to(kind) if claim.evidence.watches or not confined]
+            self._outcomes[kind] = elect(kind.resource, claims)
+        before = self._elected
+        self._elected = {kind: outcome.primary for kind, outcome in self._outcomes.items() if outcome.primary}
+        self._keep_through_grace(before)
 
-        self._users = {user: workload for user, workload in self._users.items() if self._exists(workload)}
-        self._users |= {_username(workload): workload for workload in spokesmen(claims.claimants).values()}
+        claimants = self._claims.claimants()
+        # An account that has lost its claims keeps its operator: that is when its refused requests matter.
+        claiming = {workload.account for workload in claimants}
+        self._users = {
+            user: workload
+            for user, workload in self._users.items()
+            if workload.account not in claiming and self._exists(workload)
+        }
+        self._users |= {_username(workload): workload for workload in spokesmen(claimants).values()}
 
-    def _keep_through_grace(self, before: Mapping[Kind, Workload], claims: Claims) -> None:
+    def _keep_through_grace(self, before: Mapping[Kind, Workload]) -> None:
         now, ends, self._grace_ends = self._index.clock(), self._grace_ends, {}
         for kind, workload in before.items():
             if self._elected.get(kind) is workload or not self._exists(workload):
                 continue
             end = ends.get(kind, now + GRACE_SECONDS)
-            if now < end and not any(workload in claim.workloads for claim in claims.by_kind.get(kind, ())):
+            if now < end and not any(workload in claim.workloads for claim in self._claims.to(kind)):
                 self._elected[kind], self._grace_ends[kind] = workload, end
-                self._holders.add(workload.account)
 
     def _follow(self) -> None:
         stated = [self._workloads.named(each.namespace, each.name) for each in sorted(set(self._stated.values()))]
-        ranks = ([workload for workload in stated if workload], self._elected.values(), self._peers)
+        peers = [peer for outcome in self._outcomes.values() for peer in outcome.peers]
+        ranks = ([workload for workload in stated if workload], self._elected.values(), peers)
         self.followed = {}
         speaking: dict[str, Workload] = {}
         for rank in ranks:

@@ -110,7 +110,7 @@ class Pods:
         self._unusual: dict[Record, PodState] = {}
         self.crews: dict[WorkloadKey, Crew] = {}
         self.crew_of: dict[Record, Crew] = {}
-        # Whether a crew or one of its Pods is new, until the reader clears it.
+        # Whether a crew came or went or has a new Pod, until the reader clears it.
         self.changed = False
 
     def state_of(self, pod: Record) -> PodState:
@@ -122,6 +122,7 @@ class Pods:
     def follow(self, workloads: Collection[WorkloadKey]) -> None:
         """From now on, these and no others have crews."""
         for workload in self.crews.keys() - workloads:
+            self.changed = True
             for pod in self.crews.pop(workload).pods:
                 del self.crew_of[pod]
         newcomers: defaultdict[str, list[str]] = defaultdict(list)
