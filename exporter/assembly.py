@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from exporter.config import Config
 from exporter.objects.index import Index
+from exporter.objects.operators.directory import OperatorDirectory
 from exporter.objects.state.judge import Judge
+from exporter.signals.canary_health import CanaryHealth
 from exporter.signals.child_churn import ChildChurn
 from exporter.signals.exporter_health import ExporterHealth
 from exporter.signals.fights import Fights
@@ -12,6 +14,7 @@ from exporter.signals.fleet_loops import FleetLoops
 from exporter.signals.hot_objects import HotObjects
 from exporter.signals.missing_children import MissingChildren
 from exporter.signals.object_size import ObjectSize
+from exporter.signals.operator_health import OperatorHealth
 from exporter.signals.reconcile_frequency import ReconcileFrequency
 from exporter.signals.rollout_age import RolloutAge
 from exporter.signals.support.metrics import Sample
@@ -25,17 +28,22 @@ class Assembly:
     def __init__(self, config: Config, judge: Judge, clock: Callable[[], float]) -> None:
         self.index = index = Index(judge, clock)
         self.policy = policy = Policy(config.suspects, config.silences, config.patience)
+        self.operators = OperatorDirectory(index, config.operators)
+        index.attach(self.operators)
         self.signals: list[Signal] = [ExporterHealth(index, policy)]
         self.add(ReconcileFrequency(index, policy))
         self.add(WriteRate(index, policy))
         self.add(HotObjects(index, policy))
         self.add(FleetLoops(index, policy))
-        self.add(WatchFreshness(index, policy))
+        self.add(freshness := WatchFreshness(index, policy, config.canaries))
+        self.canary_health = CanaryHealth(index, policy, freshness.canaries.probes)
+        self.add(self.canary_health)
         self.add(RolloutAge(index, policy))
         self.add(Fights(index, policy))
         self.add(ChildChurn(index, policy))
         self.add(MissingChildren(index, policy))
         self.add(ObjectSize(index, policy))
+        self.add(OperatorHealth(index, policy, self.operators))
 
     def add(self, signal: Signal) -> None:
         self.index.attach(signal)

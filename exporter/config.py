@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 
 from exporter.documents import load_documents
 from exporter.errors import UserError
+from exporter.objects.operators.statement import StatedOperator
+from exporter.objects.pending.canary import Canary
 from exporter.objects.state.profile import Profile
 from exporter.signals.support.policy import Caps, Glob, Patience, Silence
 from exporter.text import printable
@@ -32,6 +34,8 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     patience: tuple[Patience, ...] = ()
     silences: tuple[Silence, ...] = ()
     profiles: tuple[Profile, ...] = ()
+    operators: tuple[StatedOperator, ...] = ()
+    canaries: tuple[Canary, ...] = ()
 
 
 def load_config(path: str | None) -> Config:

@@ -9,6 +9,7 @@ import uvloop
 from exporter import __version__
 from exporter.address import Address
 from exporter.assembly import Assembly
+from exporter.canary_writer import CanaryWriter
 from exporter.config import Config
 from exporter.kube.client import ApiClient
 from exporter.kube.clock import ServerClock
@@ -54,6 +55,8 @@ class Daemon:
                 log.info("reconcile-exporter %s is serving http://%s/metrics", __version__, bound)
                 tasks.create_task(watcher.run())
                 tasks.create_task(self._keep_time(watcher))
+                for probe, results in self._assembly.canary_health.results.items():
+                    tasks.create_task(CanaryWriter(client, self._clock, probe, results).run(lambda: watcher.ready))
 
     async def _keep_time(self, watcher: ClusterWatcher) -> None:
         announced = False

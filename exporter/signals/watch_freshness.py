@@ -8,8 +8,10 @@ from itertools import accumulate
 
 from exporter.objects.facts import Observer
 from exporter.objects.index import Index
+from exporter.objects.pending.canary import Canaries, Canary
 from exporter.objects.pending.creations import UnansweredCreations
 from exporter.objects.pending.edits import UnansweredEdits
+from exporter.objects.pending.evidence import Evidence
 from exporter.objects.pending.generation import GenerationLag
 from exporter.objects.records import Kind, Record
 from exporter.signals.support.metrics import KIND, OBJECT, Distribution, Metric, Sample, object_labels
@@ -58,10 +60,16 @@ class _Reactions:
 class WatchFreshness(Signal):
     metrics = (WATCH_LAG, LAST_ANSWER, OBJECT_PENDING, OBJECT_PROGRESS, REACTION)
 
-    def __init__(self, index: Index, policy: Policy) -> None:
+    def __init__(self, index: Index, policy: Policy, canaries: Sequence[Canary]) -> None:
         super().__init__(index, policy)
         self._generation = GenerationLag(self._answered)
-        self._silences = (UnansweredCreations(self._answered, index.clock), UnansweredEdits(self._answered))
+        self.canaries = Canaries(canaries, self._answered)
+        self._silences: list[Evidence] = [
+            UnansweredCreations(self._answered, index.clock),
+            UnansweredEdits(self._answered),
+        ]
+        if canaries:
+            self._silences.append(self.canaries)
         self._last_answer: dict[Kind, float] = {}
         self._reactions: defaultdict[Kind, _Reactions] = defaultdict(_Reactions)
 
@@ -82,8 +90,7 @@ class WatchFreshness(Signal):
             yield REACTION.sample(kind.key, reactions.distribution())
         for record, age in scrape.oldest(Fault.PENDING, pending):
             labels = object_labels(record)
-            evidence = "silence" if record.observed_generation is None else "generation"
-            yield OBJECT_PENDING.sample((*labels, evidence), age)
+            yield OBJECT_PENDING.sample((*labels, self._evidence(record)), age)
             if (progress := self._generation.last_progress(record)) is not None:
                 yield OBJECT_PROGRESS.sample(labels, scrape.now - progress)
 
@@ -97,6 +104,11 @@ class WatchFreshness(Signal):
         if self.policy.may_silence(Fault.PENDING, kind):
             return {record: at for record, at in starts.items() if not self.policy.silences(Fault.PENDING, record)}
         return starts
+
+    def _evidence(self, record: Record) -> str:
+        if self.canaries.covers(record):
+            return "canary"
+        return "silence" if record.observed_generation is None else "generation"
 
     def _answered(self, record: Record, at: float, took: float | None) -> None:
         kind = record.kind

@@ -9,6 +9,7 @@ from exporter.objects.digest import Change
 from exporter.objects.facts import Event, Part, Sighting, Write
 from exporter.objects.fields import Field
 from exporter.objects.managers import is_bystander
+from exporter.objects.pending.canary import CANARY_MANAGER
 from exporter.objects.pending.evidence import Answered, Evidence
 from exporter.objects.recent import Recent
 from exporter.objects.records import AT_REST, LEASE, Kind, Record
@@ -158,7 +159,7 @@ class UnansweredEdits(Evidence):
     def _edited(self, write: Write, experience: _Experience) -> None:
         record = write.record
         sort = frozenset(change.field for change in write.edits if change.field.top != "metadata")
-        if not sort or record.intent is None or not record.intent.expects_status:
+        if not sort or write.manager == CANARY_MANAGER or record.intent is None or not record.intent.expects_status:
             return
         edit = _Edit(sort, write.at, write.version)
         experience.open(record, edit)

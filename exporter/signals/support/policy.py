@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from exporter.durations import Duration
 from exporter.objects.fields import Field
+from exporter.objects.pending.canary import CANARY_MANAGER
 from exporter.objects.records import LEASE, Kind, Record
 
 SUSPECT_AFTER = 30.0
@@ -67,12 +68,13 @@ class Caps(Struct, frozen=True, forbid_unknown_fields=True):
     in_all: Annotated[int, Meta(ge=1, le=10_000)] = 200
 
 
-# A lock changes all day by design.
-_LOCKS = (
+_ALWAYS_SILENT = (
+    # A lock changes all day by design.
     Silence(kind=f"{LEASE[1]}.{LEASE[0]}", faults=_FAULTS_OF_WRITES),
     Silence(field="metadata.annotations.*leader"),
     # Protection finalizers come and go with each use, and their removal names no manager.
     Silence(field="metadata.finalizers", faults=frozenset({Fault.FIGHT})),
+    Silence(manager=CANARY_MANAGER),
 )
 
 
@@ -104,7 +106,7 @@ class Policy:
 
     def __init__(self, caps: Caps, silences: Sequence[Silence] = (), patience: Sequence[Patience] = ()) -> None:
         self.caps = caps
-        self._silences = (*_LOCKS, *silences)
+        self._silences = (*_ALWAYS_SILENT, *silences)
         self._patience = patience
         self._shortlists: dict[tuple[Fault, str, str, str | None, str | None], Sequence[Silence]] = {}
 

@@ -1,0 +1,161 @@
+"""A change that the exporter itself makes, to learn whether an operator still listens while nobody edits.
+
+Everything here is read from the watch, so a replica counts the others' changes as its own.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from exporter.durations import Duration
+from exporter.kube.model import Item
+from exporter.objects.digest import Change
+from exporter.objects.facts import Event, Part, Sighting, Write
+from exporter.objects.managers import is_bystander
+from exporter.objects.pending.evidence import Answered, Evidence
+from exporter.objects.records import AT_REST, LEASE, Kind, Record
+from exporter.objects.times import moment
+
+CANARY_MANAGER = "reconcile-exporter-canary"
+SHORTEST_INTERVAL = 5.0
+# How long after an answer further writes still belong to it.
+_ONE_RECONCILE = 3.0
+
+Name = Annotated[str, Meta(min_length=1, max_length=317)]
+Value = str | bool | int
+
+
+class Canary(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    # Kind.group
+    kind: Name
+    namespace: str = ""
+    name: Name
+    field: Name | None = None
+    annotation: Name | None = None
+    # Set in turn. Without any, each change sets a new text.
+    values: tuple[Value, ...] = ()
+    interval: Duration = Duration(120)
+
+    def __post_init__(self) -> None:
+        if "." not in self.kind:
+            raise ValueError("Expected `kind` as Kind.group, such as Topic.kafka.example.com")
+        if (self.field is None) == (self.annotation is None):
+            raise ValueError("Expected exactly one of `field` and `annotation`")
+        if self.field is not None and (self.keys[0] != "spec" or not all(self.keys[1:] or [""]) or "[" in self.field):
+            raise ValueError("Expected `field` to be a dotted path under spec that crosses no list, such as spec.note")
+        if self.values and len(set(self.values)) < max(len(self.values), 2):
+            raise ValueError("Expected two or more `values`, all different")
+        if self.annotation is not None and any(type(value) is bool for value in self.values):
+            raise ValueError("Expected an annotation's `values` to be text; put them in quotes")
+        if self.interval.seconds < SHORTEST_INTERVAL:
+            raise ValueError("Expected an `interval` of at least 5s")
+
+    @property
+    def keys(self) -> list[str]:
+        return self.field.split(".") if self.field else ["metadata", "annotations", str(self.annotation)]
+
+    @property
+    def choices(self) -> Sequence[Value]:
+        return self.values if self.field else [str(value) for value in self.values]
+
+
+class Probe:
+    """One configured canary, and where it stands."""
+
+    def __init__(self, canary: Canary) -> None:
+        self.canary = canary
+        self.record: Record | None = None
+        self.version = ""
+        self.changed_at = 0.0
+        self.waiting_since: float | None = None
+        self.answered_at = 0.0
+        # Its status has times that move unasked, so one that moves is no answer.
+        self.has_heartbeat = False
+        # The last attempt to change it failed, so its silence proves nothing.
+        self.broken = False
+        self._turn = 0
+
+    def patch(self, now: float) -> dict[str, Any]:
+        """A merge patch that the server refuses if somebody else, such as another replica, wrote first."""
+        choices = self.canary.choices
+        change: Any = choices[self._turn % len(choices)] if choices else f"canary-{int(now)}"
+        for key in reversed(self.canary.keys):
+            change = {key: change}
+        return {**change, "metadata": {**change.get("metadata", {}), "resourceVersion": self.version}}
+
+    def take_in(self, record: Record, item: Item, now: float) -> None:
+        self.record, self.version = record, item.metadata.resource_version
+        for entry in item.metadata.managed_fields:
+            if entry.manager == CANARY_MANAGER:
+                self.changed_at = max(self.changed_at, moment(entry.time, now) or 0.0)
+        if choices := self.canary.choices:
+            current = self._current_value(item)
+            self._turn = choices.index(current) + 1 if current in choices else 0
+
+    def _current_value(self, item: Item) -> Any:
+        raw = item.parts.get("spec") if self.canary.field else item.metadata.annotations
+        value = msgspec.json.decode(raw) if raw else None
+        for key in self.canary.keys[1 if self.canary.field else 2 :]:
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
+
+
+class Canaries(Evidence):
+    def __init__(self, canaries: Sequence[Canary], answered: Answered) -> None:
+        self.probes = [Probe(canary) for canary in canaries]
+        self._answered = answered
+        self._by_name = {(p.canary.kind.lower(), p.canary.namespace, p.canary.name): p for p in self.probes}
+        self._by_record: dict[Record, Probe] = {}
+
+    def covers(self, record: Record) -> bool:
+        return record in self._by_record
+
+    def sighted(self, sighting: Sighting) -> None:
+        record = sighting.record
+        if sighting.first and (name := (record.kind.name.lower(), record.namespace, record.name)) in self._by_name:
+            self._by_record[record] = self._by_name[name]
+        if probe := self._by_record.get(record):
+            probe.take_in(record, sighting.item, sighting.at)
+            if not sighting.witnessed or record.verdict.state in AT_REST:
+                probe.waiting_since = None
+
+    def written(self, write: Write) -> None:
+        record = write.record
+        if probe := self._by_record.get(record):
+            if write.manager == CANARY_MANAGER:
+                probe.changed_at, probe.waiting_since = write.at, probe.waiting_since or write.at
+            elif write.touched_status:
+                self._heard(probe, write.at, only_times=write.change is Change.TIMESTAMPS)
+        if write.part is not Part.STATUS and record.kind.key != LEASE and not is_bystander(write.manager):
+            self._heard_from_child(write, only_times=write.change is Change.TIMESTAMPS)
+
+    def created(self, event: Event) -> None:
+        self._heard_from_child(event, only_times=False)
+
+    def forgotten(self, record: Record) -> None:
+        if probe := self._by_record.pop(record, None):
+            probe.record = probe.waiting_since = None
+
+    def pending(self, kind: Kind) -> Mapping[Record, float]:
+        return {
+            record: probe.waiting_since
+            for record, probe in self._by_record.items()
+            if record.kind is kind and record.stream.live and probe.waiting_since and not probe.broken
+        }
+
+    def _heard_from_child(self, event: Event, *, only_times: bool) -> None:
+        for owner in event.record.owners:
+            if probe := self._by_record.get(owner):
+                self._heard(probe, event.at, only_times=only_times)
+
+    def _heard(self, probe: Probe, now: float, *, only_times: bool) -> None:
+        if probe.waiting_since is None:
+            probe.has_heartbeat |= only_times and now - probe.answered_at > _ONE_RECONCILE
+        elif probe.record is not None and not (only_times and probe.has_heartbeat):
+            # An answer that raises observedGeneration is timed as such.
+            timed_elsewhere = probe.canary.field is not None and probe.record.observed_generation is not None
+            if not timed_elsewhere:
+                self._answered(probe.record, now, now - probe.waiting_since)
+            probe.waiting_since, probe.answered_at = None, now
