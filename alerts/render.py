@@ -89,7 +89,7 @@ def _alert(entry: Entry, runbook_base: str) -> dict[str, Any]:
 
 def _gains_operator(entry: Entry) -> bool:
     identity = entry["by"].split(", ")
-    return "kind" in identity and "operator" not in identity
+    return entry["alert"].startswith("Operator") and "operator" not in identity
 
 
 def _expression(entry: Entry) -> str:
@@ -102,7 +102,7 @@ def _expression(entry: Entry) -> str:
         expression = f"{_nested(expression)} {join}\nor on ({identity}) {_nested(expression)}"
     # Routed to the object's namespace, else to the operator's, else to the exporter's.
     for label in ("operator_namespace", "object_namespace"):
-        if label in labels:
+        if label in labels and entry["alert"].startswith("Operator"):
             expression = "label_replace" + _nested(f'{expression},\n"namespace", "$1", "{label}", "(.+)"')
     if "while" in entry:
         form = f', form="{entry["form"]}"' if "form" in entry else ""

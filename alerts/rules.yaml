@@ -574,25 +574,15 @@ groups:
       runbook_url: http://localhost:9741/runbooks/OperatorObjectTooLarge.md
   - alert: ReconcileExporterBlind
     expr: |-
-      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind) (
         ALERTS{alertname="ReconcileExporterBlind", form="watch", alertstate="firing"}
         and on (cluster, group, kind) (
           last_over_time(reconcile_exporter_watch_up[5m]) == 0
           unless on (cluster, group, kind) reconcile_exporter_watch_up == 1
         )
         or on (cluster, group, kind) (
-          label_replace(
-            (
-              reconcile_exporter_watch_up == 0
-              unless on (cluster, group, kind) reconcile_exporter_watch_up == 1
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind) (
-              reconcile_exporter_watch_up == 0
-              unless on (cluster, group, kind) reconcile_exporter_watch_up == 1
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
-          )
+          reconcile_exporter_watch_up == 0
+          unless on (cluster, group, kind) reconcile_exporter_watch_up == 1
         )
       )
     for: 15m
@@ -600,34 +590,20 @@ groups:
       severity: warning
       form: watch
     annotations:
-      summary: 'reconcile-exporter cannot watch {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}.{{ if $labels.operator
-        }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      summary: reconcile-exporter cannot watch {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}.
       description: Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the exporter's log
         give the reason.
       runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
   - alert: ReconcileExporterBlind
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name) (
         ALERTS{alertname="ReconcileExporterBlind", form="canary", alertstate="firing"}
         and on (cluster, group, kind, object_namespace, object_name) (
           min_over_time(reconcile_exporter_canary_up[5m]) == 0
         )
         or on (cluster, group, kind, object_namespace, object_name) (
-          label_replace(
-            label_replace(
-              (
-                reconcile_exporter_canary_up == 0
-                unless on (cluster, group, kind, object_namespace, object_name) reconcile_exporter_canary_up == 1
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name) (
-                reconcile_exporter_canary_up == 0
-                unless on (cluster, group, kind, object_namespace, object_name) reconcile_exporter_canary_up == 1
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
-          )
+          reconcile_exporter_canary_up == 0
+          unless on (cluster, group, kind, object_namespace, object_name) reconcile_exporter_canary_up == 1
         )
       )
     for: 15m
@@ -635,9 +611,8 @@ groups:
       severity: warning
       form: canary
     annotations:
-      summary: 'reconcile-exporter cannot change its canary, {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{
-        end }}{{ $labels.object_name }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
-        end }}{{ $labels.operator }}.{{ end }}'
+      summary: reconcile-exporter cannot change its canary, {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{
+        end }}{{ $labels.object_name }}.
       description: This says nothing about the operator, whose watch is no longer tested. reconcile_exporter_canary_writes_total
         and the exporter's log give the reason.
       runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md

@@ -1,0 +1,75 @@
+rule_files: [../rules.yaml]
+evaluation_interval: 1m
+tests:
+  - name: no pod is ready
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_operator_pods{namespace="monitoring", operator_namespace="db-system", operator="db-operator",
+          ready="true"}
+        values: 0+0x240
+      - series: >-
+          reconcile_operator_desired_pods{namespace="monitoring", operator_namespace="db-system",
+          operator="db-operator"}
+        values: 1+0x240
+    alert_rule_test:
+      - eval_time: 9m
+        alertname: OperatorDown
+      - eval_time: 10m
+        alertname: OperatorDown
+        exp_alerts:
+          - exp_labels:
+              severity: critical
+              operator_namespace: db-system
+              operator: db-operator
+              namespace: db-system
+            exp_annotations:
+              summary: The operator db-system/db-operator has had no ready pod for 10m.
+              description: None of its custom resources is being reconciled, and its admission webhooks may be refusing
+                writes.
+              runbook_url: http://localhost:9741/runbooks/OperatorDown.md
+
+  - name: scaling to zero is maintenance
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_operator_pods{namespace="monitoring", operator_namespace="db-system", operator="db-operator",
+          ready="true"}
+        values: 0+0x240
+      - series: >-
+          reconcile_operator_desired_pods{namespace="monitoring", operator_namespace="db-system",
+          operator="db-operator"}
+        values: 0+0x240
+      - series: >-
+          reconcile_operator_info{namespace="monitoring", group="example.com", kind="Database",
+          operator_namespace="db-system", operator="db-operator"}
+        values: 1+0x240
+      - series: reconcile_watch_lag_seconds{namespace="monitoring", group="example.com", kind="Database"}
+        values: 0+0x240
+    promql_expr_test:
+      - expr: sum(count_over_time(ALERTS{alertname="OperatorDown", alertstate="firing"}[3h]))
+        eval_time: 120m
+        exp_samples: []
+
+  - name: until a change waits for it
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_operator_pods{namespace="monitoring", operator_namespace="db-system", operator="db-operator",
+          ready="true"}
+        values: 0+0x240
+      - series: >-
+          reconcile_operator_desired_pods{namespace="monitoring", operator_namespace="db-system",
+          operator="db-operator"}
+        values: 0+0x240
+      - series: >-
+          reconcile_operator_info{namespace="monitoring", group="example.com", kind="Database",
+          operator_namespace="db-system", operator="db-operator"}
+        values: 1+0x240
+      - series: reconcile_watch_lag_seconds{namespace="monitoring", group="example.com", kind="Database"}
+        values: 0+0x100 60+60x100
+    promql_expr_test:
+      - expr: sum(count_over_time(ALERTS{alertname="OperatorDown", alertstate="firing"}[3h]))
+        eval_time: 120m
+        exp_samples:
+          - value: 10

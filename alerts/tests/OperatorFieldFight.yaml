@@ -1,0 +1,68 @@
+rule_files: [../rules.yaml]
+evaluation_interval: 1m
+tests:
+  - name: two managers keep undoing each other
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_fight_recent_reverts{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders", target_kind="Deployment", target_namespace="shop",
+          target_name="orders-db", field="spec.replicas", manager="gitops", undone_manager="manager"}
+        values: 0+1x240
+      - series: >-
+          reconcile_operator_info{namespace="monitoring", group="example.com", kind="Database",
+          operator_namespace="db-system", operator="db-operator"}
+        values: 1+0x240
+    alert_rule_test:
+      - eval_time: 4m
+        alertname: OperatorFieldFight
+      - eval_time: 5m
+        alertname: OperatorFieldFight
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              group: example.com
+              kind: Database
+              object_namespace: shop
+              object_name: orders
+              target_kind: Deployment
+              target_namespace: shop
+              target_name: orders-db
+              field: spec.replicas
+              manager: gitops
+              undone_manager: manager
+              operator_namespace: db-system
+              operator: db-operator
+              namespace: shop
+            exp_annotations:
+              summary: 'gitops keeps undoing manager on spec.replicas of Deployment shop/orders-db. Operator: db-system/db-operator.'
+              description: Two writers want different values in one field. It is reported under Database shop/orders.
+                The manager "unknown" is a writer that only removes, which leaves no name.
+              runbook_url: http://localhost:9741/runbooks/OperatorFieldFight.md
+
+  - name: two reverts are no fight
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_fight_recent_reverts{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders", target_kind="Deployment", target_namespace="shop",
+          target_name="orders-db", field="spec.replicas", manager="gitops", undone_manager="manager"}
+        values: 2+0x240
+    promql_expr_test:
+      - expr: sum(count_over_time(ALERTS{alertname="OperatorFieldFight", alertstate="firing"}[3h]))
+        eval_time: 120m
+        exp_samples: []
+
+  - name: a slow fight does not flap
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_fight_recent_reverts{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders", target_kind="Deployment", target_namespace="shop",
+          target_name="orders-db", field="spec.replicas", manager="gitops", undone_manager="manager"}
+        values: 3+0x9 2+0x39 3+0x9 2+0x39 3+0x30
+    promql_expr_test:
+      - expr: sum(count_over_time(ALERTS{alertname="OperatorFieldFight", alertstate="firing"}[3h]))
+        eval_time: 120m
+        exp_samples:
+          - value: 119

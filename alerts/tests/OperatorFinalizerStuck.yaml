@@ -1,0 +1,45 @@
+rule_files: [../rules.yaml]
+evaluation_interval: 1m
+tests:
+  - name: a finalizer stays
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_object_terminating_seconds{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders"}
+        values: 0+60x240
+      - series: >-
+          reconcile_operator_info{namespace="monitoring", group="example.com", kind="Database",
+          operator_namespace="db-system", operator="db-operator"}
+        values: 1+0x240
+    alert_rule_test:
+      - eval_time: 62m
+        alertname: OperatorFinalizerStuck
+      - eval_time: 63m
+        alertname: OperatorFinalizerStuck
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              group: example.com
+              kind: Database
+              object_namespace: shop
+              object_name: orders
+              operator_namespace: db-system
+              operator: db-operator
+              namespace: shop
+            exp_annotations:
+              summary: 'Database shop/orders has been terminating for over 1h. Operator: db-system/db-operator.'
+              description: A finalizer holds back its deletion, and that of its namespace.
+              runbook_url: http://localhost:9741/runbooks/OperatorFinalizerStuck.md
+
+  - name: a long drain fires nothing
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_object_terminating_seconds{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders"}
+        values: 0+60x55 stale
+    promql_expr_test:
+      - expr: sum(count_over_time(ALERTS{alertname="OperatorFinalizerStuck", alertstate="firing"}[3h]))
+        eval_time: 120m
+        exp_samples: []

@@ -1,0 +1,62 @@
+rule_files: [../rules.yaml]
+evaluation_interval: 1m
+tests:
+  - name: nobody takes the Lease over
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_operator_lease_renewed_timestamp_seconds{namespace="monitoring", operator_namespace="db-system",
+          operator="db-operator", lease="db-lock"}
+        values: 0+0x240
+      - series: >-
+          reconcile_operator_pods{namespace="monitoring", operator_namespace="db-system", operator="db-operator",
+          ready="true"}
+        values: 1+0x240
+    alert_rule_test:
+      - eval_time: 7m
+        alertname: OperatorLeaderLost
+      - eval_time: 8m
+        alertname: OperatorLeaderLost
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              operator_namespace: db-system
+              operator: db-operator
+              lease: db-lock
+              namespace: db-system
+            exp_annotations:
+              summary: The operator db-system/db-operator has ready pods and no leader.
+              description: Its Lease db-lock has not been renewed for over 5m, and nobody has taken it over.
+              runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
+
+  - name: a renewed Lease fires nothing
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_operator_lease_renewed_timestamp_seconds{namespace="monitoring", operator_namespace="db-system",
+          operator="db-operator", lease="db-lock"}
+        values: 0+60x240
+      - series: >-
+          reconcile_operator_pods{namespace="monitoring", operator_namespace="db-system", operator="db-operator",
+          ready="true"}
+        values: 1+0x240
+    promql_expr_test:
+      - expr: sum(count_over_time(ALERTS{alertname="OperatorLeaderLost", alertstate="firing"}[3h]))
+        eval_time: 120m
+        exp_samples: []
+
+  - name: an operator that is down is one alert, not two
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_operator_lease_renewed_timestamp_seconds{namespace="monitoring", operator_namespace="db-system",
+          operator="db-operator", lease="db-lock"}
+        values: 0+0x240
+      - series: >-
+          reconcile_operator_pods{namespace="monitoring", operator_namespace="db-system", operator="db-operator",
+          ready="true"}
+        values: 0+0x240
+    promql_expr_test:
+      - expr: sum(count_over_time(ALERTS{alertname="OperatorLeaderLost", alertstate="firing"}[3h]))
+        eval_time: 120m
+        exp_samples: []

@@ -1,0 +1,66 @@
+rule_files: [../rules.yaml]
+evaluation_interval: 1m
+tests:
+  - name: a kind cannot be watched
+    interval: 1m
+    input_series:
+      - series: reconcile_exporter_watch_up{namespace="monitoring", group="example.com", kind="Database"}
+        values: 0+0x240
+    alert_rule_test:
+      - eval_time: 14m
+        alertname: ReconcileExporterBlind
+      - eval_time: 15m
+        alertname: ReconcileExporterBlind
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              form: watch
+              group: example.com
+              kind: Database
+              namespace: monitoring
+            exp_annotations:
+              summary: reconcile-exporter cannot watch Database.example.com.
+              description: Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the
+                exporter's log give the reason.
+              runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
+
+  - name: a canary cannot be changed
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_exporter_canary_up{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders"}
+        values: 0+0x240
+    alert_rule_test:
+      - eval_time: 14m
+        alertname: ReconcileExporterBlind
+      - eval_time: 15m
+        alertname: ReconcileExporterBlind
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              form: canary
+              group: example.com
+              kind: Database
+              object_namespace: shop
+              object_name: orders
+              namespace: monitoring
+            exp_annotations:
+              summary: reconcile-exporter cannot change its canary, Database shop/orders.
+              description: This says nothing about the operator, whose watch is no longer tested. reconcile_exporter_canary_writes_total
+                and the exporter's log give the reason.
+              runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
+
+  - name: one replica that sees is enough
+    interval: 1m
+    input_series:
+      - series: reconcile_exporter_watch_up{namespace="monitoring", group="example.com", kind="Database"}
+        values: 0+0x240
+      - series: >-
+          reconcile_exporter_watch_up{namespace="monitoring", group="example.com", kind="Database",
+          instance="other"}
+        values: 1+0x240
+    promql_expr_test:
+      - expr: sum(count_over_time(ALERTS{alertname="ReconcileExporterBlind", alertstate="firing"}[3h]))
+        eval_time: 120m
+        exp_samples: []
