@@ -12,9 +12,11 @@ from pathlib import Path
 from tests.lab.waiting import LabError
 
 DEFAULT_KUBERNETES_VERSION = "1.34.3"
+HELM_3, HELM_4 = "3.19.0", "4.2.0"
 
 CONDA_PACKAGES = {
     "etcd": "etcd==3.4.16",
+    "helm": "kubernetes-helm=={helm}",
     "kube-apiserver": "kubernetes-server=={kubernetes}",
     "kube-controller-manager": "kubernetes-server=={kubernetes}",
     "kubectl": "kubernetes-client=={kubernetes}",
@@ -38,10 +40,10 @@ def cache_directory():
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "reconcile-exporter-lab"
 
 
-def find(name, *, kubernetes=None):
+def find(name, *, kubernetes=None, helm=HELM_4):
     """The path of a program named in CONDA_PACKAGES or DEBIAN_PACKAGES."""
     if name in CONDA_PACKAGES:
-        spec = CONDA_PACKAGES[name].format(kubernetes=kubernetes or kubernetes_version())
+        spec = CONDA_PACKAGES[name].format(kubernetes=kubernetes or kubernetes_version(), helm=helm)
         directory = re.sub("=+", "-", spec)
         return fetch_once(directory, lambda prefix: _install_from_conda(spec, prefix)) / "bin" / name
     package, path = DEBIAN_PACKAGES[name]
