@@ -3,13 +3,14 @@
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from exporter.objects.state import reasons
 from exporter.objects.state.verdict import State
 
 PAUSED: Final = 16
 FINISHED: Final = 14
-# Three tiers, each of good news, then doubt (+1), work (+2) and a fault (+3). Good news silences the tiers below.
+# Three tiers, each of good news, then doubt (+1), work (+2) and a fault (+3).
 SUMMARY: Final = 10
 STRONG: Final = 6
 WEAK: Final = 2
@@ -23,6 +24,8 @@ class Clue(Struct, frozen=True, gc=False):
     reason: str
     # A true condition may only record the past. A later success of at least this weight overtakes it.
     overtaken_by: int | None = None
+    # Whether heavier good news can only make it `unknown`, and not silence it.
+    disputes: bool = False
 
 
 NOTHING: Final = Clue(0, State.UNKNOWN, reasons.NO_EVIDENCE)
@@ -33,16 +36,26 @@ ENDINGS: Final = (SUCCEEDED, FAILED)
 
 
 def failing(reason: str, tier: int, overtaken_by: int | None = None) -> Clue:
-    return Clue(tier + 3, State.FAILING, reason, overtaken_by)
+    return Clue(tier + 3, State.FAILING, reason, overtaken_by, disputes=True)
 
 
 def progressing(reason: str, tier: int, overtaken_by: int | None = None) -> Clue:
-    return Clue(tier + 2, State.PROGRESSING, reason, overtaken_by)
+    return Clue(tier + 2, State.PROGRESSING, reason, overtaken_by, disputes=True)
 
 
 def doubt(tier: int) -> Clue:
     """What may be bad news: too little for an alarm, but enough that equal good news proves nothing."""
     return Clue(tier + 1, State.UNKNOWN, reasons.NO_EVIDENCE)
+
+
+def dispute(tier: int) -> Clue:
+    """Too little for an alarm, but enough that no good news proves anything."""
+    return Clue(tier + 1, State.UNKNOWN, reasons.NO_EVIDENCE, disputes=True)
+
+
+def routine(clue: Clue) -> Clue:
+    """Bad news of a sort that healthy objects carry too, so that heavier good news silences it."""
+    return replace(clue, disputes=False)
 
 
 def fine(reason: str, tier: int) -> Clue:
@@ -51,3 +64,6 @@ def fine(reason: str, tier: int) -> Clue:
 
 def paused(reason: str) -> Clue:
     return Clue(PAUSED, State.PAUSED, reason)
+
+
+ERROR: Final = failing(reasons.ERROR_REPORTED, WEAK)

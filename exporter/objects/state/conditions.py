@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from exporter.objects.state import clues
 from exporter.objects.state.clues import NOTHING, Clue
 from exporter.objects.state.memo import Memo
@@ -26,7 +28,7 @@ class ConditionReader:
     def read(self, conditions: list[Any], generation: int, observed: int) -> tuple[Clue, str | None, int]:
         """The deciding clue, its time, and `observed` raised to the highest generation that a condition reports."""
         known = self._clues
-        best, deciding, weight = NOTHING, None, 0
+        best, deciding, weight, disputed = NOTHING, None, 0, False
         for condition in conditions:
             try:
                 seen = condition.get("observedGeneration")
@@ -37,8 +39,10 @@ class ConditionReader:
                 continue
             if clue.weight > weight:
                 best, deciding, weight = clue, condition, clue.weight
-        # Good news that outweighs everything else in the list needs no second look.
-        if best.state is not _CONVERGED and weight:
+            if clue.disputes:
+                disputed = True
+        # Good news that nothing in the list disputes needs no second look.
+        if disputed or (best.state is not _CONVERGED and weight):
             best, deciding = self._read_as_history(conditions)
         return best, transition_time(deciding) if deciding else None, observed
 
@@ -51,13 +55,17 @@ class ConditionReader:
                 continue
             current.append((clue, condition))
         successes = [(at, *each) for at, each in enumerate(current) if each[0].state is _CONVERGED][-_MAX_SUCCESSES:]
-        best, deciding = NOTHING, None
+        best, deciding, disputed = NOTHING, None, False
         for position, (clue, condition) in enumerate(current):
-            if clue.weight <= best.weight or _is_a_note(clue, condition):
+            if (clue.weight <= best.weight and not clue.disputes) or _is_a_note(clue, condition):
                 continue
             if clue.overtaken_by is None or not _is_overtaken(position, clue, condition, successes):
-                best, deciding = clue, condition
-        return best, deciding
+                disputed = disputed or clue.disputes
+                if clue.weight > best.weight:
+                    best, deciding = clue, condition
+        if disputed and best.state is _CONVERGED:
+            return clues.dispute(best.weight), None
+        return replace(best, disputes=True) if disputed else best, deciding
 
 
 def _is_a_note(clue: Clue, condition: Condition) -> bool:

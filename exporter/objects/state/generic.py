@@ -1,38 +1,34 @@
 """Reads the status of a kind that nobody has described: every field that speaks gives a clue, and the heaviest wins."""
 
-from itertools import islice
 from typing import Any, Final
 
 from msgspec import Struct
 
-from exporter.objects.state import clues, reasons, runs, vocabulary
-from exporter.objects.state.clues import NOTHING, STRONG, SUMMARY, WEAK, Clue
+from exporter.objects.state import clues, counts, fields, reasons, runs, vocabulary
+from exporter.objects.state.clues import NOTHING, STRONG, WEAK, Clue
 from exporter.objects.state.conditions import ConditionReader, as_list
+from exporter.objects.state.counts import Counts, Path
 from exporter.objects.state.intent import Intent
 from exporter.objects.state.memo import Memo
+from exporter.objects.state.parts import PartReader
 from exporter.objects.state.verdict import UNCONVERGED, State
 from exporter.objects.state.vocabulary import FIELDS
 from exporter.objects.state.wording import Wording
 
-Path = tuple[str, ...]
 # The clue, its time, its field, and the highest observed generation (-1 for none).
 Reading = tuple[Clue, str | None, Path, int]
-# The role of a count of replicas, its value and its field.
-_Count = tuple[str, int, Path]
 
-_MAX_KEY_LENGTH: Final = 63
 # A map with more keys than this is data, such as one entry a node, and would only churn the caches.
 _MAX_KEYS: Final = 200
 _USUAL_KEYS: Final = ("observedGeneration", "conditions", "phase", "state", "status", "health", "ready")
 _MAX_ENTRIES: Final = 64
+_MAX_MESSAGE: Final = 120
 
+_CONVERGED: Final = State.CONVERGED
 _PROGRESSING: Final = State.PROGRESSING
-_ERROR: Final = clues.failing(reasons.ERROR_REPORTED, WEAK)
 _ENDED: Final = Clue(clues.FINISHED, State.FINISHED, reasons.ENDED)
-_OUTDATED: Final = clues.progressing(reasons.REPLICAS_OUTDATED, SUMMARY)
-_UNREADY: Final = clues.progressing(reasons.REPLICAS_UNREADY, STRONG)
-_READY: Final = clues.fine(reasons.REPLICAS_READY, WEAK)
-_SCALED_TO_ZERO: Final = clues.fine(reasons.SCALED_TO_ZERO, WEAK)
+_PAST_ERROR: Final = clues.doubt(WEAK)
+_MESSAGES: Final[Memo[str, Clue]] = Memo(lambda text: clues.ERROR if fields.tells_of_a_fault(text) else NOTHING)
 
 
 class _Field(Struct, frozen=True, gc=False):
@@ -40,6 +36,8 @@ class _Field(Struct, frozen=True, gc=False):
     path: Path
     # Whether it speaks of the whole object or of a part.
     whole: bool = True
+    # For a count, what it counts.
+    subject: str = ""
 
 
 class GenericReader:
@@ -58,26 +56,29 @@ class GenericReader:
         self._wording = wording = Wording(kind, self._run_once)
         self._ignored_fields = ignored_fields
         self._conditions = ConditionReader(wording, ignored_conditions)
+        self._parts = PartReader(wording, self._conditions, ignored_fields)
         self._phases = Memo(wording.phase)
-        self._phases_of_parts = Memo(wording.phase_of_part)
+        self._phases_of_parts: Memo[str, Clue] = Memo(lambda text: wording.phase_of_part(text, STRONG))
+        self._past_phases: Memo[str, Clue] = Memo(lambda text: clues.routine(wording.phase_of_part(text)))
         self._flags: Memo[tuple[str, bool | str], Clue] = Memo(lambda flag: wording.flag(*flag))
         self._top = self._fields_of(_Field("phase", ("status",)))
         self._nested = Memo(self._fields_of)
 
     def read(
-        self, status: dict[str, Any], intent: Intent, generation: int, fields: Memo[str, _Field | None] | None = None
+        self, status: dict[str, Any], intent: Intent, generation: int, known: Memo[str, _Field | None] | None = None
     ) -> Reading:
-        """Reads a status or, given its `fields`, a summary within one, such as `status.health`."""
-        if fields is None:
-            fields = self._top
+        """Reads a status or, given its `known` fields, a summary within one, such as `status.health`."""
+        if known is None:
+            known = self._top
         if len(status) > _MAX_KEYS:
             status = {key: status[key] for key in _USUAL_KEYS if key in status}
-        best, since, observed = NOTHING, None, -1
+        best, since, observed, disputed = NOTHING, None, -1, False
         path: Path = ()
-        counts: list[_Count] | None = None
+        counted: Counts = {}
+        parts: list[tuple[Any, Path]] = []
         ended = None
         for key, value in status.items():
-            field = fields[key]
+            field = known[key]
             if field is None:
                 continue
             role, at, time = field.role, field.path, None
@@ -90,14 +91,14 @@ class GenericReader:
                 clue, time, observed = self._conditions.read(conditions, generation, observed)
             elif role == "phase" and type(value) is str:
                 clue = (self._phases if field.whole else self._phases_of_parts)[value]
-            elif role == "phase" and type(value) is dict and len(at) == 2:
+            elif role == "phase" and type(value) is dict and field.whole and len(at) == 2:
                 clue, time, at, _ = self.read(value, intent, generation, self._nested[field])
-            elif role in ("phase", "parts"):
-                clue = self._read_parts(value) if field.whole else NOTHING
-            elif role == "flag":
-                clue = self._flags[key, value] if type(value) in (bool, str) else NOTHING
-            elif role == "error":
-                clue = _ERROR if value and type(value) in (str, list, dict) else NOTHING
+            elif role in fields.MAY_HOLD_PARTS:
+                if type(value) is dict or type(value) is list:
+                    parts.append((value, at))
+                elif role in counts.ROLES:
+                    counts.note(counted, field.subject, role, value, at)
+                continue
             elif role == "attachments":
                 clue, time, observed = self._read_attachments(value, generation, observed)
                 at = (*at, "conditions")
@@ -107,18 +108,23 @@ class GenericReader:
                     ended = at
                 continue
             else:
-                if type(value) is int and value >= 0:
-                    counts = counts or []
-                    counts.append((role, value, at))
-                continue
+                clue = self._read_remark(role, key, value)
+            if clue.disputes:
+                disputed = True
             # A phase may name the trouble better than a condition, which still knows when it began.
             agrees = best is not NOTHING and clue.state in UNCONVERGED and best.state in UNCONVERGED
             if clue.weight > best.weight or (time and clue.weight == best.weight):
                 best, since, path = clue, time or (since if agrees else None), at
             elif agrees and not since:
                 since = time
-        if counts:
-            clue, at = _read_counts(counts, intent)
+        if counted:
+            clue, at = counts.read(counted, intent)
+            disputed = disputed or clue.disputes
+            if clue.weight > best.weight:
+                best, since, path = clue, None, at
+        if parts and (best.state is _CONVERGED or best.weight < STRONG):
+            clue, at = self._parts.read(parts)
+            disputed = disputed or clue.disputes
             if clue.weight > best.weight:
                 best, since, path = clue, None, at
         if ended and best.weight < clues.FINISHED:
@@ -126,11 +132,23 @@ class GenericReader:
                 return _ENDED, None, ended, observed
             if self._once_ended and (ending := self._once_ended.read(status, intent, generation))[0] in clues.ENDINGS:
                 return ending
-        if intent.replicas == 0 and best.state is _PROGRESSING:
-            return _SCALED_TO_ZERO, None, ("spec", "replicas"), observed
-        if self._run_once and best.state is _PROGRESSING and fields is self._top and self._is_simply_running(status):
-            best = runs.RUNNING
+        if disputed and best.state is _CONVERGED:
+            return clues.dispute(best.weight), None, (), observed
+        if best.state is _PROGRESSING:
+            if intent.replicas == 0:
+                return counts.SCALED_TO_ZERO, None, ("spec", "replicas"), observed
+            if self._run_once and known is self._top and self._is_simply_running(status):
+                best = runs.RUNNING
         return best, since, path, observed
+
+    def _read_remark(self, role: str, key: str, value: Any) -> Clue:
+        if role == "flag":
+            return self._flags[key, value] if type(value) in (bool, str) else NOTHING
+        if role in ("error", "past error"):
+            return NOTHING if not fields.holds_an_error(value) else clues.ERROR if role == "error" else _PAST_ERROR
+        if type(value) is not str:
+            return NOTHING
+        return _MESSAGES[value[:_MAX_MESSAGE]] if role == "message" else self._past_phases[value]
 
     def _is_simply_running(self, status: dict[str, Any]) -> bool:
         phases = []
@@ -138,9 +156,12 @@ class GenericReader:
             field = self._top[key]
             if field is None or not value:
                 continue
-            if field.role == "error":
+            if field.role == "error" and fields.holds_an_error(value):
                 return False
-            if field.role == "phase" and field.whole:
+            if field.role == "phase" and not field.whole:
+                if type(value) is str and self._phases_of_parts[value].state is State.FAILING:
+                    return False
+            elif field.role == "phase":
                 said = [value.get(name) for name in FIELDS["phase"]] if type(value) is dict else [value]
                 phases += [text for text in said if type(text) is str]
         return runs.is_simply_running(phases, status.get("conditions"))
@@ -154,50 +175,18 @@ class GenericReader:
                     best, since = clue, time
         return best, since, observed
 
-    def _read_parts(self, parts: Any) -> Clue:
-        """A list or a map of small statuses, one for each member or reporter."""
-        best = NOTHING
-        for part in islice(
-            parts.values() if type(parts) is dict else parts if type(parts) is list else (), _MAX_ENTRIES
-        ):
-            for key in FIELDS["phase"] if type(part) is dict else ():
-                if type(text := part.get(key)) is str and (clue := self._phases_of_parts[text]).weight > best.weight:
-                    best = clue
-        return best
-
     def _fields_of(self, parent: _Field) -> Memo[str, _Field | None]:
         return Memo(lambda key: self._field(parent, key))
 
     def _field(self, parent: _Field, key: str) -> _Field | None:
         path = (*parent.path, key)
-        words = vocabulary.words(key)
-        if not words or len(key) > _MAX_KEY_LENGTH or path in self._ignored_fields:
+        role = fields.role_of(key)
+        if role is None or path in self._ignored_fields:
             return None
-        name = "".join(words)
-        if name in FIELDS["phase"]:
-            # How the last operation went is not how the object is.
-            return _Field("phase", path, parent.whole and len(words) == 1)
-        if words[-1] in FIELDS["phase"]:
-            return _Field("phase", path, parent.whole and self._wording.names_the_whole(words[:-1]))
-        role = next((role for role, names in FIELDS.items() if name in names), None)
-        if role is None or not parent.whole or (len(path) > 2 and role not in ("conditions", "flag")):
+        if role.name == "phase":
+            # How the last operation went, or how a backup is, is not how the object is.
+            *subject, last = vocabulary.words(key)
+            return _Field("phase", path, last in FIELDS["phase"] and self._wording.names_the_whole(subject))
+        if len(path) > 2 and role.name in ("generation", "ended"):
             return None
-        return _Field(role, path)
-
-
-def _read_counts(counts: list[_Count], intent: Intent) -> tuple[Clue, Path]:
-    """Where several fields have one role, the highest counts, in whatever order they come."""
-    highest = {role: (number, path) for role, number, path in sorted(counts)}
-    reported = highest["wanted"][0] if "wanted" in highest else None
-    wanted = reported if intent.replicas is None else intent.replicas
-    if not wanted:
-        return (_SCALED_TO_ZERO, ("spec", "replicas")) if intent.replicas == 0 else (NOTHING, ())
-    if "updated" in highest:
-        updated, path = highest["updated"]
-        # Zero may be a field that the operator never fills in, and an autoscaler may overrule the spec.
-        if 0 < updated < min(wanted, reported or wanted) - intent.partition:
-            return _OUTDATED, path
-    if "ready" not in highest:
-        return NOTHING, ()
-    ready, path = highest["ready"]
-    return _READY if ready >= intent.needed_of(wanted) else _UNREADY, path
+        return _Field(role.name, path, subject=role.subject)

@@ -37,6 +37,11 @@
     - {label: authzed.com/controller-paused}
   ignore_fields: [status.phase]
 
+# Altinity/clickhouse-operator: the CRD. It keeps the last errors, however a later reconcile ends.
+- group: clickhouse.altinity.com
+  kind: ClickHouseInstallation
+  ignore_fields: [status.error, status.errors]
+
 # cert-manager/cert-manager: pkg/apis/acme/v1/types_order.go. A failed order is kept, and "ready" is not the end.
 - group: acme.cert-manager.io
   kind: [Order, Challenge]

@@ -46,6 +46,7 @@ _LASTING_KINDS = frozenset(_phrases(_DATA["lasting_kinds"]))
 
 SUMMARIES = frozenset(_phrases(_DATA["summaries"]))
 GATES = frozenset(_phrases(_DATA["gates"]))
+APPLYING = frozenset(_phrases(_DATA["applying"]))
 VOUCHING = frozenset(_phrases(_DATA["vouching"]))
 OPTIONAL = frozenset(_phrases(_DATA["optional"]))
 ROLLOUT = frozenset(_phrases(_DATA["rollout"]))
@@ -56,9 +57,20 @@ UNDER_WAY = frozenset(_phrases(_DATA["under_way"]))
 NOT_UNDER_WAY = frozenset(_phrases(_DATA["not_under_way"]))
 WHOLE = frozenset(_phrases(_DATA["whole"]))
 FIELDS = {role: _phrases(listing) for role, listing in _DATA["fields"].items()}
+COUNTS = {
+    sort: {role: frozenset(_phrases(listing)) for role, listing in roles.items()}
+    for sort, roles in _DATA["counts"].items()
+}
+PAST = frozenset(_phrases(_DATA["past"]))
+FLAG_ENDINGS = frozenset(_phrases(_DATA["flag_endings"]))
+PASSES = frozenset(_phrases(_DATA["passes"]))
+SETTINGS = frozenset(_phrases(_DATA["settings"]))
+NO_PARTS = frozenset(_phrases(_DATA["no_parts"]))
+NO_ERROR = frozenset(_phrases(_DATA["no_error"])) | {"", "-", "n/a", "no error", "no errors"}
+UNEASY = frozenset(_phrases(_DATA["uneasy"]))
 PAUSE = {rule: frozenset(_phrases(listing)) for rule, listing in _DATA["pause"].items()}
 
-_KNOWN = _TONES.keys() | ADVISORY | UNDER_WAY
+_KNOWN = _TONES.keys() | ADVISORY | UNDER_WAY | ROLLOUT
 
 
 def words(text: str) -> list[str]:
@@ -95,7 +107,7 @@ def tone_of_phase(text: str) -> Tone | None:
 
 def tone_of_type(parts: list[str]) -> Tone | None:
     """A condition type ends in what it asserts: FailureDomainsReady and ScalingActive are good to have."""
-    last = _TONES.get(parts[-1])
+    last = _TONES.get(parts[-1]) if parts else None
     qualified = any(part in _NEGATIONS or _TONES.get(part) in (Tone.WAITING, Tone.UNMET) for part in parts)
     return last if last in POSITIVE and not qualified else tone(" ".join(parts))
 

@@ -9,7 +9,7 @@ tones:
     sleeping asleep shutdown powered-off shut-off on-hold
   # There is nothing to do, and that is fine.
   idle: >-
-    idle inactive disabled deactivated standby dormant skipped ignored unused uninstalled superseded archived retired
+    idle passive detached inactive disabled deactivated standby dormant skipped ignored unused uninstalled superseded archived retired
     scaled-to-zero scale-to-zero scaled-down zero-replicas no-traffic not-required not-needed not-applicable not-enabled
     not-requested not-configured not-in-use not-used no-changes nothing-to-do no-op wait-for-first-consumer
     waiting-for-first-consumer pending-population
@@ -23,6 +23,7 @@ tones:
     not-allowed not-permitted critical red offline disconnected outage problem problems violation violations terminal
     recoverable orphan orphaned unsuccessful cancelled canceled evicted rolled-back inconclusive unhealthy limit-reached
     already-exists hung disrupted interrupted preempted can-t couldn-t doesn-t-exist needs-attention action-required
+    no-matching incorrect wrong unexpected fallback not-supported abnormal unresponsive malfunction unusable inaccessible
   # Short of the goal, with no word on why.
   unmet: stale out-of-sync out-of-date outdated drifted incomplete partial partially inconsistent
   # Whatever follows these is yet to happen: WaitingForReady.
@@ -42,7 +43,10 @@ tones:
     finishing promoting demoting switching failing-over replacing recreating retrying planning executing backing-up
     cancelling canceling aborting converging stabilizing transitioning warming upgrade-started update-started
     install-started rollout-started reconcile-started reconciliation-started being-created being-updated being-upgraded
-    being-restarted being-deleted adding adopting discovering seeding succeeding invalidating snapshotting
+    being-restarted being-deleted adding adopting discovering seeding succeeding invalidating snapshotting scaling-up
+    scaling-down upgrade-in-progress update-in-progress rollout-in-progress restart-in-progress realizing aggregating
+    rendering propagating distributing publishing programming establishing acquiring claiming mounting formatting
+    rebooting reloading resetting reindexing resharding resyncing remediating converting extracting gathering
   # Fine for something that lasts; under way for something that runs once.
   running: running active started serving streaming replicating listening watching monitoring
   # Fine for something that lasts; the end for something that runs once.
@@ -51,12 +55,15 @@ tones:
     ready ready-to-use available healthy ok okay green online live alive operational functional stable steady normal
     up-to-date current in-sync synced synchronized synchronised reconciled converged deployed installed applied
     provisioned established bound connected reachable programmed released published issued promoted valid satisfied
-    fulfilled compliant enforced passing good as-expected in-use exists latest
+    fulfilled compliant enforced passing good as-expected in-use exists latest realized well-formed
   # A step on the way, which is the last step for some kinds.
   milestone: >-
     created initialized initialised accepted admitted approved scheduled submitted registered configured validated
     verified resolved resolved-refs assigned allocated attached updated upgraded processed generated loaded enabled
-    activated launched joined imported restored stored rolled-out scaled
+    activated launched joined imported restored stored rolled-out scaled provided propagated rendered mounted bootstrapped
+
+# In a phase, these are too little for an alarm and too much for `converged`.
+uneasy: warning warnings warn yellow amber orange
 
 negations: not no non without never
 
@@ -64,7 +71,7 @@ negations: not no non without never
 alone:
   working: >-
     new init initial submitted requested setup bootstrap install create update upgrade restart rollback reconcile
-    recovery failover switchover scale-up scale-down
+    recovery failover switchover scale scale-up scale-down scale-in scale-out
   good: up
   fault: down nok
 # Conditions that are true long before there is anything to show.
@@ -72,7 +79,8 @@ first_conditions: initialized initialised scheduled launched registered submitte
 # Steps of a rollout, as against work that a healthy object does all day.
 rollout: >-
   creating created provisioning installing deploying updating updated upgrading rolling rolling-out rolling-update
-  rolling-restart rolling-upgrade rolling-back restarting
+  rolling-restart rolling-upgrade rolling-back restarting scaling-up scaling-down upgrade-in-progress
+  update-in-progress rollout-in-progress restart-in-progress reconfiguring replacing
 
 # Conditions that speak for the whole object, and those of them that vouch for every part when they are true.
 summaries: ready ready-to-use available healthy succeeded up-to-date operational
@@ -81,6 +89,8 @@ vouching: ready healthy succeeded up-to-date
 gates: >-
   synced reconciled accepted admitted valid validated programmed established resolved-refs applied deployed installed
   provisioned released successful success
+# Those of them that stop it even when they are said of a part, if the reason is a fault.
+applying: synced reconciled applied
 # Conditions that may be false for the whole life of a healthy object.
 optional: >-
   drifted stale active enabled activated in-use scaled upgraded restored imported enforced monitoring replicating
@@ -108,19 +118,56 @@ fields:
   generation: observed-generation
   conditions: conditions condition
   phase: phase state status health last-operation
-  parts: statuses
+  # A word on one side of the object, such as a volume's robustness.
+  aspect: progress stage step result robustness compliant compliance readiness availability validation
+  message: message msg reason status-message state-message status-reason state-reason
   flag: >-
     ready ready-to-use is-ready available healthy synced reconciled applied valid succeeded completed finished failed
-    degraded paused suspended
+    degraded paused suspended ok success active created provisioned deployed installed updating upgrading
+    is-updating is-upgrading is-rolling-update update-in-progress upgrade-in-progress rollout-in-progress
   error: >-
-    error errors error-message error-msg error-description error-reason failure-message failure-reason validation-errors
+    error errors error-message error-msg error-description error-reason failure-message failure-reason problems
+    failure
   ended: >-
     completion-time completion-timestamp completed-at finished-at finish-time termination-time
   # Lists of entries with conditions of their own, one for each party that the object is attached to.
   attachments: parents ancestors ingress listeners
-  wanted: desired-replicas replicas desired-number-scheduled desired-healthy expected-machines instances
-  ready: ready-replicas available-replicas number-ready current-healthy ready-instances
-  updated: updated-replicas updated-number-scheduled up-to-date-replicas
+
+counts:
+  # Keys that count the object's own replicas.
+  own:
+    wanted: >-
+      desired-replicas replicas desired-number-scheduled desired-healthy expected-machines instances members
+      machine-count status-replicas
+    ready: >-
+      ready-replicas available-replicas number-ready current-healthy ready-instances ready-members ready-machine-count
+      replicas-ready
+    # In a pool, these are no longer counted as ready.
+    busy: allocated-replicas busy-replicas
+    unready: unavailable-replicas number-unavailable unready-replicas
+    updated: >-
+      updated-replicas updated-number-scheduled up-to-date-replicas up-to-date-nodes updated-members updated-instances
+      updated-machine-count
+  # First words of keys that count anything else: desiredWorkers and readyWorkers.
+  prefixes:
+    wanted: desired expected total
+    ready: ready available healthy
+    updated: updated
+
+# Last words of flags about a part: infrastructureReady.
+flag_endings: ready healthy synced generated
+# A key or a condition with one of these words tells of the past.
+past: last previous prev recent history historical old
+# What an operator does at each pass.
+passes: operation reconcile reconciliation sync apply update
+# A key with one of these words is a setting, even if it ends in "errors".
+settings: ignore ignored max allow allowed on retry
+# Last words of keys whose maps and lists are no parts of the object.
+no_parts: >-
+  spec template labels annotations selector ref refs reference inventory metadata events backups snapshots jobs runs
+  versions revisions artifact timestamps times transitions
+# What an error field holds when there is none.
+no_error: none nil null ok false 0 success
 
 # What a spec, a label or an annotation says to pause an object.
 pause:

@@ -30,7 +30,7 @@ class _Condition(Struct, frozen=True):
 
 class Wording:
     def __init__(self, kind: str, run_once: bool) -> None:
-        self._own_words = frozenset(vocabulary.words(kind)) | {kind.lower(), "is"}
+        self._own_words = frozenset(vocabulary.words(kind)) | {kind.lower(), "is", "condition"}
         self._run_once = run_once
 
     def names_the_whole(self, subject: list[str]) -> bool:
@@ -46,17 +46,21 @@ class Wording:
             return clues.progressing(reasons.PHASE, SUMMARY)
         if said is Tone.PAUSED:
             return clues.paused(reasons.PHASE)
+        if _is_uneasy(text):
+            return clues.dispute(WEAK)
         if said is None:
             return clues.doubt(WEAK) if text else NOTHING
         return clues.fine(reasons.PHASE, WEAK if said is Tone.MILESTONE else STRONG)
 
     @staticmethod
-    def phase_of_part(text: str) -> Clue:
-        said = tone(text)
+    def phase_of_part(text: str, tier_of_fault: int = WEAK) -> Clue:
+        said = vocabulary.tone_of_phase(text)
         if said is Tone.FAULT:
-            return clues.failing(reasons.PHASE, WEAK)
+            return clues.failing(reasons.PHASE, tier_of_fault)
         if said in (Tone.WORKING, Tone.UNMET):
             return clues.progressing(reasons.PHASE, WEAK)
+        if _is_uneasy(text):
+            return clues.dispute(WEAK)
         if text.lower() == "unknown":
             return clues.doubt(WEAK)
         return clues.fine(reasons.PHASE, HINT) if said in POSITIVE else NOTHING
@@ -66,6 +70,13 @@ class Wording:
         clue = NOTHING if truth(value) is None else self.condition(key, value, None)
         return clue if clue.state in (State.FINISHED, State.UNKNOWN) else replace(clue, reason=reasons.FLAG)
 
+    def flag_of_part(self, key: str, value: bool | str) -> Clue:
+        """A part that is switched off is not ready either."""
+        clue = self.flag(key, value)
+        if clue.weight < SUMMARY or clue.state not in (State.FAILING, State.PROGRESSING):
+            return NOTHING
+        return clues.dispute(WEAK)
+
     def condition(self, condition_type: object, status: object, reason: object) -> Clue:
         if type(condition_type) is not str:
             return NOTHING
@@ -73,7 +84,10 @@ class Wording:
         terms = list(vocabulary.terms(condition_type.rpartition("/")[2].rpartition(".")[2]))
         if not terms or not vocabulary.ADVISORY.isdisjoint(terms):
             return NOTHING
-        condition = self._parse(condition_type, terms, status, reason)
+        clue = self._read(self._parse(condition_type, terms, status, reason), status)
+        return clues.routine(clue) if terms[0] in vocabulary.PAST and vocabulary.PASSES.isdisjoint(terms) else clue
+
+    def _read(self, condition: _Condition, status: object) -> Clue:
         if condition.holds is None and canonical(status) != "unknown":
             # Some operators put a phase where True or False belongs.
             said = tone(status)
@@ -111,6 +125,11 @@ class Wording:
         )
 
 
+def _is_uneasy(phase: str) -> bool:
+    words = vocabulary.words(phase)
+    return not vocabulary.UNEASY.isdisjoint(words) and not any(map(vocabulary.is_negation, words))
+
+
 def _of_a_run(condition: _Condition) -> Clue | None:
     """The conditions that mean something else on an object that runs once."""
     why = condition.why
@@ -121,6 +140,10 @@ def _of_a_run(condition: _Condition) -> Clue | None:
             return clues.FAILED
         if condition.tone is Tone.RUNNING:
             return clues.progressing(condition.name, SUMMARY, overtaken_by=STRONG)
+        if condition.predicate == "progressing" and why not in (Tone.DONE, Tone.GOOD, Tone.FAULT, Tone.PAUSED):
+            return clues.progressing(condition.name, SUMMARY, overtaken_by=clues.FINISHED)
+        if condition.predicate == "created":
+            return clues.doubt(WEAK)
     elif condition.holds is False and (condition.tone is Tone.DONE or condition.predicate == "ready"):
         # By Knative's convention Succeeded is Unknown during a run, so that False is the end, for whatever reason.
         gave_up = (
@@ -135,6 +158,8 @@ def _of_a_run(condition: _Condition) -> Clue | None:
 
 def _achieved(condition: _Condition) -> Clue:
     """Ready, Synced or DatabaseAvailable is true."""
+    if condition.whole and condition.why in (Tone.FAULT, Tone.WORKING, Tone.UNMET):
+        return clues.dispute(WEAK)
     if condition.bare and condition.predicate in vocabulary.VOUCHING:
         return clues.fine(condition.name, SUMMARY)
     if condition.tone is Tone.RUNNING and condition.bare:
@@ -155,14 +180,21 @@ def _not_achieved(condition: _Condition) -> Clue:
     gate = condition.whole and predicate in vocabulary.GATES
     vital = predicate in vocabulary.SUMMARIES or predicate in vocabulary.GATES
     if why is Tone.PAUSED:
-        return clues.paused(name) if summary or gate else NOTHING
+        if not (summary or gate):
+            return NOTHING
+        # Unknown because something stopped is lost contact.
+        return clues.paused(name) if condition.holds is False else clues.dispute(STRONG)
     if why is Tone.IDLE:
         return clues.fine(name, STRONG) if summary else NOTHING
-    if predicate in vocabulary.OPTIONAL:
+    if predicate in vocabulary.OPTIONAL and not (condition.bare and why is Tone.FAULT):
         return NOTHING
     if why is Tone.FAULT:
-        return clues.failing(name, SUMMARY if summary or gate else STRONG if vital or condition.bare else WEAK)
-    if summary or (gate and condition.bare and condition.holds is False):
+        # What the operator could not apply to a part, it has not done for the whole.
+        undone = predicate in vocabulary.APPLYING and condition.holds is False
+        return clues.failing(
+            name, SUMMARY if summary or gate or undone else STRONG if vital or condition.bare else WEAK
+        )
+    if summary or (condition.bare and (why is Tone.WORKING or (gate and condition.holds is False))):
         return clues.progressing(name, SUMMARY)
     if why in (Tone.WORKING, Tone.UNMET) and vital:
         return clues.progressing(name, STRONG)
@@ -171,7 +203,8 @@ def _not_achieved(condition: _Condition) -> Clue:
         or gate
         or (condition.holds is False and (condition.bare or predicate in vocabulary.SUMMARIES))
     ):
-        return clues.progressing(name, WEAK)
+        clue = clues.progressing(name, WEAK)
+        return clue if why is Tone.WORKING or (gate and condition.holds is False) else clues.routine(clue)
     return clues.doubt(WEAK)
 
 
@@ -197,11 +230,12 @@ def _activity(condition: _Condition) -> Clue:
     if why is Tone.PAUSED and condition.bare:
         return clues.paused(name)
     if condition.holds is None:
-        return NOTHING
+        return clues.dispute(WEAK) if condition.bare and not condition.has_reason else NOTHING
     if not condition.holds or why in (Tone.DONE, Tone.GOOD, Tone.IDLE):
         return clues.fine(name, HINT)
     if condition.predicate != "progressing":
-        return clues.progressing(name, tier, overtaken_by=STRONG)
+        clue = clues.progressing(name, tier, overtaken_by=STRONG)
+        return clue if tier == SUMMARY else clues.routine(clue)
     if condition.rolling:
         # An object is often Available halfway through a rollout, so that only Ready ends one.
         return clues.progressing(name, tier, overtaken_by=SUMMARY)
@@ -212,7 +246,8 @@ def _activity(condition: _Condition) -> Clue:
 def _unfamiliar(condition: _Condition) -> Clue:
     """A type whose polarity is not known, so that only its reason can tell."""
     if condition.why is Tone.FAULT:
-        return clues.failing(condition.name, WEAK)
+        clue = clues.failing(condition.name, WEAK)
+        return clues.routine(clue) if condition.holds is None else clue
     if condition.why is Tone.WORKING and not condition.holds:
         return clues.progressing(condition.name, WEAK)
     return clues.fine(condition.name, HINT) if condition.holds and condition.why in POSITIVE else NOTHING

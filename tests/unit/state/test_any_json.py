@@ -12,7 +12,8 @@ from exporter.objects.state.workloads import READERS
 KEYS = """conditions type status reason severity lastTransitionTime lastUpdateTime observedGeneration phase state health
 ready failed error parents statuses lastOperation completionTime replicas readyReplicas updatedReplicas plan paused
 availableReplicas desiredNumberScheduled updateStrategy strategy rollingUpdate partition maxUnavailable suspend running
-lastTransitionGeneration operationState"""
+lastTransitionGeneration operationState members message lastError lastBackupStatus unavailableReplicas readyWorkers
+desiredWorkers stage"""
 TYPES = ["Ready", "Failed", "Progressing", "Available", "Succeeded", "ReconcileError", "ReconcileSuccess", "Finished"]
 TIMES = ["2026-01-01T00:00:00Z", "0001-01-01T00:00:00+23:59", "9999-12-31T23:59:59-23:59", "0001-01-01", "2026-13-45"]
 SCALARS = [None, True, False, 0, 1, -1, 3, 10**400, 1.5, 1e308, float("nan"), float("inf"), "", "50%", "\ud800", "\0"]

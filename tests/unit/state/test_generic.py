@@ -52,9 +52,9 @@ def test_phase_words(state, phases):
         ("Ready=True Paused=True", "paused Paused"),
         ("Ready=True Paused=False", "converged Ready"),
         ("FailureDomainsReady=True", "converged FailureDomainsReady"),
-        # Ready vouches for the parts, but not for a gate. Available vouches for neither.
+        # Ready vouches for a part that gives no reason, but not for a gate. Available vouches for neither.
         ("Ready=True Synced=False/ReconcileError", "failing Synced"),
-        ("Ready=True BackupReady=False/Failed", "converged Ready"),
+        ("Ready=True BackupReady=False", "converged Ready"),
         ("Available=True AllReplicasReady=False/NotAllPodsReady", "progressing AllReplicasReady"),
         ("DatabaseReady=True CacheReady=False", "progressing CacheReady"),
         ("DatabaseReady=True CacheReady=Unknown", "unknown NoEvidence"),
@@ -117,7 +117,7 @@ def test_what_healthy_objects_say_for_months_is_no_alarm(status):
         ({"status": "InProgress"}, "progressing Phase", "status.status"),
         ({"health": {"status": "Degraded"}}, "failing Phase", "status.health.status"),
         ({"widgetState": "Error", "phase": "Running"}, "failing Phase", "status.widgetState"),
-        ({"lastOperation": {"state": "Error"}}, "failing Phase", "status.lastOperation.state"),
+        ({"lastOperation": {"state": "Error"}}, "failing Phase", "status.lastOperation"),
         ({"statuses": {"a": {"state": "Accepted"}, "b": {"state": "Rejected"}}}, "failing Phase", "status.statuses"),
         ({"ready": True}, "converged Flag", "status.ready"),
         ({"ready": "false", "phase": "Running"}, "progressing Flag", "status.ready"),

@@ -80,7 +80,8 @@ CASES = {
         ("paused", {"observedGeneration": -1}, {"spec": {"suspend": True}}),
     ],
     "HelmRelease.helm.toolkit.fluxcd.io": [
-        ("converged", "Ready=True/UpgradeSucceeded Released=True TestSuccess=False/TestFailed"),
+        ("converged", "Ready=True/UpgradeSucceeded Released=True"),
+        ("unknown", "Ready=True/UpgradeSucceeded Released=True TestSuccess=False/TestFailed"),
         ("failing", "Stalled=True/RetriesExceeded Ready=False/RollbackSucceeded Remediated=True"),
     ],
     "Application.argoproj.io": [
@@ -122,7 +123,7 @@ CASES = {
     ],
     "ExternalSecret.external-secrets.io": [
         ("converged", "Ready=True/SecretSynced"),
-        ("converged", "Ready=True/SecretMissing"),
+        ("unknown", "Ready=True/SecretMissing"),
         ("failing", "Ready=False/SecretSyncedError"),
     ],
     "ScaledObject.keda.sh": [

@@ -13,6 +13,7 @@ from tests.unit.state.shorthand import conditions, outcome, verdict
         ("Backup.example.com", conditions("Complete=False Failed=False", state="running")),
         ("Workflow.argoproj.io", conditions("PodRunning=False", phase="Running")),
         ("StreamJob.example.com", {"jobState": {"state": "RUNNING"}}),
+        ("Backup.example.com", {"phase": "Running", "conditions": [{"type": "", "status": "True"}]}),
         ("Job.batch", {"active": 1, "ready": 1, "failed": 1}),
     ],
 )
@@ -31,6 +32,7 @@ def test_a_run_at_work_has_a_reason_of_its_own(kind, status):
         ("Backup.example.com", {"phase": "Running", "error": "no such bucket"}),
         ("SparkApplication.sparkoperator.k8s.io", {"applicationState": {"state": "PENDING_RERUN"}}),
         ("Job.batch", {"active": 1, "ready": 0}),
+        ("Backup.example.com", {"phase": "Running", "uploadStatus": "Failed"}),
         ("Job.batch", {"failed": 2}),
         ("Job.batch", conditions("FailureTarget=True", active=1, ready=1)),
         ("Widget.example.com", "Running=False"),
