@@ -65,7 +65,7 @@ class ConditionReader:
                     best, deciding = clue, condition
         if disputed and best.state is _CONVERGED:
             return clues.dispute(best.weight), None
-        return replace(best, disputes=True) if disputed else best, deciding
+        return replace(best, disputes=True) if disputed and not best.disputes else best, deciding
 
 
 def _is_a_note(clue: Clue, condition: Condition) -> bool:

@@ -24,6 +24,7 @@ _USUAL_KEYS: Final = ("observedGeneration", "conditions", "phase", "state", "sta
 _MAX_ENTRIES: Final = 64
 _MAX_MESSAGE: Final = 120
 
+_CONTAINERS: Final = (dict, list)
 _CONVERGED: Final = State.CONVERGED
 _PROGRESSING: Final = State.PROGRESSING
 _ENDED: Final = Clue(clues.FINISHED, State.FINISHED, reasons.ENDED)
@@ -81,7 +82,12 @@ class GenericReader:
             field = known[key]
             if field is None:
                 continue
-            role, at, time = field.role, field.path, None
+            role = field.role
+            if role == "parts":
+                if value and type(value) in _CONTAINERS:
+                    parts.append((value, field.path))
+                continue
+            at, time = field.path, None
             if role == "generation":
                 if type(value) is int and observed < value <= generation:
                     observed = value
@@ -94,7 +100,7 @@ class GenericReader:
             elif role == "phase" and type(value) is dict and field.whole and len(at) == 2:
                 clue, time, at, _ = self.read(value, intent, generation, self._nested[field])
             elif role in fields.MAY_HOLD_PARTS:
-                if type(value) is dict or type(value) is list:
+                if type(value) in _CONTAINERS:
                     parts.append((value, at))
                 elif role in counts.ROLES:
                     counts.note(counted, field.subject, role, value, at)
@@ -109,6 +115,8 @@ class GenericReader:
                 continue
             else:
                 clue = self._read_remark(role, key, value)
+            if clue is NOTHING:
+                continue
             if clue.disputes:
                 disputed = True
             # A phase may name the trouble better than a condition, which still knows when it began.

@@ -46,7 +46,8 @@ class PartReader:
                 best, best_at = clue, top if clue.reason in _OF_FIELDS else (*top, "conditions")
                 if best.weight == _WORST:
                     break
-            queue += [(inner, at, top) for inner, at in below]
+            for inner, at in below:
+                queue.append((inner, at, top))
         return best, best_at
 
     def _read_part(self, part: dict[str, Any], path: Path) -> tuple[Clue, list[tuple[Any, Path]]]:
@@ -59,6 +60,10 @@ class PartReader:
             if role is None or (self._ignored and (*path, key) in self._ignored):
                 continue
             name, shape = role.name, type(value)
+            if name == "parts":
+                if value and (shape is dict or shape is list):
+                    below.append((value, (*path, key)))
+                continue
             if name == "conditions":
                 clue = _demoted(self._conditions.read(as_list(value), 0, 0)[0])
             elif name == "error":

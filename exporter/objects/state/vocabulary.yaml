@@ -45,7 +45,7 @@ tones:
     install-started rollout-started reconcile-started reconciliation-started being-created being-updated being-upgraded
     being-restarted being-deleted adding adopting discovering seeding succeeding invalidating snapshotting scaling-up
     scaling-down upgrade-in-progress update-in-progress rollout-in-progress restart-in-progress realizing aggregating
-    rendering propagating distributing publishing programming establishing acquiring claiming mounting formatting
+    rendering propagating distributing programming establishing acquiring claiming mounting formatting
     rebooting reloading resetting reindexing resharding resyncing remediating converting extracting gathering
   # Fine for something that lasts; under way for something that runs once.
   running: running active started serving streaming replicating listening watching monitoring
