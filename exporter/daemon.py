@@ -3,6 +3,8 @@
 import asyncio
 import logging
 import signal
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 import uvloop
 
@@ -16,10 +18,15 @@ from exporter.kube.clock import ServerClock
 from exporter.kube.cluster import ClusterWatcher
 from exporter.kube.credentials import Credentials
 from exporter.kube.selection import Selection
+from exporter.objects.audit.feed import AuditFeed
 from exporter.objects.intake import Intake
 from exporter.objects.state.judge import Judge
+from exporter.signals.api_requests import ApiRequests
+from exporter.signals.noop_writes import NoopWrites
+from exporter.web.audit import AuditReceiver
 from exporter.web.exposition import build_registry
 from exporter.web.server import build_app, serving
+from exporter.web.stalls import StallGuard
 
 log = logging.getLogger(__name__)
 
@@ -33,12 +40,13 @@ class Daemon:
         self._clock = ServerClock()
         self._assembly = Assembly(config, judge, self._clock)
         self._index = self._assembly.index
+        self._stalls = StallGuard()
 
-    def run(self, address: Address) -> None:
-        uvloop.run(self._serve_until_signalled(address))
+    def run(self, address: Address, audit: AuditReceiver | None = None) -> None:
+        uvloop.run(self._serve_until_signalled(address, audit))
 
-    async def _serve_until_signalled(self, address: Address) -> None:
-        work = asyncio.create_task(self._serve(address))
+    async def _serve_until_signalled(self, address: Address, audit: AuditReceiver | None) -> None:
+        work = asyncio.create_task(self._serve(address, audit))
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, work.cancel)
         try:
@@ -46,21 +54,35 @@ class Daemon:
         except asyncio.CancelledError:
             log.info("Stopped")
 
-    async def _serve(self, address: Address) -> None:
+    async def _serve(self, address: Address, audit: AuditReceiver | None) -> None:
         index = self._index
         async with ApiClient(self._credentials, self._clock) as client:
             watcher = ClusterWatcher(client, self._selection, lambda *stream: Intake(index, *stream))
             app = build_app(build_registry(self._assembly.read, self._clock), lambda: watcher.ready)
-            async with serving(app, address) as bound, asyncio.TaskGroup() as tasks:
+            app.middlewares.append(self._stalls.middleware)
+            async with serving(app, address) as bound, self._auditing(audit), asyncio.TaskGroup() as tasks:
                 log.info("reconcile-exporter %s is serving http://%s/metrics", __version__, bound)
                 tasks.create_task(watcher.run())
                 tasks.create_task(self._keep_time(watcher))
                 for probe, results in self._assembly.canary_health.results.items():
                     tasks.create_task(CanaryWriter(client, self._clock, probe, results).run(lambda: watcher.ready))
 
+    @asynccontextmanager
+    async def _auditing(self, receiver: AuditReceiver | None) -> AsyncIterator[None]:
+        if receiver is None:
+            yield
+            return
+        assembly, feed = self._assembly, AuditFeed(self._clock)
+        assembly.add(ApiRequests(assembly.index, assembly.policy, assembly.operators, feed))
+        assembly.add(NoopWrites(assembly.index, assembly.policy, assembly.operators, feed))
+        async with receiver.serving(feed) as url:
+            log.info("Taking audit events at %s", url)
+            yield
+
     async def _keep_time(self, watcher: ClusterWatcher) -> None:
         announced = False
         while True:
+            self._stalls.beat()
             self._index.tick()
             if watcher.ready and not announced:
                 announced = True
