@@ -17,9 +17,14 @@ from exporter.objects.times import moment
 UNKNOWN_MANAGER = "unknown"
 MAX_MANAGER_LENGTH = 128
 
-_BYSTANDER = re.compile(r"kubectl.*|kube-(controller-manager|scheduler|apiserver)|kubelet|k3s|before-first-apply")
+# Past ten managers, the server merges the oldest into one of this name.
+_MERGED = "ancient-changes"
+_BYSTANDER = re.compile(
+    r"kubectl.*|kube-(controller-manager|scheduler|apiserver)|kubelet|k3s|before-first-apply|ancient-changes"
+)
 _DEPLOY_TOOL = re.compile(r"(?i)helm|argocd-.*|(kustomize|helm)-controller|terraform.*|hashicorp|pulumi.*|kapp")
 
+_NOT_CONTENT = frozenset({"f:metadata", "f:status", "."})
 _decode_top_level = msgspec.json.Decoder(dict[str, Raw]).decode
 
 Entries = Sequence[ManagedFields]
@@ -52,9 +57,12 @@ def name_of(entry: ManagedFields | None) -> str:
 
 
 def stamps_of(entries: Entries) -> bytes:
-    """Two numbers an entry: who wrote when, and how much it owns."""
-    stamps = [hash((entry.manager, entry.operation, entry.subresource, entry.time)) for entry in entries]
-    return array("q", stamps + [len(entry.fields) for entry in entries]).tobytes()
+    """Two numbers an entry: first who wrote when, for each, and then how much each owns."""
+    stamps, sizes = [], []
+    for entry in entries:
+        stamps.append(hash((entry.manager, entry.operation, entry.subresource, entry.time)))
+        sizes.append(len(entry.fields))
+    return array("q", stamps + sizes).tobytes()
 
 
 def ownership_moved(old_stamps: bytes, stamps: bytes) -> bool:
@@ -82,7 +90,7 @@ def writer(entries: Entries, old_stamps: bytes, stamps: bytes, difference: Diffe
     old, new = array("q", old_stamps), array("q", stamps)
     count = len(entries)
     earlier = set(old[: len(old) // 2])
-    moved = [entry for entry, stamp in zip(entries, new, strict=False) if stamp not in earlier]
+    moved = [entries[n] for n in range(count) if new[n] not in earlier and entries[n].manager != _MERGED]
     if len(moved) == 1:
         return moved[0]
     if moved:
@@ -137,7 +145,7 @@ def _only(entries: Entries) -> ManagedFields | None:
 
 
 def _owns_content(top_level: Iterable[str]) -> bool:
-    return any(key not in ("f:metadata", "f:status", ".") for key in top_level)
+    return not _NOT_CONTENT.issuperset(top_level)
 
 
 def _top_level(entry: ManagedFields) -> dict[str, Raw]:
@@ -161,7 +169,8 @@ def _owners(entries: Entries, fields: Sequence[Field]) -> list[ManagedFields]:
     owning = set()
     for path in paths:
         claims = [_claim(tree, path) for tree in trees]
-        owning |= {n for n, claim in enumerate(claims) if claim and claim == max(claims)}
+        if closest := max(claims, default=0):
+            owning |= {n for n, claim in enumerate(claims) if claim == closest}
     return [entries[n] for n in sorted(owning)]
 
 

@@ -155,6 +155,17 @@ def test_creations_deletions_and_relists_are_no_writes(scene, widgets):
     assert writes(scene) == {("operator", "status", "content"): 1}
 
 
+def test_the_entry_that_old_managers_are_merged_into_writes_nothing(scene, widgets):
+    widgets.create("a", spec={"items": {}})
+    managers = [f"tool-{letter}" for letter in "abcdefghijklmnop"]
+    for manager in managers:
+        widgets.by(manager).patch("a", spec={"items": {manager: 1}})
+
+    counted = scene.series("reconcile_writes_total", "manager")
+    assert "ancient-changes" in str(widgets.get("a"))
+    assert counted == dict.fromkeys(managers, 1)
+
+
 def test_managers_past_the_limit_are_other(scene, widgets):
     widgets.create("a", spec={})
     for n in range(40):
