@@ -7,6 +7,7 @@ from typing import NoReturn
 from exporter import __version__, logs
 from exporter.address import Address
 from exporter.config import NAMESPACE_NAME
+from exporter.durations import Duration
 from exporter.text import printable
 
 PROGRAM = "reconcile-exporter"
@@ -18,6 +19,7 @@ With no command, it serves metrics. It only reads, and needs no configuration.""
 
 _EXAMPLES = """\
 examples:
+  reconcile-exporter report
   reconcile-exporter
   reconcile-exporter --context staging --exclude '*.crossplane.io'
   kubectl get certificates -A -o yaml | reconcile-exporter explain"""
@@ -39,8 +41,9 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     _add_config_flags(parser, default=None)
-    _add_cluster_flags(parser)
+    _add_cluster_flags(parser, default=None)
     _add_serving_flags(parser)
+    _add_audit_flags(parser)
 
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND", prog=PROGRAM)
     explain = commands.add_parser(
@@ -54,6 +57,32 @@ def build_parser() -> argparse.ArgumentParser:
         "-o", "--output", type=str.lower, choices=("text", "json"), default="text", help="json is one line an object"
     )
     _add_config_flags(explain, default=argparse.SUPPRESS)
+    rbac = commands.add_parser(
+        "rbac",
+        help="print the least-privilege role for this cluster's CRDs, and its binding",
+        description="Prints the least-privilege role for these flags and this cluster's CRDs, and its binding. "
+        "It changes nothing: pipe it into `kubectl apply -f -`.",
+        allow_abbrev=False,
+    )
+    _add_config_flags(rbac, default=argparse.SUPPRESS)
+    _add_cluster_flags(rbac, default=argparse.SUPPRESS)
+    _add_release_flags(rbac)
+    report = commands.add_parser(
+        "report",
+        help="watch for a minute and print the suspects; needs no Prometheus",
+        description="Watches the cluster, and prints the suspects, worst first. It only reads.",
+        epilog="Exits 1 if a suspect is past its alert's threshold, 2 after a mistake in flags or files, "
+        "3 if no custom resource could be seen, else 0.",
+        allow_abbrev=False,
+    )
+    report.add_argument(
+        "--duration", type=_seconds, default="1m", help="how long to watch once the lists are done (default: 1m)"
+    )
+    report.add_argument(
+        "-o", "--output", type=str.lower, choices=("text", "json"), default="text", help="default: text"
+    )
+    _add_config_flags(report, default=argparse.SUPPRESS)
+    _add_cluster_flags(report, default=argparse.SUPPRESS)
     return parser
 
 
@@ -70,8 +99,8 @@ def _add_config_flags(parser: argparse.ArgumentParser, default: str | None) -> N
     )
 
 
-def _add_cluster_flags(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("what to watch (lists take commas, or repeat the flag)")
+def _add_cluster_flags(parser: argparse.ArgumentParser, default: str | None) -> None:
+    group = parser.add_argument_group("what to watch (lists take commas, or repeat the flag)", argument_default=default)
     group.add_argument(
         "--kubeconfig", metavar="FILE", help="default: $KUBECONFIG, else the pod's ServiceAccount, else ~/.kube/config"
     )
@@ -106,6 +135,12 @@ def _add_serving_flags(parser: argparse.ArgumentParser) -> None:
         help="default: %(default)s; leave out HOST for all interfaces",
     )
     group.add_argument(
+        "--web.config.file",
+        dest="web_config_file",
+        metavar="FILE",
+        help="TLS and basic authentication, in the format of other Prometheus exporters",
+    )
+    group.add_argument(
         "--log.level", dest="log_level", type=str.lower, choices=logs.LEVELS, default="info", help="default: info"
     )
     group.add_argument(
@@ -118,6 +153,40 @@ def _add_serving_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_audit_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("the audit log, which shows refused requests and writes that change nothing")
+    group.add_argument(
+        "--audit.listen-address",
+        dest="audit_address",
+        metavar="HOST:PORT",
+        type=_address,
+        help="take audit events at POST /audit there (default: off)",
+    )
+    for name, text in (
+        ("token-file", "the bearer token that senders must show; required"),
+        ("tls-cert-file", "serve TLS, without which the API server sends no token"),
+        ("tls-key-file", "the certificate's key"),
+    ):
+        group.add_argument(f"--audit.{name}", dest=f"audit_{name.replace('-', '_')}", metavar="FILE", help=text)
+
+
+def _add_release_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("whom to grant it to")
+    for flag, default, text in (
+        ("--release", PROGRAM, "the Helm release (default: %(default)s)"),
+        ("--release-namespace", "monitoring", "where the exporter runs (default: %(default)s)"),
+        ("--service-account", None, "default: the one that the chart makes for that release"),
+    ):
+        group.add_argument(flag, metavar="NAME", type=_object_name, default=default, help=text)
+
+
+def _object_name(text: str) -> str:
+    name = text.strip().lower()
+    if not all(re.match(NAMESPACE_NAME, part) for part in name.split(".")):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a name that Kubernetes allows")
+    return name
+
+
 def _words(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
@@ -128,6 +197,13 @@ def _namespaces(text: str) -> list[str]:
         if not re.match(NAMESPACE_NAME, name):
             raise argparse.ArgumentTypeError(f"{name!r} is not the name of a namespace")
     return names
+
+
+def _seconds(text: str) -> float:
+    try:
+        return Duration.parse(f"{text}s" if text.replace(".", "").isdecimal() else text).seconds
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"{text!r}: {str(error).lower()}") from None
 
 
 def _address(text: str) -> Address:

@@ -1,0 +1,127 @@
+"""One audit event, cut down to what is needed of the request."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+from urllib.parse import parse_qsl
+
+import msgspec
+from msgspec import Meta, Raw, Struct, field
+
+from exporter.objects.managers import MAX_MANAGER_LENGTH
+
+_LONGEST_NAME = 512
+_LONGEST_QUERY = 2048
+# Others, such as a Pod's proxy, take a PUT and leave the object alone.
+_STORED_SUBRESOURCES = ("", "status", "scale")
+
+_Time = Annotated[datetime, Meta(tz=True)]
+
+
+class _User(Struct, frozen=True, gc=False):
+    username: str | None = None
+
+
+class _Reference(Struct, frozen=True, gc=False, rename="camel"):
+    api_group: str | None = None
+    resource: str | None = None
+    subresource: str | None = None
+    namespace: str | None = None
+    name: str | None = None
+
+
+class _Status(Struct, frozen=True, gc=False):
+    code: int | None = None
+
+
+class _Event(Struct, gc=False, rename="camel"):
+    audit_id: Annotated[str, Meta(min_length=1)] = field(name="auditID")
+    stage: Literal["RequestReceived", "ResponseStarted", "ResponseComplete", "Panic"]
+    verb: str
+    uri: str | None = field(name="requestURI", default=None)
+    user: _User | None = None
+    user_agent: str | None = None
+    object_ref: _Reference | None = None
+    response_status: _Status | None = None
+    request_received_timestamp: _Time | None = None
+    stage_timestamp: _Time | None = None
+
+
+class AcceptedWrite(Struct, frozen=True, gc=False):
+    """An update of an existing object that the API server accepted. Times are the server's."""
+
+    user: str
+    # Empty where the event does not tell.
+    manager: str
+    group: str
+    resource: str
+    namespace: str
+    name: str
+    began: float
+    ended: float
+
+
+class Request(Struct, frozen=True, gc=False):
+    id: int
+    # Whether this is the stage at which the request counts.
+    counts: bool
+    user: str
+    verb: str
+    group: str
+    resource: str
+    code: int
+    began: float | None
+    at: float | None
+    write: AcceptedWrite | None
+
+
+_decode_event = msgspec.json.Decoder(_Event).decode
+
+
+def read_request(data: Raw | bytes) -> Request | None:
+    """None for what is no audit event."""
+    try:
+        event = _decode_event(data)
+    except (ValueError, RecursionError):
+        return None
+    target = event.object_ref or _Reference()
+    user = _short(event.user.username if event.user else None)
+    group, resource = _short(target.api_group), _short(target.resource)
+    code = (event.response_status.code if event.response_status else None) or 0
+    began, at = _seconds(event.request_received_timestamp), _seconds(event.stage_timestamp)
+    write = None
+    # An apply that creates its object gets 201.
+    is_update = event.verb in ("update", "patch") and code == 200 and (target.subresource or "") in _STORED_SUBRESOURCES
+    if is_update and began and at and (manager := _manager_unless_dry_run(event)) is not None:
+        write = AcceptedWrite(user, manager, group, resource, _short(target.namespace), _short(target.name), began, at)
+    counts = _counts(event, code)
+    return Request(hash(event.audit_id), counts, user, _short(event.verb), group, resource, code, began, at, write)
+
+
+def _counts(event: _Event, code: int) -> bool:
+    if event.stage == "ResponseStarted":
+        # A request that fails authentication has no later stage.
+        return event.verb == "watch" or code == 401
+    # A watch that ran was counted when it started, perhaps longer ago than its ID is remembered.
+    return event.stage != "RequestReceived" and (event.verb != "watch" or code >= 400)
+
+
+def _manager_unless_dry_run(event: _Event) -> str | None:
+    """The name that managedFields would show. None also where a dry run cannot be ruled out."""
+    query = (event.uri or "").partition("?")[2]
+    if not event.uri or len(query) > _LONGEST_QUERY:
+        return None
+    # The API server reads the first of a repeated parameter.
+    parameters = dict(reversed(parse_qsl(query)))
+    if "dryRun" in parameters:
+        return None
+    manager = parameters.get("fieldManager") or (event.user_agent or "").partition("/")[0]
+    # The API server cleans up and shortens other names in its own way.
+    return manager[:MAX_MANAGER_LENGTH] if manager.isascii() and manager.isprintable() else ""
+
+
+def _short(text: str | None) -> str:
+    return (text or "")[:_LONGEST_NAME]
+
+
+def _seconds(time: datetime | None) -> float | None:
+    return time.timestamp() if time else None
