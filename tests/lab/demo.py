@@ -4,11 +4,20 @@ import argparse
 import shlex
 
 from tests.lab.incidents import ROWS
-from tests.lab.incidents.run import GRACE_SECONDS, HOLD_SECONDS, Run
+from tests.lab.incidents.run import Run
 from tests.lab.incidents.terminal import run_command, say
 from tests.lab.incidents.verdict import table
 
-CAST = ("well-behaved", "timestamp-loop", "deaf-watch", "half-rollout", "vanishing-child", "policy-fight")
+CAST = (
+    "forbidden-loop",
+    "vanishing-child",
+    "deaf-watch",
+    "policy-fight",
+    "policy-fight-webhook",
+    "half-rollout",
+    "timestamp-loop",
+    "well-behaved",
+)
 
 
 def main():
@@ -19,20 +28,21 @@ def main():
     with Run([ROWS[name] for name in CAST], say) as run:
         say("\nThe operators")
         for name in CAST:
-            say(f"  {name:16} {ROWS[name].story}")
+            say(f"  {name:21} {ROWS[name].story}")
         say("\nWhere to look")
-        say(f"  alerts           {run.prometheus.url}/alerts")
-        say(f"  metrics          {run.exporter.url}/metrics")
-        say(f"  exporter's log   {run.exporter.process.log_path}")
-        say(f"  the cluster      {shlex.join(run.plane.kubectl_command())} get certificates -A --watch")
+        say(f"  {'alerts':21} {run.prometheus.url}/alerts")
+        for tier, exporter in run.exporters.items():
+            say(f"  {f'metrics ({tier})':21} {exporter.url}/metrics")
+            say(f"  {f'log ({tier})':21} {exporter.process.log_path}")
+        say(f"  {'the cluster':21} {shlex.join(run.plane.kubectl_command())} get certificates -A --watch")
         say("\nWith shortened thresholds, the alerts take about a minute. Ctrl-C stops everything.\n")
 
-        run.watch(until=lambda: run.all_fired() or run.any_failed(), seconds=HOLD_SECONDS + GRACE_SECONDS)
+        run.watch_until_all_fire()
         verdicts = run.verdicts()
         say(f"\n{table(verdicts)}\n")
         if not arguments.exit_when_fired:
             say("Still running, to look around. Ctrl-C stops everything.")
-            run.watch(until=lambda: False)
+            run.watch()
         return 1 if any(verdict.problems for verdict in verdicts.values()) else 0
 
 

@@ -6,11 +6,13 @@ from exporter.thresholds import Thresholds
 
 # For a scrape and an evaluation every two seconds. The exporter itself names a suspect after 30.
 _AGE, _WINDOW = 34, 16
+# What an exporter may take to restart on a loaded machine.
+_RESTART = 30
 
 FAST = replace(
     Thresholds(),
     confirm_for=4,
-    bridge=_WINDOW,
+    bridge=_RESTART,
     loop_window=_WINDOW,
     loop_for=_WINDOW + 8,
     unresponsive_after=_AGE,
@@ -25,6 +27,6 @@ FAST = replace(
     operator_down_for=_WINDOW,
     restart_window=2 * _WINDOW,
     lease_stale_after=_WINDOW + 8,
-    exporter_down_for=_WINDOW + 8,
-    blind_for=_WINDOW,
+    exporter_down_for=_RESTART,
+    blind_for=_RESTART,
 )

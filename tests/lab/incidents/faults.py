@@ -3,8 +3,10 @@
 import itertools
 
 from tests.lab import kinds
+from tests.lab.incidents.deployment import LEASE_NAME
 from tests.lab.incidents.row import fires, row
 from tests.lab.incidents.scripted import condition, generation_of, name_of, now, refused
+from tests.lab.incidents.tiers import AUDIT
 from tests.lab.incidents.workloads import SERVICE_SPEC, run_kubelet, stateful_cluster, wait_for_status, workload
 
 
@@ -12,7 +14,10 @@ def _ready_as_of_now():
     return [{"type": "Ready", "status": "True", "reason": "Reconciled", "lastTransitionTime": now()}]
 
 
-@row(fires("OperatorHotLoop", "Certificate", "web", field="status.conditions[].lastTransitionTime"))
+@row(
+    fires("OperatorHotLoop", "Certificate", "web", field="status.conditions[].lastTransitionTime", needs_history=True),
+    operator="certificate-operator",
+)
 def timestamp_loop(stage):
     """Each reconcile stamps the Ready condition anew, and that write sets off the next reconcile."""
     certificates = stage.define("Certificate")
@@ -27,7 +32,7 @@ def timestamp_loop(stage):
     certificates.create("web", spec={"host": "web.example"})
 
 
-@row(fires("OperatorHotLoop", "Record", "", object_namespace=""))
+@row(fires("OperatorHotLoop", "Record", needs_history=True))
 def fleet_loop(stage):
     """Two hundred objects each get a new transition time every 15 s, too slowly for any one to stand out."""
     records = stage.define("Record")
@@ -38,7 +43,7 @@ def fleet_loop(stage):
     stage.in_turn(15, names, lambda name: operator.status(name, conditions=_ready_as_of_now()))
 
 
-@row(fires("OperatorHotLoop", "Pool", "workers"))
+@row(fires("OperatorHotLoop", "Pool", "workers", needs_history=True))
 def shuffled_list(stage):
     """The operator lists the same members in another order each time, and wakes itself by it."""
     pools = stage.define("Pool")
@@ -91,7 +96,11 @@ def webhook_config_fight(stage):
     insist("cloud-addon", not_the_system)
 
 
-@row(fires("OperatorFieldFight", "Bucket", "assets", field="spec.path", between=("gitops", "operator"), steady=True))
+@row(
+    fires(
+        "OperatorFieldFight", "Bucket", "assets", field="spec.path", between=("gitops", "operator"), needs_history=True
+    )
+)
 def slow_fight(stage):
     """A GitOps tool adds a slash at each sync and the operator trims it: every 10 s here, for ten minutes there."""
     buckets = stage.define("Bucket").by("gitops")
@@ -106,6 +115,23 @@ def slow_fight(stage):
 
     stage.wait_for_exporter()
     stage.every(10, lambda: buckets.apply("assets", spec={"path": "static/"}))
+
+
+@row(fires("OperatorNoopWrites", "ServiceAccount", group="", cluster=AUDIT, form="audit"), operator="team-operator")
+def empty_patches(stage):
+    """Thirty children each get an unchanged update four times a minute, lost among the others of their kind."""
+    teams = stage.define("Team")
+    operator = stage.operator(teams)
+    team = operator.ready(teams.create("platform", spec={"members": 30}))
+    children = [operator.own(team, kinds.SERVICE_ACCOUNT, f"member-{number}") for number in range(30)]
+    for number in range(60):
+        stage.builtin(kinds.SERVICE_ACCOUNT).create(f"unrelated-{number}")
+
+    def resend(child):
+        assert operator.children(kinds.SERVICE_ACCOUNT).patch(child) == child
+
+    stage.wait_for_exporter()
+    stage.in_turn(15, children, resend)
 
 
 @row(fires("OperatorUnresponsive", "Queue", "newest", evidence="silence"))
@@ -146,7 +172,16 @@ def ondelete_stall(stage):
     wait_for_status(stage, kinds.STATEFUL_SET, "main", updatedReplicas=1, readyReplicas=3)
 
 
-@row(fires("OperatorChildMissing", "Cache", "sessions", target_kind="StatefulSet", target_name="sessions-nodes"))
+@row(
+    fires(
+        "OperatorChildMissing",
+        "Cache",
+        "sessions",
+        target_kind="StatefulSet",
+        target_name="sessions-nodes",
+        needs_history=True,
+    )
+)
 def deleted_by_hand(stage):
     """Somebody deletes a StatefulSet, and its operator, which watches only its own kind, never notices."""
     run_kubelet(stage)
@@ -164,7 +199,7 @@ def deleted_by_hand(stage):
     stage.builtin(kinds.STATEFUL_SET).delete("sessions-nodes")
 
 
-@row(fires("OperatorChildThrashing", "Gateway", "edge", child_kind="Service"))
+@row(fires("OperatorChildThrashing", "Gateway", "edge", child_kind="Service", needs_history=True))
 def recreate_loop(stage):
     """The operator finds its Service wrong at each reconcile, deletes it and makes it again."""
     gateways = stage.define("Gateway")
@@ -180,7 +215,7 @@ def recreate_loop(stage):
     stage.every(3, replace)
 
 
-@row(fires("OperatorChildThrashing", "Gateway", "edge", child_kind="ConfigMap"))
+@row(fires("OperatorChildThrashing", "Gateway", "edge", child_kind="ConfigMap", needs_history=True))
 def growing_children(stage):
     """The operator never finds the ConfigMap that it made, so it makes another at each reconcile."""
     gateways = stage.define("Gateway")
@@ -220,6 +255,41 @@ def retries_exhausted(stage):
 
     releases.patch("shop", spec={"version": 2})
     operator.settle()
+
+
+def _idle_operator(stage):
+    """The Deployment of an operator that has nothing left to do."""
+    brokers = stage.define("Broker")
+    operator = stage.operator(brokers)
+    operator.ready(brokers.create("main", spec={"size": 1}))
+    stage.wait_for_exporter()
+    return operator.deployment
+
+
+@row(fires("OperatorRestarting"), operator="broker-operator")
+def lease_timeout(stage):
+    """A renewal of the Lease fails, so the operator exits and is restarted, again and again."""
+    deployment = _idle_operator(stage)
+
+    def crash():
+        deployment.lose_the_lease()
+        deployment.exit()
+        stage.sleep(1)
+        deployment.start_again()
+
+    stage.every(7, crash)
+
+
+@row(fires("OperatorLeaderLost", lease=LEASE_NAME), operator="broker-operator")
+def lease_timeout_no_leader(stage):
+    """A renewal of the Lease fails and nobody takes it over, while the Pod stays Ready."""
+    _idle_operator(stage).lose_the_lease()
+
+
+@row(fires("OperatorDown"), operator="broker-operator")
+def operator_down(stage):
+    """The operator's only container exits, and does not come back."""
+    _idle_operator(stage).exit()
 
 
 @row(fires("OperatorObjectTooLarge", "Sync", "repository"))

@@ -3,16 +3,26 @@
 import itertools
 
 from tests.lab import kinds
+from tests.lab.incidents.noops import NoopLedger
 from tests.lab.incidents.row import fires, row
 from tests.lab.incidents.scripted import condition, name_of, refused
-from tests.lab.incidents.workloads import run_kubelet, wait_for_status, workload
+from tests.lab.incidents.tiers import AUDIT, PLAIN
+from tests.lab.incidents.workloads import NETWORK_POLICY, run_kubelet, wait_for_status, workload
+from tests.lab.waiting import wait_for
+from tests.lab.webhook import Webhook
 
 
-@row(fires("OperatorUnresponsive", "Database", "orders", evidence="silence"))
+@row(
+    fires("OperatorUnresponsive", "Database", "orders", evidence="silence", needs_history=True),
+    fires("OperatorRequestsFailing", cluster=AUDIT, form="audit", verb="list", resource="pods", code="403"),
+    fires("OperatorRequestsFailing", cluster=PLAIN, form="client", code="403"),
+    operator="database-operator",
+)
 def forbidden_loop(stage):
     """An operator that reports no generation answers edits, then does nothing but collect 403s."""
     databases = stage.define("Database")
     operator = stage.operator(databases)
+    operator.deployment.serve_metrics()
 
     @operator.reconciles
     def upgrade(database):
@@ -27,8 +37,7 @@ def forbidden_loop(stage):
         operator.settle()
         stage.sleep(2)
     operator.goes_deaf()
-    account = stage.plane.client(token=stage.plane.service_account_token("operator", stage.namespace))
-    stage.every(0.25, lambda: refused(403, account.resource(kinds.POD, None).list))
+    stage.every(0.25, lambda: refused(403, operator.children(kinds.POD).within(None).list))
     databases.patch("orders", spec={"image": "db:5"})
 
 
@@ -41,7 +50,9 @@ def forbidden_loop(stage):
         target_kind="LimitRange",
         target_namespace="vanishing-child",
         target_name="tenant-limits",
-    )
+        needs_history=True,
+    ),
+    operator="tenant-operator",
 )
 def vanishing_child(stage):
     """After an edit, the operator deletes a LimitRange that only its template text names, and never remakes it."""
@@ -71,6 +82,7 @@ def vanishing_child(stage):
 @row(
     fires("OperatorUnresponsive", "Topic", "orders", evidence="generation"),
     fires("OperatorUnresponsive", "Topic", "refunds", object_namespace="deaf-watch-other"),
+    operator="topic-operator",
 )
 def deaf_watch(stage):
     """The operator keeps running while its watch delivers nothing: an edit and a new object go unanswered."""
@@ -85,9 +97,10 @@ def deaf_watch(stage):
     operator.goes_deaf()
     topics.patch("orders", spec={"partitions": 2})
     elsewhere.create("refunds", spec={"partitions": 1})
+    operator.deployment.must_look_alive()
 
 
-@row(fires("OperatorUnresponsive", "Topic", "orders", evidence="generation"))
+@row(fires("OperatorUnresponsive", "Topic", "orders", evidence="generation"), operator="topic-operator")
 def deaf_watch_one_namespace(stage):
     """The watch of one namespace delivers nothing, while the same edits in another keep being answered."""
     topics = stage.define("Topic")
@@ -102,6 +115,23 @@ def deaf_watch_one_namespace(stage):
     topics.patch("orders", spec={"partitions": 2})
     partitions = itertools.count(2)
     stage.every(10, lambda: elsewhere.patch("orders", spec={"partitions": next(partitions)}))
+    operator.deployment.must_look_alive()
+
+
+@row(fires("OperatorUnresponsive", "Topic", "canary", evidence="canary", needs_history=True), operator="topic-operator")
+def deaf_watch_unedited(stage):
+    """The watch dies while nobody edits anything, so only the exporter's canary can tell."""
+    topics = stage.define("Topic")
+    operator = stage.operator(topics)
+    operator.reconciles(operator.ready)
+    for name in ("orders", "canary"):
+        topics.create(name, spec={"partitions": 1})
+    operator.settle()
+    stage.canary(topics, "canary", "spec.note")
+    stage.wait_for_exporter()
+    wait_for(lambda: topics.get("canary")["status"]["observedGeneration"] > 1, what="an answer to the canary")
+    operator.goes_deaf()
+    operator.deployment.must_look_alive()
 
 
 @row(
@@ -113,7 +143,11 @@ def deaf_watch_one_namespace(stage):
         target_name="permissions-server",
         field="spec.revisionHistoryLimit",
         between=("operator", "policy-engine"),
-    )
+    ),
+    # Each reconcile also sends the same status again.
+    fires("OperatorNoopWrites", "Cluster", cluster=PLAIN, form="apiserver"),
+    fires("OperatorNoopWrites", "Cluster", cluster=AUDIT, form="audit"),
+    operator="permissions-operator",
 )
 def policy_fight(stage):
     """A policy engine rewrites a field of the operator's Deployment, and the operator puts it back every second."""
@@ -138,7 +172,47 @@ def policy_fight(stage):
     stage.every(1, lambda: reconcile(clusters.get("permissions")))
 
 
-@row(fires("OperatorRolloutStuck", "Installation", "events"), lasting_age="reconcile_object_rollout_age_seconds")
+@row(
+    fires("OperatorNoopWrites", "Cluster", cluster=PLAIN, form="apiserver"),
+    fires("OperatorNoopWrites", "Cluster", cluster=AUDIT, form="audit"),
+    # Only the audit log can tell who writes a built-in kind.
+    fires(
+        "OperatorNoopWrites", "NetworkPolicy", group=NETWORK_POLICY.group, cluster=PLAIN, form="apiserver", operator=""
+    ),
+    fires("OperatorNoopWrites", "NetworkPolicy", group=NETWORK_POLICY.group, cluster=AUDIT, form="audit"),
+    operator="permissions-operator",
+)
+def policy_fight_webhook(stage):
+    """Each second a mutating webhook turns back the operator's write to its child, and no watch sees a thing."""
+    clusters = stage.define("Cluster")
+    operator = stage.operator(clusters)
+    # The API server counts by kind, so the child is of a kind that no other row writes.
+    policies = stage.builtin(NETWORK_POLICY)
+    cluster = operator.ready(clusters.create("permissions", spec={"replicas": 1}))
+
+    def apply_child():
+        return operator.own(cluster, NETWORK_POLICY, "server", spec={"podSelector": {}, "policyTypes": ["Ingress"]})
+
+    def deny_egress(policy, _):
+        policy["spec"]["policyTypes"] = ["Ingress", "Egress"]
+
+    apply_child()
+    stage.cleanup.enter_context(Webhook(stage.plane, policies, deny_egress)).wait_until_called(apply_child)
+    ledger = NoopLedger(stage, operator, [(policies, "server"), (clusters, "permissions")])
+
+    def reconcile():
+        assert "Egress" in ledger.send(apply_child)["spec"]["policyTypes"]
+        ledger.send(lambda: operator.ready(cluster))
+
+    stage.wait_for_exporter()
+    stage.every(1, reconcile)
+
+
+@row(
+    fires("OperatorRolloutStuck", "Installation", "events"),
+    operator="warehouse-operator",
+    lasting_age="reconcile_object_rollout_age_seconds",
+)
 def half_rollout(stage):
     """The operator is cut off after two of four StatefulSets and never resumes; its status stays InProgress."""
     run_kubelet(stage)

@@ -9,6 +9,7 @@ from tests.lab import kinds
 from tests.lab.fast import FAST
 from tests.lab.incidents.row import row
 from tests.lab.incidents.scripted import condition, generation_of, name_of, now
+from tests.lab.incidents.tiers import AUDIT
 from tests.lab.incidents.workloads import SERVICE_SPEC, run_kubelet, stateful_cluster, wait_for_status, workload
 from tests.lab.waiting import wait_for
 
@@ -20,7 +21,7 @@ def _digest(value):
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:10]
 
 
-@row()
+@row(operator="shop-operator")
 def well_behaved(stage):
     """An operator rolls out a real Deployment for each edit, and reports Ready when that is done."""
     run_kubelet(stage)
@@ -37,6 +38,25 @@ def well_behaved(stage):
     stage.wait_for_exporter()
     versions = itertools.count(1)
     stage.every(60, lambda: apps.apply("shop", spec={"image": f"shop:{next(versions)}"}))
+
+
+@row(operator="topic-operator")
+def leader_change(stage):
+    """An operator answers every change of its canary, before and after a new Pod takes its Lease over."""
+    topics = stage.define("Topic")
+    operator = stage.operator(topics)
+    deployment = operator.deployment
+    deployment.serve_metrics()
+    operator.reconciles(operator.ready)
+    topics.create("canary", spec={"partitions": 1})
+    operator.settle()
+    stage.canary(topics, "canary", "spec.note")
+    stage.wait_for_exporter()
+    first = deployment.leader()
+    stage.builtin(kinds.POD).within(deployment.namespace).delete(first)
+    deployment.leader(other_than=first)
+    stage.must_show(f"max_over_time(reconcile_operator_leader_changes_total{{{deployment.selector}}}[1h]) == 1")
+    stage.must_show(f'reconcile_reaction_seconds_count{{group="{stage.group}"}} >= 3')
 
 
 @row()
@@ -181,10 +201,12 @@ def config_only_some(stage):
     sources.create("new-static", spec={"type": "static"})
 
 
-@row(profiles=[{"kind": "Source", "match": [{"field": "spec.type", "equals": "static"}], "expects_status": False}])
+@row()
 def config_only_first(stage):
     """The first object of a kind that rightly gets no status, which only a profile can excuse."""
     sources = _sources(stage)
+    static = [{"field": "spec.type", "equals": "static"}]
+    stage.profiles.append({"group": stage.group, "kind": "Source", "match": static, "expects_status": False})
     stage.wait_for_exporter()
     sources.create("new-static", spec={"type": "static"})
 
@@ -403,14 +425,14 @@ def draining(stage):
     stage.spawn(drain)
 
 
-@row()
+@row(operator="stack-operator")
 def polling(stage):
     """An operator dry-runs an apply each second, and sends each object's unchanged status once a minute."""
     stacks = stage.define("Stack")
     operator = stage.operator(stacks)
     stack = operator.ready(stacks.create("stack", spec={"version": 1}))
     operator.own(stack, kinds.CONFIG_MAP, "rendered", data={"version": "1"})
-    names = stage.clone(stacks, "stack", 30)
+    names = stage.clone(stacks, "stack", 60)
     stage.wait_for_exporter()
 
     def resend(name):
@@ -419,6 +441,9 @@ def polling(stage):
 
     stage.every(1, lambda: operator.own(stack, kinds.CONFIG_MAP, "rendered", data={"version": "2"}, dry_run=True))
     stage.in_turn(60, names, resend)
+    # Quiet although both tiers see these writes.
+    stage.must_show(f'max_over_time(kind:reconcile_noop_writes:rate{{group="{stage.group}"}}[1h]) > {FAST.noop_rate}')
+    stage.must_show(f'reconcile_noop_writes_total{{{operator.deployment.selector}, kind="Stack"}}', [AUDIT])
 
 
 @row()

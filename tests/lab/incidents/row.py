@@ -1,12 +1,18 @@
 """A row of the suite: a script, and the alerts that it must set off."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from tests.lab.incidents.tiers import TIERS
 
 DOMAIN = "lab.test"
 
 # In the order in which they read best.
 _TELLING_LABELS = (
+    "cluster",
+    "form",
+    "operator_namespace",
+    "operator",
     "kind",
     "object_namespace",
     "object_name",
@@ -17,19 +23,20 @@ _TELLING_LABELS = (
     "evidence",
     "manager",
     "undone_manager",
+    "lease",
+    "verb",
+    "resource",
+    "code",
 )
 
 
 @dataclass(frozen=True)
 class Expected:
-    """An alert with these labels, where an empty one must be absent and a final `*` stands for any ending.
-
-    Unless they are given, `group` and `object_namespace` are the row's own.
-    """
+    """An alert with these labels, where an empty one must be absent and a final `*` stands for any ending."""
 
     labels: dict
     between: tuple = ()  # The two sides of a fight, either of which may be the one that was undone.
-    steady: bool = False  # Once it fires, it must not stop.
+    needs_history: bool = False  # It may stop when its exporter restarts. No other alert may ever stop.
 
     def matches(self, alert):
         sides = {alert.get("manager"), alert.get("undone_manager")}
@@ -45,8 +52,10 @@ def _fits(value, wanted):
     return value.startswith(wanted[:-1]) if wanted.endswith("*") else value == wanted
 
 
-def fires(alertname, kind, object_name, *, between=(), steady=False, **labels):
-    return Expected({"alertname": alertname, "kind": kind, "object_name": object_name, **labels}, between, steady)
+def fires(alertname, kind="", object_name="", *, between=(), needs_history=False, **labels):
+    """In each tier, unless `cluster` names one. Unless given, group, namespace and operator are the row's own."""
+    labels = {"alertname": alertname, "kind": kind, "object_name": object_name, **labels}
+    return Expected(labels, between, needs_history)
 
 
 def describe(alert):
@@ -56,28 +65,45 @@ def describe(alert):
 @dataclass(frozen=True)
 class Row:
     name: str  # Also the name of its namespace.
-    group: str
     story: str
     script: Callable
-    expected: tuple
-    profiles: tuple  # For the exporter's config file.
+    operator: str  # The name of its operator's Deployment. Empty where it has none, and no alert may name one.
     lasting_age: str | None  # A metric of the expected object that an exporter restart must not set back.
+    expected: tuple = ()
+
+    @property
+    def group(self):
+        return f"{self.name}.{DOMAIN}"
+
+    @property
+    def operator_namespace(self):
+        return f"{self.name}-system"
 
     def owns(self, alert):
-        if alert.get("group") == self.group or alert.get("object_namespace") == self.name:
+        namespaces = {alert.get("object_namespace"), alert.get("operator_namespace")}
+        if alert.get("group") == self.group or namespaces & {self.name, self.operator_namespace}:
             return True
         return any(expected.matches(alert) for expected in self.expected)
 
 
-def row(*expected, profiles=(), lasting_age=None):
+def row(*expected, operator="", lasting_age=None):
     """Turn a script into a row named after it. With nothing expected, nothing may fire."""
 
     def build(script):
-        name = script.__name__.replace("_", "-")
-        group = f"{name}.{DOMAIN}"
-        home = {"group": group, "object_namespace": name}
-        placed = tuple(Expected(home | each.labels, each.between, each.steady) for each in expected)
-        story = " ".join(script.__doc__.split())
-        return Row(name, group, story, script, placed, tuple({"group": group} | each for each in profiles), lasting_age)
+        bare = Row(script.__name__.replace("_", "-"), " ".join(script.__doc__.split()), script, operator, lasting_age)
+        return replace(bare, expected=tuple(placed for each in expected for placed in _placed(each, bare)))
 
     return build
+
+
+def _placed(expected, home):
+    given = expected.labels
+    operator = given.get("operator", home.operator)
+    defaults = {
+        "group": home.group if given["kind"] else "",
+        "object_namespace": home.name if given["object_name"] else "",
+        "operator": operator,
+        "operator_namespace": home.operator_namespace if operator else "",
+    }
+    for tier in [given["cluster"]] if "cluster" in given else TIERS:
+        yield replace(expected, labels=defaults | given | {"cluster": tier})

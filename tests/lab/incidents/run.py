@@ -1,4 +1,4 @@
-"""Plays rows side by side on one API server, watched by one exporter and one Prometheus."""
+"""Plays rows side by side on one API server, watched by an exporter for each tier and one Prometheus."""
 
 import contextlib
 import json
@@ -7,15 +7,19 @@ import time
 
 from alerts.render import render
 from tests.lab import ControlPlane, Exporter, Prometheus, wait_for
+from tests.lab.audit import Audit
 from tests.lab.fast import FAST
-from tests.lab.incidents.row import describe
 from tests.lab.incidents.stage import Stage
+from tests.lab.incidents.tiers import AUDIT, PLAIN, RESTARTED, TIERS, scrape_jobs
 from tests.lab.incidents.verdict import NO_ROW, Sighting, judge, owner
+from tests.lab.process import answers
 
 # After the last script's last step. Every alert of the fast set fires within this, so a wrong one would too.
 HOLD_SECONDS = 90
 # How much longer a loaded machine gets for the alerts that must fire.
-GRACE_SECONDS = 60
+GRACE_SECONDS = 90
+# After a restart: time for an alert that lost its series to stop, and for one that the restart set off to fire.
+AFTERMATH_SECONDS = max(FAST.bridge, FAST.request_window + FAST.request_for, FAST.rollout_after + FAST.confirm_for) + 6
 # Timestamps in objects are whole seconds, and a scrape takes time.
 _AGE_SLACK_SECONDS = 5
 
@@ -28,11 +32,13 @@ class Run:
         self._say = say
         self._sightings = {}
         self._rule_errors = {}
+        self._restarted = False
 
     def __enter__(self):
         with contextlib.ExitStack() as stack:
             self._say("Starting etcd, kube-apiserver and kube-controller-manager")
-            self.plane = stack.enter_context(ControlPlane(controllers=True))
+            audit = stack.enter_context(Audit())
+            self.plane = stack.enter_context(ControlPlane(controllers=True, flags=audit.apiserver_flags))
 
             self._say(f"Starting the scripted operators of {len(self._rows)} rows")
             exporter_watches = threading.Event()
@@ -43,10 +49,19 @@ class Run:
             wait_for(lambda: self._behind("prepared"), lambda names: not names, timeout=300, what="rows to be set up")
             self.plane.restart_controllers()
 
-            self._say("Starting reconcile-exporter and Prometheus")
-            self.exporter = stack.enter_context(Exporter(self.plane.kubeconfig(), config=self._config()))
-            self.prometheus = stack.enter_context(Prometheus([self.exporter.address], rules=[render(FAST)]))
-            wait_for(lambda: self.prometheus.query("up == 1"), what="Prometheus to scrape the exporter")
+            self._say(f"Starting Prometheus and two exporters: cluster={AUDIT} gets the audit log, cluster={PLAIN} not")
+            self.exporters = {
+                tier: stack.enter_context(Exporter(self.plane.kubeconfig(), *flags, config=self._config()))
+                for tier, flags in {AUDIT: audit.exporter_flags, PLAIN: ()}.items()
+            }
+            targets = [target for stage in self.stages.values() for target in stage.scrape_targets]
+            jobs = scrape_jobs(self.plane, self.exporters, targets)
+            self.prometheus = stack.enter_context(Prometheus([], rules=[render(FAST)], jobs=jobs))
+            wait_for(
+                lambda: self.prometheus.query("reconcile_exporter_build_info"),
+                lambda scraped: len(scraped) == len(TIERS),
+                what="Prometheus to scrape the exporters",
+            )
             self._started = time.monotonic()
             exporter_watches.set()
             self._stack = stack.pop_all()
@@ -55,7 +70,11 @@ class Run:
     def __exit__(self, *_):
         self._stack.close()
 
-    def watch(self, *, until, seconds=float("inf")):
+    @property
+    def elapsed(self):
+        return time.monotonic() - self._started
+
+    def watch(self, *, until=lambda: False, seconds=float("inf")):
         """Tell each alert as it fires, until the condition holds or the time is up."""
         deadline = time.monotonic() + seconds
         while True:
@@ -64,59 +83,76 @@ class Run:
                 return
             time.sleep(1)
 
+    def watch_until_all_fire(self):
+        self.watch(until=lambda: self._all_fired() or self._any_failed(), seconds=HOLD_SECONDS + GRACE_SECONDS)
+
     def all_played(self):
         return not self._behind("played")
 
-    def all_fired(self):
-        alerts = [sighting.labels for sighting in self._sightings.values()]
-        return all(any(map(expected.matches, alerts)) for row in self._rows for expected in row.expected)
-
-    def any_failed(self):
-        return any(stage.failures for stage in self.stages.values())
+    def restart_an_exporter(self):
+        """A row whose `lasting_age` it sets back is wrong."""
+        self._say(f"{self.elapsed:4.0f} s  Restarting the exporter of cluster={RESTARTED}")
+        exporter = self.exporters[RESTARTED]
+        before = exporter.scrape()
+        self._restarted = True
+        exporter.stop()
+        exporter.process.start()
+        self.watch(until=lambda: answers(f"{exporter.url}/readyz"), seconds=120)
+        self._say(f"{self.elapsed:4.0f} s  It is ready again")
+        after = exporter.scrape()
+        for row in self._rows:
+            if row.lasting_age:
+                was, is_now = (scrape.total(row.lasting_age, group=row.group) for scrape in (before, after))
+                if not was or is_now < was - _AGE_SLACK_SECONDS:
+                    problem = f"{row.lasting_age} was {was:.0f} before a restart and {is_now:.0f} after it"
+                    self.stages[row.name].failures.append(problem)
 
     def verdicts(self):
+        """Also runs the rows' own checks."""
         verdicts = judge(self._rows, self._sightings.values())
-        for name, stage in self.stages.items():
-            verdicts[name].problems += [f"the script failed: {failure}" for failure in stage.failures]
         for name in self._behind("played"):
             verdicts[name].problems.append("the script did not finish")
+        for name, stage in self.stages.items():
+            verdicts[name].notes += stage.run_checks(self.prometheus)
+            verdicts[name].problems += [f"failed: {failure}" for failure in stage.failures]
         verdicts[NO_ROW].problems += [f"rule {name} failed: {error}" for name, error in self._rule_errors.items()]
         return verdicts
 
-    def ages_lost_in_a_restart(self):
-        """Restart the exporter, and yield a row's name and a problem for each age that it did not keep."""
-        rows = [row for row in self._rows if row.lasting_age]
-        if not rows:
-            return
-        self._say("Restarting the exporter, whose ages must carry on")
-        before = self.exporter.scrape()
-        self.exporter.restart()
-        after = self.exporter.scrape()
-        for row in rows:
-            was, is_now = (scrape.total(row.lasting_age, group=row.group) for scrape in (before, after))
-            if not was or is_now < was - _AGE_SLACK_SECONDS:
-                yield row.name, f"{row.lasting_age} was {was:.0f} before a restart and {is_now:.0f} after it"
+    def _all_fired(self):
+        alerts = [sighting.labels for sighting in self._sightings.values()]
+        return all(any(map(expected.matches, alerts)) for row in self._rows for expected in row.expected)
+
+    def _any_failed(self):
+        return any(stage.failures for stage in self.stages.values())
 
     def _behind(self, milestone):
         return [name for name, stage in self.stages.items() if not getattr(stage, milestone).is_set()]
 
     def _config(self):
-        profiles = [profile for row in self._rows for profile in row.profiles]
-        return json.dumps({"watch": {"config_maps": True}, "profiles": profiles})
+        stages = self.stages.values()
+        profiles = [profile for stage in stages for profile in stage.profiles]
+        canaries = [canary for stage in stages for canary in stage.canaries]
+        return json.dumps({"watch": {"config_maps": True}, "profiles": profiles, "canaries": canaries})
 
     def _look(self):
-        self.exporter.process.check()
-        elapsed = time.monotonic() - self._started
+        for exporter in self.exporters.values():
+            exporter.process.check()
         self._rule_errors |= self.prometheus.rule_errors()
         # From Prometheus's own record, so that an alert that came and went between two looks counts too.
         ever = [series.labels for series in self.prometheus.query('max_over_time(ALERTS{alertstate="firing"}[10m])')]
-        firing = {_identity(labels) for labels in self.prometheus.alerts()}
+        alerts = [alert for alert in self.prometheus.api("alerts")["alerts"] if alert["state"] == "firing"]
+        firing = {_identity(alert["labels"]): alert["annotations"]["summary"] for alert in alerts}
         for labels in ever:
             if _identity(labels) not in self._sightings:
-                self._sightings[_identity(labels)] = Sighting(labels, elapsed)
-                self._say(f"{elapsed:4.0f} s  {owner(self._rows, labels)}: {describe(labels)}")
+                self._sightings[_identity(labels)] = Sighting(labels, self.elapsed)
+                summary = firing.get(_identity(labels), "It has stopped again.")
+                source = f"{labels.get('cluster', ''):5}  {owner(self._rows, labels)}"
+                self._say(f"{self.elapsed:4.0f} s  {source}: {labels['alertname']}. {summary}")
         for identity, sighting in self._sightings.items():
-            sighting.lapsed |= identity not in firing
+            if identity not in firing and self._restarted and sighting.labels.get("cluster") == RESTARTED:
+                sighting.lost_in_restart = True
+            elif identity not in firing:
+                sighting.lapsed = True
 
 
 def _identity(labels):
@@ -126,11 +162,12 @@ def _identity(labels):
 def run_suite(rows, say):
     """Play the rows to their end, and return the verdicts by name."""
     with Run(rows, say) as run:
-        say(f"Playing for about two minutes; the alerts are at {run.prometheus.url}/alerts")
+        say(f"Playing for two to three minutes; the alerts are at {run.prometheus.url}/alerts")
         run.watch(until=run.all_played, seconds=180)
-        run.watch(until=lambda: False, seconds=HOLD_SECONDS)
-        run.watch(until=lambda: run.all_fired() or run.any_failed(), seconds=GRACE_SECONDS)
-        verdicts = run.verdicts()
-        for name, problem in run.ages_lost_in_a_restart():
-            verdicts[name].problems.append(problem)
-    return verdicts
+        hold_until = run.elapsed + HOLD_SECONDS
+        run.watch_until_all_fire()
+        # Where nothing must fire, the restart still comes in mid-run.
+        run.watch(seconds=hold_until - AFTERMATH_SECONDS - run.elapsed)
+        run.restart_an_exporter()
+        run.watch(seconds=AFTERMATH_SECONDS)
+        return run.verdicts()

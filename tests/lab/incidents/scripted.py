@@ -43,10 +43,11 @@ def _wish(obj):
 
 
 class Operator:
-    """Watches one kind and writes as one field manager."""
+    """Watches one kind and writes as one field manager. `deployment` is None unless the row names an operator."""
 
-    def __init__(self, stage, resource):
+    def __init__(self, stage, resource, deployment):
         self.resource = resource
+        self.deployment = deployment
         self._stage = stage
         self._reconcile = None
         self._handled = {}

@@ -1,10 +1,14 @@
 """What a row's script acts through: an API group, a namespace and threads of its own."""
 
+import contextlib
 import threading
 import time
 import traceback
 
+from tests.lab.incidents.deployment import Deployment
 from tests.lab.incidents.scripted import Operator
+from tests.lab.incidents.tiers import TIERS
+from tests.lab.waiting import LabError, wait_for
 
 USER = "kubectl"
 
@@ -20,12 +24,16 @@ class Stage:
         self.namespace = row.name
         self.user = plane.client(USER)
         self.failures = []
+        self.cleanup = contextlib.ExitStack()
+        # For the exporters' config file and for Prometheus, so they count only before `wait_for_exporter`.
+        self.profiles, self.canaries, self.scrape_targets = [], [], []
         self.prepared = threading.Event()
         self.played = threading.Event()
         self._row = row
         self._exporter_watches = exporter_watches
         self._over = threading.Event()
         self._watches = set()
+        self._checks = []
 
     def open(self):
         self.spawn(self._play)
@@ -34,6 +42,7 @@ class Stage:
         self._over.set()
         for watch in list(self._watches):
             watch.stop()
+        self.cleanup.close()
 
     def define(self, kind, **options):
         """A new kind in the row's group, as its user sees it."""
@@ -43,7 +52,42 @@ class Stage:
         return self.user.by(manager).resource(kind, self.namespace)
 
     def operator(self, resource, manager="operator"):
-        return Operator(self, resource.by(manager))
+        """Where the row names an operator, this deploys it, and it acts as its ServiceAccount. Else, as the admin."""
+        row = self._row
+        deployment = Deployment(self, row.operator_namespace, row.operator, resource.kind) if row.operator else None
+        client = deployment.client if deployment else resource.client
+        return Operator(self, client.by(manager).resource(resource.kind, resource.namespace), deployment)
+
+    def canary(self, resource, name, field):
+        """Have the exporters change this field of this object every five seconds."""
+        kind = f"{resource.kind.name}.{resource.kind.group}"
+        self.canaries.append(
+            {"kind": kind, "namespace": self.namespace, "name": name, "field": field, "interval": "5s"}
+        )
+
+    def at_the_end(self, check):
+        """`check(prometheus)` raises LabError if the row is wrong, and may return a line for the table. A decorator."""
+        self._checks.append(check)
+
+    def must_show(self, query, tiers=TIERS):
+        """At the end, the query must give a series in each of these tiers."""
+
+        @self.at_the_end
+        def check(prometheus):
+            def shown():
+                return {series.labels["cluster"] for series in prometheus.query(query)}
+
+            wait_for(shown, set(tiers).issubset, timeout=10, interval=1, what=f"{query} in {tiers}")
+
+    def run_checks(self, prometheus):
+        """Returns the lines for the table."""
+        notes = []
+        for check in self._checks:
+            try:
+                notes.append(check(prometheus))
+            except LabError as error:
+                self.failures.append(str(error))
+        return list(filter(None, notes))
 
     def wait_for_exporter(self):
         """What a script does before this call is history that the exporter never saw."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from tests.lab.incidents.row import describe
+from tests.lab.incidents.tiers import TIERS
 
 NO_ROW = "(no row)"
 
@@ -13,7 +14,8 @@ class Sighting:
 
     labels: dict
     after: float  # seconds
-    lapsed: bool = False
+    lapsed: bool = False  # It stopped while its exporter had run throughout.
+    lost_in_restart: bool = False
 
 
 @dataclass
@@ -22,6 +24,7 @@ class Verdict:
     expected: tuple = ()
     sightings: list = field(default_factory=list)
     problems: list = field(default_factory=list)
+    notes: list = field(default_factory=list)
 
 
 def judge(rows, sightings):
@@ -31,6 +34,9 @@ def judge(rows, sightings):
         verdicts[owner(rows, sighting.labels)].sightings.append(sighting)
     for verdict in verdicts.values():
         verdict.problems.extend(_problems(verdict))
+        if not verdict.problems:
+            lost = {sighting.labels["alertname"] for sighting in verdict.sightings if sighting.lost_in_restart}
+            verdict.notes += [f"{name} needs history, and stopped with the restart" for name in sorted(lost)]
     return verdicts
 
 
@@ -46,29 +52,40 @@ def _problems(verdict):
             yield f"missing: {expected}"
         elif len(matches) > len(directions):
             yield f"fired as {len(matches)} different alerts: {expected}"
-        elif expected.steady and any(sighting.lapsed for sighting in matches):
+        elif any(sighting.lapsed for sighting in matches):
             yield f"flapped: {expected}"
+        elif not expected.needs_history and any(sighting.lost_in_restart for sighting in matches):
+            yield f"stopped after the exporter's restart: {expected}"
     for sighting in verdict.sightings:
         if not any(expected.matches(sighting.labels) for expected in verdict.expected):
             yield f"unexpected: {describe(sighting.labels)}"
 
 
 def table(verdicts):
-    """A line for each row, and under it the detail of whatever is wrong."""
-    cells = [("ROW", "SHOULD FIRE", "DID FIRE", "RESULT", ())]
-    for verdict in verdicts.values():
-        should = _names(expected.labels for expected in verdict.expected)
-        did = _names(sighting.labels for sighting in verdict.sightings)
-        if verdict.sightings:
-            did += f" at {min(sighting.after for sighting in verdict.sightings):.0f} s"
-        cells.append((verdict.name, should, did, "WRONG" if verdict.problems else "ok", verdict.problems))
-    widths = [max(len(line[column]) for line in cells) for column in range(3)]
+    """A line for each alert of each row, with when it fired in each tier; under a row, its notes and problems."""
+    heading = ("ROW", "SHOULD FIRE", "DID FIRE", *(tier.upper() for tier in TIERS), "OPERATOR", "RESULT")
+    blocks = [([heading], [])]
+    blocks += [(list(_cells(verdict)), verdict.notes + verdict.problems) for verdict in verdicts.values()]
+    widths = [max(map(len, column)) for column in zip(*(line for cells, _ in blocks for line in cells), strict=True)]
     lines = []
-    for *columns, result, problems in cells:
-        lines.append("  ".join([*map(str.ljust, columns, widths), result]))
-        lines.extend(f"    {problem}" for problem in problems)
+    for cells, details in blocks:
+        lines.extend("  ".join(map(str.ljust, line, widths)).rstrip() for line in cells)
+        lines.extend(f"    {detail}" for detail in details)
     return "\n".join(lines)
 
 
-def _names(alerts):
-    return ", ".join(sorted({alert["alertname"] for alert in alerts})) or "-"
+def _cells(verdict):
+    should = {expected.labels["alertname"] for expected in verdict.expected}
+    did = {sighting.labels["alertname"] for sighting in verdict.sightings}
+    name, result = verdict.name, "WRONG" if verdict.problems else "ok"
+    for alertname in sorted(should | did) or ["-"]:
+        seen = [sighting for sighting in verdict.sightings if sighting.labels["alertname"] == alertname]
+        operators = ", ".join(sorted({sighting.labels.get("operator", "") for sighting in seen} - {""}))
+        names = (alertname if alertname in some else "-" for some in (should, did))
+        yield (name, *names, *(_first(seen, tier) for tier in TIERS), operators or "-", result)
+        name = result = ""
+
+
+def _first(sightings, tier):
+    times = [sighting.after for sighting in sightings if sighting.labels.get("cluster", tier) == tier]
+    return f"{min(times):.0f} s" if times else "-"

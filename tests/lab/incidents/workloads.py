@@ -5,11 +5,12 @@ from tests.lab.client import ApiError
 from tests.lab.incidents.scripted import condition, name_of
 from tests.lab.waiting import wait_for
 
+NETWORK_POLICY = kinds.Kind("networking.k8s.io", "v1", "NetworkPolicy", "networkpolicies")
 SERVICE_SPEC = {"clusterIP": "None", "ports": [{"port": 80}]}
 
 
-def run_kubelet(stage):
-    pods = stage.builtin(kinds.POD, "kubelet")
+def run_kubelet(stage, namespace=None):
+    pods = stage.builtin(kinds.POD, "kubelet").within(namespace or stage.namespace)
 
     def start(pod):
         if pod["status"]["phase"] == "Pending":
