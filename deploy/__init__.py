@@ -1,0 +1,1 @@
+"""What installs the exporter in a cluster."""

@@ -1,0 +1,119 @@
+{{/* Which kinds each shard watches. It mirrors exporter/kube/selection.py, and a test holds the two together. */}}
+
+{{/* config.watch, with each list present, also where it was given as one word. */}}
+{{- define "reconcile-exporter.watch" -}}
+{{- $watch := deepCopy ((.Values.config | default dict).watch | default dict) }}
+{{- range $key := list "namespaces" "include" "exclude" }}
+{{- $given := get $watch $key | default list }}
+{{- $_ := set $watch $key (kindIs "slice" $given | ternary $given (list $given) | toStrings | uniq) }}
+{{- end }}
+{{- toJson $watch }}
+{{- end }}
+
+{{/* A list of globs as one regular expression, which for no globs matches no kind. */}}
+{{- define "reconcile-exporter.pattern" -}}
+{{- $patterns := list }}
+{{- range . }}
+{{- $wild := regexQuoteMeta . | replace "\\*" ".*" | replace "\\?" "." }}
+{{- $patterns = append $patterns (regexReplaceAll "\\\\\\[(.+?)\\\\\\]" $wild "[${1}]" | replace "[!" "[^") }}
+{{- end }}
+{{- printf "(?i)^(%s)$" (join "|" $patterns) }}
+{{- end }}
+
+{{/* The named shards and then the catch-all, each with its globs, their patterns and its config file. */}}
+{{- define "reconcile-exporter.shards" -}}
+{{- $name := include "reconcile-exporter.name" . }}
+{{- $watch := include "reconcile-exporter.watch" . | fromJson }}
+{{- $kinds := .Files.Get "files/kinds.yaml" | fromYaml }}
+{{- $config := .Values.config | default dict }}
+{{- $canaries := $config.canaries | default list }}
+{{- $shards := list }}
+{{- $names := list "default" }}
+{{- $taken := list }}
+{{- range $given := append (.Values.shards | default list) (dict "name" "default") }}
+  {{- $shard := dict "name" .name "deployment" $name "include" $watch.include "exclude" (concat $watch.exclude $taken) }}
+  {{- $own := "" }}
+  {{- if .groups }}
+    {{- if has .name $names }}
+      {{- fail (printf "shards: the name %q is taken" .name) }}
+    {{- end }}
+    {{- $names = append $names .name }}
+    {{- $globs := list }}
+    {{- range .groups }}
+      {{- if regexMatch (include "reconcile-exporter.pattern" $taken) (print "Kind." .) }}
+        {{- fail (printf "shards: an earlier shard already covers %s; put the shard %s ahead of it" . $given.name) }}
+      {{- end }}
+      {{- $globs = append $globs (print "*." .) }}
+    {{- end }}
+    {{- $own = include "reconcile-exporter.pattern" $globs }}
+    {{- range $kinds.builtIn }}
+      {{- if regexMatch $own (print .kind "." .group) }}
+        {{- fail (printf "shards: %s covers the built-in %s, which every shard needs; name narrower groups" $given.name .kind) }}
+      {{- end }}
+    {{- end }}
+    {{- /* --include would otherwise bring in the groups' bulky reports. */}}
+    {{- $bulky := $kinds.bulky }}
+    {{- range $globs }}{{ $bulky = without $bulky . }}{{ end }}
+    {{- $_ := set $shard "exclude" (concat $shard.exclude $bulky) }}
+    {{- $_ := set $shard "include" $globs }}
+    {{- $_ := set $shard "deployment" (print $name "-" .name) }}
+    {{- $taken = concat $taken $globs }}
+  {{- end }}
+  {{- $mine := list }}
+  {{- $others := list }}
+  {{- range $canaries }}
+    {{- if regexMatch $own .kind }}{{ $mine = append $mine . }}{{ else }}{{ $others = append $others . }}{{ end }}
+  {{- end }}
+  {{- $canaries = $others }}
+  {{- $file := omit $config "canaries" }}
+  {{- with $mine }}{{ $_ := set $file "canaries" . }}{{ end }}
+  {{- $pointed := list }}
+  {{- range $shard.include }}{{ if trimAll "*.?" . }}{{ $pointed = append $pointed . }}{{ end }}{{ end }}
+  {{- $_ := set $shard "config" $file }}
+  {{- $_ := set $shard "replicas" (hasKey . "replicas" | ternary .replicas $.Values.replicas) }}
+  {{- $_ := set $shard "resources" (.resources | default $.Values.resources) }}
+  {{- $_ := set $shard "included" (include "reconcile-exporter.pattern" ($shard.include | default (list "*"))) }}
+  {{- $_ := set $shard "includedIfBulky" (include "reconcile-exporter.pattern" $pointed) }}
+  {{- $_ := set $shard "excluded" (include "reconcile-exporter.pattern" $shard.exclude) }}
+  {{- $shards = append $shards $shard }}
+{{- end }}
+{{- toJson $shards }}
+{{- end }}
+
+{{/* Every kind that some shard watches, of the built-in ones and those that the lookup finds. */}}
+{{- define "reconcile-exporter.watchedKinds" -}}
+{{- $watch := include "reconcile-exporter.watch" . | fromJson }}
+{{- $kinds := .Files.Get "files/kinds.yaml" | fromYaml }}
+{{- $excluded := include "reconcile-exporter.pattern" $watch.exclude }}
+{{- $found := list }}
+{{- range $kinds.builtIn }}
+  {{- $name := print .kind "." .group }}
+  {{- $refused := or (regexMatch $excluded $name) (regexMatch $excluded (trimSuffix "." $name)) }}
+  {{- if and (not $refused) (or (not .optIn) (get $watch (.optIn | default ""))) }}
+    {{- $found = append $found . }}
+  {{- end }}
+{{- end }}
+{{- if include "reconcile-exporter.looksUp" . }}
+  {{- $shards := include "reconcile-exporter.shards" . | fromJsonArray }}
+  {{- $bulky := include "reconcile-exporter.pattern" $kinds.bulky }}
+  {{- range (lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" "").items }}
+    {{- $name := print .spec.names.kind "." .spec.group }}
+    {{- $key := regexMatch $bulky $name | ternary "includedIfBulky" "included" }}
+    {{- $wanted := false }}
+    {{- range $shards }}
+      {{- $wanted = or $wanted (and (regexMatch (get . $key) $name) (not (regexMatch .excluded $name))) }}
+    {{- end }}
+    {{- if $wanted }}
+      {{- $namespaced := eq .spec.scope "Namespaced" }}
+      {{- $found = append $found (dict "group" .spec.group "kind" .spec.names.kind "plural" .spec.names.plural "namespaced" $namespaced) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- $reachable := list }}
+{{- range $found }}{{ if or .namespaced (not $watch.namespaces) }}{{ $reachable = append $reachable . }}{{ end }}{{ end }}
+{{- toJson $reachable }}
+{{- end }}
+
+{{- define "reconcile-exporter.looksUp" -}}
+{{- include "reconcile-exporter.switchedOn" (list . .Values.rbac.lookup "apiextensions.k8s.io/v1") }}
+{{- end }}

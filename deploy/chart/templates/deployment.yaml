@@ -1,0 +1,137 @@
+{{- $values := .Values }}
+{{- $webConfig := include "reconcile-exporter.webConfig" . }}
+{{- $scheme := empty $values.web.tlsSecret | ternary "HTTP" "HTTPS" }}
+{{- /* Each is mounted under /etc/reconcile-exporter, by its key. */}}
+{{- $secrets := dict }}
+{{- if $webConfig }}{{ $_ := set $secrets "web" (print (include "reconcile-exporter.name" .) "-web-config") }}{{ end }}
+{{- with $values.web.tlsSecret }}{{ $_ := set $secrets "web-tls" . }}{{ end }}
+{{- if $values.audit.enabled }}
+{{- $_ := set $secrets "audit" (required "audit.tokenSecret: name a Secret whose key `token` holds the bearer token" $values.audit.tokenSecret) }}
+{{- with $values.audit.tlsSecret }}{{ $_ := set $secrets "audit-tls" . }}{{ end }}
+{{- end }}
+{{- range include "reconcile-exporter.shards" . | fromJsonArray }}
+{{- $shardLabel := dict "reconcile-exporter/shard" .name }}
+{{- $selector := merge (include "reconcile-exporter.selector" $ | fromYaml) $shardLabel }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ .deployment }}
+  namespace: {{ quote $.Release.Namespace }}
+  labels: {{- include "reconcile-exporter.labels" (list $ $shardLabel) | nindent 4 }}
+spec:
+  replicas: {{ int .replicas }}
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxUnavailable: 0
+  selector:
+    matchLabels: {{- toYaml $selector | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- include "reconcile-exporter.labels" (list $ $values.podLabels $shardLabel) | nindent 8 }}
+      {{- /* The config is read once, so a change must replace the Pods. */}}
+      {{- $checksum := dict "checksum/config" (print (toJson .config) $webConfig | sha256sum) }}
+      annotations: {{- include "reconcile-exporter.texts" (list $values.podAnnotations $checksum) | nindent 8 }}
+    spec:
+      serviceAccountName: {{ include "reconcile-exporter.serviceAccount" $ | quote }}
+      automountServiceAccountToken: true
+      enableServiceLinks: false
+      securityContext: {{- toYaml $values.podSecurityContext | nindent 8 }}
+      {{- with $values.image.pullSecrets }}
+      imagePullSecrets:
+        {{- range . }}
+        - name: {{ quote . }}
+        {{- end }}
+      {{- end }}
+      containers:
+        - name: exporter
+          {{- with $values.image }}
+          {{- $version := empty .digest | ternary (printf ":%v" (.tag | default $.Chart.AppVersion)) (print "@" .digest) }}
+          image: {{ print .repository $version | quote }}
+          imagePullPolicy: {{ .pullPolicy }}
+          {{- end }}
+          args:
+            - --web.listen-address=:9741
+            - --config.file=/etc/reconcile-exporter/config/config.yaml
+            - --log.level={{ $values.log.level }}
+            - --log.format={{ $values.log.format }}
+            {{- if $values.shards }}
+            {{- with .include }}
+            - {{ print "--include=" (join "," .) | quote }}
+            {{- end }}
+            - {{ print "--exclude=" (join "," .exclude) | quote }}
+            {{- end }}
+            {{- if $webConfig }}
+            - --web.config.file=/etc/reconcile-exporter/web/web.yaml
+            {{- end }}
+            {{- if $values.audit.enabled }}
+            - --audit.listen-address=:9742
+            - --audit.token-file=/etc/reconcile-exporter/audit/token
+            {{- if $values.audit.tlsSecret }}
+            - --audit.tls-cert-file=/etc/reconcile-exporter/audit-tls/tls.crt
+            - --audit.tls-key-file=/etc/reconcile-exporter/audit-tls/tls.key
+            {{- end }}
+            {{- end }}
+            {{- range $values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          ports:
+            - name: metrics
+              containerPort: 9741
+            {{- if $values.audit.enabled }}
+            - name: audit
+              containerPort: 9742
+            {{- end }}
+          startupProbe:
+            httpGet: {path: /healthz, port: metrics, scheme: {{ $scheme }}}
+            periodSeconds: 2
+            timeoutSeconds: 2
+            failureThreshold: 60
+          # Patient, because a restart loses the history of fights and missing children.
+          livenessProbe:
+            httpGet: {path: /healthz, port: metrics, scheme: {{ $scheme }}}
+            periodSeconds: 20
+            timeoutSeconds: 10
+            failureThreshold: 6
+          readinessProbe:
+            httpGet: {path: /readyz, port: metrics, scheme: {{ $scheme }}}
+            periodSeconds: 10
+            timeoutSeconds: 5
+          resources: {{- toYaml .resources | nindent 12 }}
+          securityContext: {{- toYaml $values.securityContext | nindent 12 }}
+          terminationMessagePolicy: FallbackToLogsOnError
+          volumeMounts:
+            {{- range keys $secrets | sortAlpha | concat (list "config") }}
+            - name: {{ . }}
+              mountPath: /etc/reconcile-exporter/{{ . }}
+              readOnly: true
+            {{- end }}
+      volumes:
+        - name: config
+          configMap:
+            name: {{ .deployment }}
+        {{- range $volume, $secret := $secrets }}
+        - name: {{ $volume }}
+          secret:
+            secretName: {{ quote $secret }}
+        {{- end }}
+      {{- with $values.affinity }}
+      affinity: {{- toYaml . | nindent 8 }}
+      {{- else }}
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: kubernetes.io/hostname
+                labelSelector:
+                  matchLabels: {{- toYaml $selector | nindent 20 }}
+      {{- end }}
+      nodeSelector: {{- include "reconcile-exporter.texts" (list (dict "kubernetes.io/os" "linux") $values.nodeSelector) | nindent 8 }}
+      {{- range $key := list "priorityClassName" "tolerations" "topologySpreadConstraints" }}
+      {{- with get $values $key }}
+      {{ $key }}: {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- end }}
+{{- end }}

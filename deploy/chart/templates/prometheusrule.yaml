@@ -1,0 +1,24 @@
+{{- if include "reconcile-exporter.alerted" . }}
+{{- $values := .Values.prometheusRule }}
+{{- $groups := (include "reconcile-exporter.rules" . | fromYaml).groups }}
+{{- range $group := $groups }}
+  {{- $kept := list }}
+  {{- range .rules }}
+    {{- if not .alert }}
+      {{- $kept = append $kept . }}
+    {{- else if not (has .alert ($values.disabled | default list)) }}
+      {{- $labels := include "reconcile-exporter.texts" (list $values.alertLabels .labels) | fromYaml }}
+      {{- $kept = append $kept (set . "labels" $labels) }}
+    {{- end }}
+  {{- end }}
+  {{- $_ := set $group "rules" $kept }}
+{{- end }}
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: {{ include "reconcile-exporter.name" . }}
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- include "reconcile-exporter.labels" (list . (include "reconcile-exporter.releaseLabel" . | fromYaml) $values.labels) | nindent 4 }}
+spec:
+  groups: {{- toYaml $groups | nindent 4 }}
+{{- end }}

@@ -1,0 +1,34 @@
+{{- if .Values.rbac.create }}
+{{- /* With the namespace in it, two releases of one name do not share a role. */}}
+{{- $name := print (include "reconcile-exporter.name" .) ":" .Release.Namespace }}
+{{- range $namespace, $rules := include "reconcile-exporter.roles" . | fromJson }}
+{{- $kind := empty $namespace | ternary "ClusterRole" "Role" }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}
+metadata:
+  name: {{ quote $name }}
+  {{- with $namespace }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- include "reconcile-exporter.labels" (list $) | nindent 4 }}
+rules: {{- toYaml $rules | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}Binding
+metadata:
+  name: {{ quote $name }}
+  {{- with $namespace }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- include "reconcile-exporter.labels" (list $) | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: {{ $kind }}
+  name: {{ quote $name }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ include "reconcile-exporter.serviceAccount" $ | quote }}
+    namespace: {{ quote $.Release.Namespace }}
+{{- end }}
+{{- end }}

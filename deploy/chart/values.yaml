@@ -1,0 +1,187 @@
+# docs/install.md explains these. An unknown key or a wrong type is refused.
+
+image:
+  # No image is published: build deploy/Dockerfile, push it, and name it here.
+  repository: reconcile-exporter
+  # Default: the chart's appVersion.
+  tag: ""
+  # sha256:..., in place of the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+  # Names of Secrets.
+  pullSecrets: []
+
+# The exporter's config file. The roles follow its `watch` and `canaries`.
+config: {}
+#  watch:
+#    namespaces: [team-a]
+#    exclude: ["*.crossplane.io"]
+
+log:
+  level: info
+  format: logfmt
+
+extraArgs: []
+
+# Of each shard. Replicas watch the same things side by side.
+replicas: 1
+
+# A Deployment each, beside the one named `default`, which watches all other groups. A group brings its subgroups,
+# and belongs to the first shard that covers it. A shard may have its own `replicas` and `resources`.
+shards: []
+#  - name: crossplane
+#    groups: [crossplane.io, upbound.io]
+
+rbac:
+  create: true
+  # Grant the kinds of the cluster's CRDs by name, at each install and upgrade. `helm template` finds none.
+  # auto: unless config.watch.namespaces is set, because a namespace's admin may not read CRDs.
+  lookup: auto
+  # Further kinds, by their CRD's name: certificates.cert-manager.io.
+  resources: []
+  # Further API groups, with every kind that they have now or later. Built-in groups are refused.
+  groups: []
+  # The plural of each canary's kind that is not looked up: {Topic.kafka.example.com: topics}.
+  plurals: {}
+
+serviceAccount:
+  create: true
+  # Default: the name of the other objects.
+  name: ""
+  annotations: {}
+
+web:
+  # A kubernetes.io/tls Secret. The exporter, its probes and the ServiceMonitor then use HTTPS.
+  tlsSecret: ""
+  # User names and their bcrypt hashes. The probes need no password.
+  basicAuthUsers: {}
+
+service:
+  annotations: {}
+
+# The receiver for the API server's audit events.
+audit:
+  enabled: false
+  # A Secret whose key `token` holds the bearer token.
+  tokenSecret: ""
+  # A kubernetes.io/tls Secret. The API server needs it; a log shipper can do without.
+  tlsSecret: ""
+  # Needed with more than one Pod: the Service is then headless, and your shipper posts each event to every address.
+  fanOut: false
+  service:
+    type: ClusterIP
+    # The API server seldom resolves cluster DNS, so give it a fixed address.
+    clusterIP: ""
+    annotations: {}
+
+# The name of your kube-prometheus-stack release, which picks up only what has it as the label `release`.
+prometheusRelease: kube-prometheus-stack
+
+serviceMonitor:
+  # auto: if the cluster serves the kind and config.watch.namespaces is not set.
+  enabled: auto
+  labels: {}
+  interval: 30s
+  scrapeTimeout: 10s
+  # With web.basicAuthUsers: a Secret with the keys `username` and `password`.
+  basicAuthSecret: ""
+  # Default with web.tlsSecret: trust its ca.crt, for the name SERVICE.NAMESPACE.svc.
+  tlsConfig: {}
+  relabelings: []
+  metricRelabelings: []
+
+dashboards:
+  enabled: true
+  # Default: the release's.
+  namespace: ""
+  # What Grafana's sidecar looks for.
+  labels:
+    grafana_dashboard: "1"
+  annotations: {}
+
+networkPolicy:
+  enabled: false
+  # NetworkPolicy peers. An empty list admits nobody.
+  metricsFrom:
+    - podSelector: {}
+  auditFrom: []
+  # The API server, and DNS where it is reached by name.
+  egress:
+    - ports:
+        - {port: 443, protocol: TCP}
+        - {port: 6443, protocol: TCP}
+        - {port: 53, protocol: UDP}
+        - {port: 53, protocol: TCP}
+
+resources:
+  requests:
+    cpu: 50m
+    memory: 128Mi
+  limits:
+    memory: 512Mi
+
+# The user is the image's, or the one that OpenShift assigns.
+podSecurityContext:
+  runAsNonRoot: true
+  seccompProfile:
+    type: RuntimeDefault
+
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+
+commonLabels: {}
+podLabels: {}
+podAnnotations: {}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+# Default: a shard's replicas prefer different nodes.
+affinity: {}
+topologySpreadConstraints: []
+
+prometheusRule:
+  # auto: as for the ServiceMonitor.
+  enabled: auto
+  labels: {}
+  # Added to every alert.
+  alertLabels: {}
+  # Names of alerts to leave out.
+  disabled: []
+  # A time is a duration such as 1h30m, or seconds. A rate is a second.
+# From here on, written by `make generate`.
+  thresholds:
+    confirm_for: 2m
+    bridge: 5m
+    loop_rate: 0.6
+    loop_window: 5m
+    loop_for: 15m
+    fleet_objects: 10
+    fleet_rate: 2.0
+    unresponsive_after: 10m
+    rollout_after: 1h
+    finalizer_after: 1h
+    child_missing_after: 15m
+    fight_reverts: 3
+    fight_hold: 45m
+    recreation_rate: 0.003
+    growth_rate: 0.016
+    thrash_window: 15m
+    thrash_for: 45m
+    size_bytes: 1048576
+    request_window: 5m
+    request_for: 15m
+    noop_rate: 0.5
+    noop_share: 0.5
+    noop_rate_per_object: 0.05
+    refusal_rate: 0.2
+    operator_down_for: 10m
+    restarts: 3
+    restart_window: 30m
+    lease_stale_after: 5m
+    exporter_down_for: 10m
+    exporter_memory: 1d
+    blind_for: 15m
+  runbookBase: http://localhost:9741/runbooks

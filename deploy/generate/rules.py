@@ -1,0 +1,44 @@
+"""The alert rules with a placeholder for each threshold, which the chart fills in from its values."""
+
+import json
+from functools import cache
+from typing import Any, Literal
+
+from msgspec.structs import fields
+
+from alerts.render import groups
+from exporter.durations import spell
+from exporter.thresholds import Thresholds
+
+Sort = Literal["time", "count", "number"]
+
+
+@cache
+def open_groups() -> list[dict[str, Any]]:
+    # Not Helm's own braces: the annotations are full of Prometheus's, which look the same.
+    names = [f"{field.name}{suffix}" for field in fields(Thresholds) for suffix in ("", ":t")]
+    return groups({name: f"@{{{name}}}" for name in (*names, "runbook_base")})
+
+
+def threshold_sorts() -> dict[str, Sort]:
+    """Only those that some rule reads. A time is one that a rule spells as a duration."""
+    text = json.dumps(open_groups())
+    sorts: dict[str, Sort] = {}
+    for field in fields(Thresholds):
+        if f"@{{{field.name}:t}}" in text:
+            sorts[field.name] = "time"
+        elif f"@{{{field.name}}}" in text:
+            sorts[field.name] = "count" if field.type is int else "number"
+    return sorts
+
+
+def default_thresholds() -> dict[str, str | float]:
+    defaults = Thresholds()
+    return {
+        name: spell(getattr(defaults, name)) if sort == "time" else getattr(defaults, name)
+        for name, sort in threshold_sorts().items()
+    }
+
+
+def alert_names() -> list[str]:
+    return sorted({rule["alert"] for group in open_groups() for rule in group["rules"] if "alert" in rule})

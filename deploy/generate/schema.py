@@ -1,0 +1,156 @@
+"""The chart's values schema. A mistake then stops `helm install`, not the Pod."""
+
+from typing import Any
+
+from msgspec import inspect
+
+from deploy.generate.rules import alert_names, threshold_sorts
+from exporter import logs
+from exporter.config import Config
+
+Schema = dict[str, Any]
+
+
+def _closed(*required: str, **properties: Schema) -> Schema:
+    schema = {"type": "object", "additionalProperties": False, "properties": properties}
+    return schema | ({"required": list(required)} if required else {})
+
+
+def _whole(**properties: Schema) -> Schema:
+    """Helm drops a key that is set to null, which the templates bear only for a list or a free map."""
+    free = [
+        key for key, each in properties.items() if each.get("type") in ("array", "object") and "properties" not in each
+    ]
+    return _closed(*(key for key in properties if key not in free), **properties)
+
+
+def _text(pattern: str) -> Schema:
+    return {"type": "string", "pattern": f"^({pattern})$"}
+
+
+def _list(item: Schema) -> Schema:
+    return {"type": "array", "items": item}
+
+
+def _map(value: Schema) -> Schema:
+    return {"type": "object", "additionalProperties": value}
+
+
+_WORD = "[a-z0-9]([a-z0-9-]*[a-z0-9])?"
+_GROUP = rf"{_WORD}(\.{_WORD})+"
+_SWITCH = {"type": "boolean"}
+_AUTO = {"enum": ["auto", True, False, "true", "false"]}
+_COUNT = {"type": "integer", "minimum": 0}
+_TEXT = {"type": "string"}
+_NAME = _text(rf"{_WORD}(\.{_WORD})*")
+_NAME_OR_NONE = _text(rf"|{_WORD}(\.{_WORD})*")
+_LABELS = _map({"type": ["string", "number", "boolean", "null"]})
+_DURATION = _text("([0-9]+(ms|[wdhms]))+")
+# Passed on as it is, for the API server to check.
+_OBJECT = {"type": "object"}
+_OBJECTS = _list(_OBJECT)
+
+# `--set` gives text for a fraction. A pattern applies only to text, and a minimum only to a number.
+_THRESHOLDS = {
+    "time": {"type": ["string", "integer"], "pattern": "^([1-9][0-9]*|([0-9]+[wdhms])+)$", "minimum": 0},
+    "count": _COUNT,
+    "number": {"type": ["number", "string"], "pattern": r"^[0-9]*\.?[0-9]+$", "minimum": 0},
+}
+
+
+def values_schema() -> Schema:
+    shard = _closed(
+        "name",
+        "groups",
+        name=_text(_WORD) | {"maxLength": 30},
+        groups=_list(_text(_GROUP)) | {"minItems": 1},
+        replicas=_COUNT,
+        resources=_OBJECT,
+    )
+    values = _whole(
+        image=_whole(
+            repository=_text(r"([^\s@/]+/)*[^\s@/:]+"),
+            tag={"type": ["string", "integer"]},
+            digest=_text("|sha256:[0-9a-f]{64}"),
+            pullPolicy={"enum": ["Always", "IfNotPresent", "Never"]},
+            pullSecrets=_list(_NAME),
+        ),
+        log=_whole(level={"enum": list(logs.LEVELS)}, format={"enum": list(logs.FORMATS)}),
+        # The roles could not follow these.
+        extraArgs=_list(_TEXT | {"not": _text(r"--(namespaces|include|exclude|config\.file)(=.*)?")}),
+        replicas=_COUNT,
+        shards=_list(shard),
+        rbac=_whole(
+            create=_SWITCH,
+            lookup=_AUTO,
+            resources=_list(_text(rf"{_WORD}\.{_GROUP}")),
+            groups=_list(_text(_GROUP)),
+            plurals=_map(_text(_WORD)),
+        ),
+        serviceAccount=_whole(create=_SWITCH, name=_NAME_OR_NONE, annotations=_LABELS),
+        web=_whole(tlsSecret=_NAME_OR_NONE, basicAuthUsers=_map(_text(r"\$2[aby]\$[0-9]{2}\$[./A-Za-z0-9]{53}"))),
+        service=_whole(annotations=_LABELS),
+        audit=_whole(
+            enabled=_SWITCH,
+            tokenSecret=_NAME_OR_NONE,
+            tlsSecret=_NAME_OR_NONE,
+            fanOut=_SWITCH,
+            service=_whole(
+                type={"enum": ["ClusterIP", "NodePort", "LoadBalancer"]}, clusterIP=_TEXT, annotations=_LABELS
+            ),
+        ),
+        prometheusRelease=_NAME_OR_NONE,
+        serviceMonitor=_whole(
+            enabled=_AUTO,
+            labels=_LABELS,
+            interval=_DURATION,
+            scrapeTimeout=_DURATION,
+            basicAuthSecret=_NAME_OR_NONE,
+            tlsConfig=_OBJECT,
+            relabelings=_OBJECTS,
+            metricRelabelings=_OBJECTS,
+        ),
+        prometheusRule=_whole(
+            enabled=_AUTO,
+            labels=_LABELS,
+            alertLabels=_LABELS,
+            disabled=_list({"enum": alert_names()}),
+            thresholds=_whole(**{name: _THRESHOLDS[sort] for name, sort in threshold_sorts().items()}),
+            runbookBase=_text(r"""https?://[^\s"'{}\\]+"""),
+        ),
+        dashboards=_whole(enabled=_SWITCH, namespace=_NAME_OR_NONE, labels=_LABELS, annotations=_LABELS),
+        networkPolicy=_whole(enabled=_SWITCH, metricsFrom=_OBJECTS, auditFrom=_OBJECTS, egress=_OBJECTS),
+    )
+    values["properties"] |= {
+        "config": _setting(inspect.type_info(Config)),
+        **dict.fromkeys(("resources", "podSecurityContext", "securityContext", "affinity"), _OBJECT),
+        **dict.fromkeys(("commonLabels", "podLabels", "podAnnotations", "nodeSelector"), _LABELS),
+        **dict.fromkeys(("tolerations", "topologySpreadConstraints"), _OBJECTS),
+        "priorityClassName": _NAME_OR_NONE,
+        # What a parent chart passes down.
+        "global": _OBJECT,
+        "enabled": _SWITCH,
+    }
+    return {"$schema": "http://json-schema.org/draft-07/schema#", **values}
+
+
+def _setting(expected: inspect.Type) -> Schema:
+    """The config file's keys and shapes, as loosely as exporter/validation.py reads them. It checks the rest."""
+    match expected:
+        case inspect.StructType(fields=fields):
+            required = [field.encode_name for field in fields if field.required]
+            keys = {field.encode_name: _setting(field.type) for field in fields}
+            return _closed(*required, **keys) | {"type": ["object", "null"]}
+        case inspect.VarTupleType(item_type=item) | inspect.FrozenSetType(item_type=item):
+            one_word = [] if isinstance(item, inspect.StructType) else ["string"]
+            return {"type": ["array", "null", *one_word], "items": _setting(item)}
+        case inspect.UnionType(types=(only, inspect.NoneType())):
+            return _setting(only)
+        case inspect.StrType(pattern=pattern):
+            return {"type": ["string", "integer", "null"]} | (
+                {"pattern": pattern.replace(r"\Z", "$")} if pattern else {}
+            )
+        case inspect.BoolType():
+            # Not text: to a template, "false" is true, and would grant Secrets.
+            return {"type": ["boolean", "null"]}
+    return {}

@@ -1,0 +1,55 @@
+import pytest
+import yaml
+from msgspec.structs import asdict
+
+from alerts import render as plain
+from deploy.generate.rules import threshold_sorts
+from exporter.thresholds import Thresholds
+from tests.lab.helm import ROOT, VERSIONS, render
+
+SHIPPED = yaml.safe_load(plain.RULES.read_text())["groups"]
+
+
+def groups(*arguments, values=None, **options):
+    values = {"prometheusRule": {"enabled": True, **(values or {})}}
+    return render(*arguments, values=values, **options).one("PrometheusRule")["spec"]["groups"]
+
+
+def rules(groups):
+    return [rule for group in groups for rule in group["rules"]]
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_the_default_rules_are_the_plain_ones(version):
+    assert groups(version=version) == SHIPPED
+
+
+def test_the_prometheusrule_file_holds_the_plain_rules():
+    assert yaml.safe_load((ROOT / "alerts/prometheusrule.yaml").read_text())["spec"]["groups"] == SHIPPED
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_every_threshold_can_be_overridden(version):
+    defaults = asdict(Thresholds())
+    changed = {name: defaults[name] * 7 + 1 for name in threshold_sorts()}
+    base = "https://wiki.example/run?a=1&b=2"
+    expected = yaml.safe_load(plain.render(Thresholds(**changed), base))["groups"]
+    assert groups(values={"thresholds": changed, "runbookBase": base + "/"}, version=version) == expected != SHIPPED
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_thresholds_are_read_as_people_type_them(version):
+    typed = "rollout_after=1h30m", "blind_for=90", "confirm_for=0s", "bridge=08m", "loop_rate=.25", "fleet_rate=3"
+    meant = Thresholds(rollout_after=5400, blind_for=90, confirm_for=0, bridge=480, loop_rate=0.25, fleet_rate=3.0)
+    arguments = [f"--set=prometheusRule.thresholds.{each}" for each in typed]
+    assert groups(*arguments, version=version) == yaml.safe_load(plain.render(meant))["groups"]
+
+
+def test_an_alert_can_be_left_out_and_the_rest_labelled():
+    expected = [
+        rule | {"labels": {"team": "7", **rule["labels"]}} if "alert" in rule else rule
+        for rule in rules(SHIPPED)
+        if rule.get("alert") != "OperatorHotLoop"
+    ]
+    assert rules(groups(values={"disabled": ["OperatorHotLoop"], "alertLabels": {"team": 7}})) == expected
+    assert len(expected) < len(rules(SHIPPED))
