@@ -196,6 +196,30 @@ spec:
         severity: warning
     - alert: OperatorNoopWrites
       annotations:
+        description: A mutating webhook may be turning them back, or it sends them blindly. reconcile_object_noop_writes_per_second
+          names the objects.
+        runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
+        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps sending writes
+          to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that change nothing.
+      expr: |-
+        group by (namespace, cluster, operator_namespace, operator, group, kind) (
+          ALERTS{alertname="OperatorNoopWrites", form="audit", alertstate="firing"}
+          and on (cluster, operator_namespace, operator, group, kind) (
+            max_over_time(reconcile_noop_loop_writes_per_second[5m]) > 0.5 / 4
+          )
+          or on (cluster, operator_namespace, operator, group, kind) (
+            label_replace(
+              reconcile_noop_loop_writes_per_second > 0.5,
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 15m
+      labels:
+        form: audit
+        severity: warning
+    - alert: OperatorNoopWrites
+      annotations:
         description: The API server accepts many more updates than any watch sees. A mutating webhook may be turning them
           back, or an operator sends them blindly. Only the audit log can tell who.
         runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md

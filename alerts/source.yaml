@@ -75,6 +75,18 @@
 
 - alert: OperatorNoopWrites
   severity: warning
+  form: audit
+  by: "%P, %K"
+  when: reconcile_noop_loop_writes_per_second > %noop_rate
+  for: "%request_for:t"
+  while: max_over_time(reconcile_noop_loop_writes_per_second[%bridge:t]) > %noop_rate / 4
+  summary: "%operator keeps sending writes to %kind that change nothing."
+  description: >-
+    A mutating webhook may be turning them back, or it sends them blindly. reconcile_object_noop_writes_per_second names
+    the objects.
+
+- alert: OperatorNoopWrites
+  severity: warning
   form: apiserver
   by: "%K"
   when: |

@@ -42,6 +42,47 @@ tests:
                 them back, or an operator sends them blindly. Only the audit log can tell who.
               runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
 
+  - name: the audit log names the operator, and is the only alert
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_noop_loop_writes_per_second{namespace="monitoring", operator_namespace="db-system",
+          operator="db-operator", group="example.com", kind="Database"}
+        values: 1+0x240
+      - series: apiserver_request_total{group="example.com", resource="databases", verb="PATCH", code="200"}
+        values: 0+60x240
+      - series: >-
+          reconcile_exporter_watch_events_total{namespace="monitoring", group="example.com", resource="databases",
+          event="modified"}
+        values: 0+0x240
+      - series: >-
+          reconcile_exporter_last_list_timestamp_seconds{namespace="monitoring", group="example.com",
+          resource="databases"}
+        values: 0+0x240
+      - series: >-
+          reconcile_exporter_watched_objects{namespace="monitoring", group="example.com", kind="Database",
+          resource="databases"}
+        values: 3+0x240
+    alert_rule_test:
+      - eval_time: 14m
+        alertname: OperatorNoopWrites
+      - eval_time: 15m
+        alertname: OperatorNoopWrites
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              form: audit
+              group: example.com
+              kind: Database
+              operator_namespace: db-system
+              operator: db-operator
+              namespace: db-system
+            exp_annotations:
+              summary: The operator db-system/db-operator keeps sending writes to Database.example.com that change nothing.
+              description: A mutating webhook may be turning them back, or it sends them blindly. reconcile_object_noop_writes_per_second
+                names the objects.
+              runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
+
   - name: one unchanged update an object each minute is polling
     interval: 1m
     input_series:
