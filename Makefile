@@ -18,6 +18,9 @@ bench: $(INSTALLED)
 
 generate: $(INSTALLED)
 	$(BIN)/python -m alerts.render
+	$(BIN)/python -m dashboards.render
+	$(BIN)/python -m docs.generate
+	$(BIN)/python -m deploy.generate "$$($(BIN)/python -c 'from tests.lab import programs; print(programs.find("helm"))')"
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
