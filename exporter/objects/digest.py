@@ -6,7 +6,10 @@ is a field's number followed by a hash of all its values.
 
 from array import array
 from collections import defaultdict
+from collections.abc import Sequence
 from enum import StrEnum
+from itertools import chain, compress
+from operator import ne
 from struct import Struct as Layout
 from typing import Any
 
@@ -18,7 +21,8 @@ from exporter.objects.times import DATE_AND_TIME, could_be_time
 _TEXT_HASH = Layout("q")
 # Content with times and list order left out; transition times; other times; the number of values.
 _HEADER = Layout("4I")
-_FIELDS_START = _TEXT_HASH.size + _HEADER.size
+_HEADER_START = _TEXT_HASH.size
+_FIELDS_START = _HEADER_START + _HEADER.size
 _WORD = 0xFFFF_FFFF
 _VALUE_BITS = 32 - FIELD_BITS
 _VALUE_MASK = (1 << _VALUE_BITS) - 1
@@ -26,7 +30,8 @@ _MASKED_TIME = 1
 
 _is_date_and_time = DATE_AND_TIME.fullmatch
 
-Columns = defaultdict[Field, list[Any]]
+# A text as it is. Other values are spelt out in a tuple: 1, 1.0 and True hash alike, and so do -1 and -2.
+Leaf = str | tuple[str | None, ...]
 
 
 class Change(StrEnum):
@@ -40,6 +45,8 @@ class Change(StrEnum):
     NONE = "none"
 
 
+# Looking a member up on an enum is slow enough to show on every write.
+_CONTENT = Change.CONTENT
 WASTE = frozenset({Change.TRANSITION, Change.ORDER, Change.NONE})
 
 
@@ -68,21 +75,27 @@ def text_hash(text: bytes) -> bytes:
 
 
 class Survey:
-    """One walk over a decoded part, which sorts its values by field."""
+    """One walk over a decoded part, which sorts its values by field. It is the hottest code in the exporter."""
 
-    __slots__ = ("columns", "content", "times", "transitions")
+    __slots__ = ("columns", "content", "singles", "times", "transitions")
 
     def __init__(self, value: Any, field: Field) -> None:
-        self.columns: Columns = defaultdict(list)
+        self.singles: dict[Field, Leaf] = {}
+        self.columns: defaultdict[Field, list[Leaf]] = defaultdict(list)
         self.transitions = self.times = 0
         self.content = self._visit(value, field)
 
     def digest(self, start: bytes) -> bytes:
-        columns = self.columns
-        size = sum(map(len, columns.values()))
+        size = len(self.singles)
+        words = [field.id << _VALUE_BITS | hash(leaf) & _VALUE_MASK for field, leaf in self.singles.items()]
+        for field, leaves in self.columns.items():
+            size += len(leaves)
+            words.append(field.id << _VALUE_BITS | hash(tuple(leaves)) & _VALUE_MASK)
         header = _HEADER.pack(self.content & _WORD, self.transitions & _WORD, self.times & _WORD, size)
-        words = [field.id << _VALUE_BITS | hash(tuple(values)) & _VALUE_MASK for field, values in columns.items()]
         return start + header + array("I", words).tobytes()
+
+    def texts(self) -> list[str]:
+        return [leaf for leaf in chain(self.singles.values(), *self.columns.values()) if type(leaf) is str]
 
     def _visit(self, value: Any, field: Field) -> int:
         """Returns a hash of the value that ignores times and the order of lists."""
@@ -90,11 +103,15 @@ class Survey:
         if kind is dict and value:
             return self._visit_map(value, field)
         if kind is list and value:
-            element = field.element()
-            return hash(tuple(sorted([self._visit(item, element) for item in value])))
-        # Not hashed as they are: 1, 1.0 and True hash alike, and so do -1 and -2.
+            element, visit = field.element(), self._visit
+            hashes = [visit(item, element) for item in value]
+            hashes.sort()
+            return hash(tuple(hashes))
         leaf = value if kind is str else (repr(value),)
-        self.columns[field].append(leaf)
+        if field.single:
+            self.singles[field] = leaf
+        else:
+            self.columns[field].append(leaf)
         if not ((kind is str and _is_date_and_time(value)) or (field.timelike and could_be_time(value))):
             return hash(leaf)
         if field.is_transition_time:
@@ -104,18 +121,26 @@ class Survey:
         return _MASKED_TIME
 
     def _visit_map(self, value: dict[str, Any], field: Field) -> int:
-        columns, known = self.columns, field.children
+        singles, columns, known = self.singles, self.columns, field.children
         content: list[Any] = [*value]
         for key, item in value.items():
             member = known.get(key) or field.member(key)
-            if member.key is ANY_KEY:
-                columns[member].append((key, None))
-            # Most values are plain words: spare them the call.
-            if type(item) is str and not member.timelike and item[4:5] != "-":
-                columns[member].append(item)
-                content.append(item)
+            kind = type(item)
+            # Most values are words or numbers that cannot be times: spare them the call.
+            if kind is str and member.plain and (":" not in item or item[4:5] != "-"):
+                leaf = item
+            elif kind is int and member.plain:
+                leaf = (repr(item),)
             else:
+                if member.key is ANY_KEY:
+                    columns[member].append((key, None))
                 content.append(self._visit(item, member))
+                continue
+            if member.single:
+                singles[member] = leaf
+            else:
+                columns[member].append(leaf)
+            content.append(leaf)
         return hash(tuple(content))
 
 
@@ -123,17 +148,21 @@ def compare(old: bytes, new: bytes, tree: FieldTree) -> Difference:
     """How two digests of different texts differ."""
     if len(old) < _FIELDS_START or len(new) < _FIELDS_START:
         return _UNKNOWN_DIFFERENCE
-    old_content, old_transitions, old_times, old_size = _HEADER.unpack_from(old, _TEXT_HASH.size)
-    content, transitions, times, size = _HEADER.unpack_from(new, _TEXT_HASH.size)
+    old_content, old_transitions, old_times, old_size = _HEADER.unpack_from(old, _HEADER_START)
+    content, transitions, times, size = _HEADER.unpack_from(new, _HEADER_START)
     if content != old_content:
-        change = Change.CONTENT
+        change = _CONTENT
     elif transitions != old_transitions:
         change = Change.TRANSITION
     elif times != old_times:
         change = Change.TIMESTAMPS
     else:
         change = Change.ORDER
-    return Difference(change, _changed_fields(old, new, tree), size < old_size)
+    old_words, new_words = array("I", old[_FIELDS_START:]), array("I", new[_FIELDS_START:])
+    changes = _changed_in_place(old_words, new_words, tree.fields)
+    if changes is None:
+        changes = _changed_fields(set(old_words), set(new_words), tree.fields)
+    return Difference(change, changes, size < old_size)
 
 
 def combine(first: Difference, second: Difference) -> Difference:
@@ -144,11 +173,21 @@ def combine(first: Difference, second: Difference) -> Difference:
     return Difference(change, first.fields + second.fields, first.shrank or second.shrank)
 
 
-def _changed_fields(old: bytes, new: bytes, tree: FieldTree) -> tuple[FieldChange, ...]:
-    old_words, new_words = set(array("I", old[_FIELDS_START:])), set(array("I", new[_FIELDS_START:]))
+def _changed_in_place(old: Sequence[int], new: Sequence[int], fields: list[Field]) -> tuple[FieldChange, ...] | None:
+    """For the usual write, which leaves the same fields in the same order. None for any other."""
+    if len(old) != len(new):
+        return None
+    changes = []
+    for before, after in sorted(compress(zip(old, new), map(ne, old, new))):  # noqa: B905 (a keyword slows zip)
+        if before ^ after > _VALUE_MASK:
+            return None
+        changes.append(FieldChange(fields[before >> _VALUE_BITS], before, after))
+    return tuple(changes)
+
+
+def _changed_fields(old_words: set[int], new_words: set[int], fields: list[Field]) -> tuple[FieldChange, ...]:
     before = {word >> _VALUE_BITS: word for word in old_words - new_words}
     after = {word >> _VALUE_BITS: word for word in new_words - old_words}
-    fields = tree.fields
     changes = [FieldChange(fields[n], before.get(n), after.get(n)) for n in sorted(before.keys() | after.keys())]
     if before.keys() != after.keys():
         # An empty map that gained members has not changed in its own right.

@@ -27,7 +27,20 @@ _NAMED_MAPS = frozenset(
 class Field:
     """A dotted path without list positions or data keys, such as `status.conditions[].reason`."""
 
-    __slots__ = ("children", "id", "is_transition_time", "key", "parent", "path", "repeated", "timelike", "top", "tree")
+    __slots__ = (
+        "children",
+        "id",
+        "is_transition_time",
+        "key",
+        "parent",
+        "path",
+        "plain",
+        "repeated",
+        "single",
+        "timelike",
+        "top",
+        "tree",
+    )
 
     def __init__(self, tree: FieldTree, parent: Field | None, key: str, path: str) -> None:
         self.tree = tree
@@ -41,6 +54,10 @@ class Field:
         # One object can hold many values of this field.
         self.repeated: bool = key in (ANY_KEY, ANY_POSITION) or (parent is not None and parent.repeated)
         self.timelike = TIME_NAME.search(key) is not None
+        # It holds one value at most; all that overflows is one field, which therefore does not.
+        self.single = not self.repeated and path != OVERFLOW
+        # Its key is no data, and does not suggest a time.
+        self.plain = key != ANY_KEY and not self.timelike
         self.is_transition_time = key.lower() == "lasttransitiontime"
         tree.fields.append(self)
 

@@ -17,6 +17,8 @@ from exporter.objects.state.verdict import UNCONVERGED
 from exporter.objects.times import moment
 
 _HIDDEN_CONTENT = Difference(Change.UNKNOWN)
+# Looking a member up on an enum is slow enough to show on every write.
+_SPEC, _STATUS, _METADATA = Part.SPEC, Part.STATUS, Part.METADATA
 
 
 class Index:
@@ -176,11 +178,11 @@ class Index:
         if record.kind.resource.metadata_only and meta is NO_DIFFERENCE:
             spec = _HIDDEN_CONTENT
         edit = spec if meta is NO_DIFFERENCE else combine(spec, meta)
-        difference = edit if status is NO_DIFFERENCE else combine(edit, status)
+        difference = edit if status is NO_DIFFERENCE else status if edit is NO_DIFFERENCE else combine(edit, status)
         if spec is not NO_DIFFERENCE:
-            part, record.edited_at = Part.SPEC, now
+            part, record.edited_at = _SPEC, now
         else:
-            part = Part.METADATA if status is NO_DIFFERENCE else Part.STATUS
+            part = _METADATA if status is NO_DIFFERENCE else _STATUS
 
         entries, stamps = metadata.managed_fields, managers.stamps_of(metadata.managed_fields)
         entry = managers.writer(entries, record.stamps, stamps, difference)
@@ -192,7 +194,7 @@ class Index:
 
         if meta is not NO_DIFFERENCE:
             self._ownership.follow_references(record, metadata.owner_references, now)
-        if part is not Part.STATUS:
+        if part is not _STATUS:
             self._owner_search.look_now(record, now)
         self._conclude(record, item, reading, now, new=False, witnessed=True)
         write = Write(

@@ -1,24 +1,45 @@
 """Which names a spec mentions, remembered as hashes."""
 
 import re
+import string
 from array import array
+from bisect import bisect_left
+from collections.abc import Iterable
 
-from exporter.objects.digest import Columns
-
-_TOKEN = re.compile(r"[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?", re.ASCII)
-# RBAC names may hold colons.
-_TOKEN_WITH_COLONS = re.compile(r"(?<![\w.:-])[\w.-]+(?::[\w.-]+)+", re.ASCII)
+_PUNCTUATION = b"._-"
+_IN_NAMES = (string.ascii_letters + string.digits).encode() + _PUNCTUATION
+# RBAC names may hold colons, so a word counts both whole and in the pieces between its colons.
+_BLANK_THE_REST = bytes(byte if byte in _IN_NAMES + b":" else ord(" ") for byte in range(256))
+_NAME_WITH_COLONS = re.compile(rb"[^:]+(?::[^:]+)+")
+_COLON = ord(":")
 _WORD = 0xFFFF_FFFF
+_FEW = 256
 
 
-def mentions_in(columns: Columns) -> bytes:
-    text = " ".join([value for values in columns.values() for value in values if type(value) is str])
-    tokens = set(_TOKEN.findall(text))
-    if ":" in text:
-        tokens.update(_TOKEN_WITH_COLONS.findall(text))
-    return array("I", [hash(token) & _WORD for token in tokens]).tobytes()
+class _SortedMentions(bytes):
+    """An owner that names thousands of children would otherwise be read through once for each of them."""
+
+    __slots__ = ()
+
+    def __contains__(self, mention: object) -> bool:
+        assert isinstance(mention, bytes)
+        hashes, wanted = memoryview(self).cast("I"), array("I", mention)[0]
+        place = bisect_left(hashes, wanted)
+        return place < len(hashes) and hashes[place] == wanted
+
+
+def mentions_in(texts: Iterable[str]) -> bytes:
+    words = " ".join(texts).encode().translate(_BLANK_THE_REST)
+    hashes = {hash(piece.strip(_PUNCTUATION)) & _WORD for piece in words.replace(b":", b" ").split()}
+    if _COLON in words:
+        for word in words.split():
+            if _COLON in word and (name := _NAME_WITH_COLONS.match(word)):
+                hashes.add(hash(name[0]) & _WORD)
+    if len(hashes) > _FEW:
+        return _SortedMentions(array("I", sorted(hashes)))
+    return array("I", list(hashes)).tobytes()
 
 
 def mention_of(name: str) -> bytes:
-    """What `mentions_in` holds, as a substring, where the name is a whole token of a string value."""
-    return array("I", [hash(name) & _WORD]).tobytes()
+    """What is `in` the result of `mentions_in` where the name is a whole token of one of the texts."""
+    return array("I", [hash(name.encode()) & _WORD]).tobytes()

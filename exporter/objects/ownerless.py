@@ -4,7 +4,7 @@ An index from names to resources would cost more memory than the records. So thi
 for objects that something like an operator wrote.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -24,7 +24,8 @@ class OwnerSearch:
         self._ownership = ownership
         # For each manager that could be an operator, how many objects of which custom kinds it has written to.
         self._kinds_of: defaultdict[str, Counter[Kind]] = defaultdict(Counter)
-        self._waiting: dict[Record, float] = {}
+        # A plain dict walks past every entry that was taken from its front.
+        self._waiting: OrderedDict[Record, float] = OrderedDict()
         self._budget = float(RECORDS_SEARCHED_PER_SECOND)
         self._refilled_at = 0.0
 
@@ -83,7 +84,11 @@ class OwnerSearch:
 def _operator_like_authors(child: Record) -> frozenset[str]:
     if child.has_owner_references or child.kind.key in (POD, LEASE):
         return frozenset()
-    roles = child.roles
+    return _possible_makers(child.roles)
+
+
+@lru_cache(maxsize=4096)
+def _possible_makers(roles: Roles) -> frozenset[str]:
     return _without_tools(roles.authors or roles.everyone - roles.status_writers)
 
 

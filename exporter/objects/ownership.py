@@ -73,14 +73,17 @@ class Ownership:
 
     def _move(self, child: Record, families: tuple[Family, ...], now: float) -> None:
         before, child.families = child.families, families
+        if before == families:
+            return
+        kept = set(before).intersection(families)
         for family in before:
-            if family not in families:
+            if family not in kept:
                 family.size -= 1
                 self._standings.child_left(family, child, now)
                 if not family.size:
                     del self._families[family.uid]
         for family in families:
-            if family not in before:
+            if family not in kept:
                 family.size += 1
                 self._standings.child_changed(family, child, now)
                 if family.owner is not None:

@@ -1,13 +1,10 @@
 """Takes a new version of an object into its record, and says how each part differs."""
 
-from typing import Any
-
 import msgspec
 from msgspec import Struct
 
 from exporter.kube.model import Item, Metadata
 from exporter.objects.digest import NO_DIFFERENCE, Change, Difference, Survey, compare, text_hash
-from exporter.objects.fields import Field
 from exporter.objects.mentions import mentions_in
 from exporter.objects.records import JOB, POD, UNJUDGED, Record
 from exporter.objects.state.judge import ROLLOUT_KINDS
@@ -30,7 +27,7 @@ class Reading(Struct, frozen=True, gc=False):
 
 def read(record: Record, item: Item) -> Reading:
     """A part whose text is unchanged is not decoded, unless the verdict needs it."""
-    metadata, kind = item.metadata, record.kind
+    metadata, tree = item.metadata, record.kind.tree
     body = item.parts.copy()
     status_text = bytes(body.pop("status", b""))
     body_text = _encode(body)
@@ -43,40 +40,41 @@ def read(record: Record, item: Item) -> Reading:
             (metadata.deletion_timestamp or "").encode(),
         )
     )
-    hashes = text_hash(body_text), text_hash(status_text), text_hash(metadata_text)
-    before = record.spec, record.status, record.metadata
-    try:
-        verdict = _take_in(record, item, body_text, status_text, hashes) if item.whole else None
-    except (msgspec.DecodeError, RecursionError):
-        verdict = None
+    spec_hash, status_hash, metadata_hash = text_hash(body_text), text_hash(status_text), text_hash(metadata_text)
+    old_spec, old_status, old_metadata = record.spec, record.status, record.metadata
+    same_spec = old_spec.startswith(spec_hash)
+    same_status = old_status.startswith(status_hash)
+    same_metadata = old_metadata.startswith(metadata_hash)
+
+    verdict = None
+    if item.whole:
+        try:
+            if not (same_spec and same_metadata) or record.intent is None:
+                _take_in_request(record, metadata, body_text, spec_hash, metadata_hash)
+            if not (same_spec and same_status) and not record.kind.resource.status_subresource:
+                record.lag_counts = same_status
+            verdict = _take_in_status(record, metadata, status_text, None if same_status else status_hash)
+        except (ValueError, RecursionError):
+            pass
     if verdict is None:
-        record.spec, record.status, record.metadata = hashes
+        record.spec, record.status, record.metadata = spec_hash, status_hash, metadata_hash
         record.intent, verdict = None, UNREADABLE
 
-    spec, status, meta = [
-        NO_DIFFERENCE if old.startswith(start) else compare(old, new, kind.tree) if old else _APPEARED
-        for old, new, start in zip(before, (record.spec, record.status, record.metadata), hashes, strict=True)
-    ]
-    return Reading(spec, status, meta, verdict)
+    return Reading(
+        NO_DIFFERENCE if same_spec else compare(old_spec, record.spec, tree) if old_spec else _APPEARED,
+        NO_DIFFERENCE if same_status else compare(old_status, record.status, tree) if old_status else _APPEARED,
+        NO_DIFFERENCE if same_metadata else compare(old_metadata, record.metadata, tree) if old_metadata else _APPEARED,
+        verdict,
+    )
 
 
-def _take_in(
-    record: Record, item: Item, body_text: bytes, status_text: bytes, hashes: tuple[bytes, bytes, bytes]
-) -> Verdict:
-    metadata, kind = item.metadata, record.kind
-    spec_hash, status_hash, metadata_hash = hashes
-    spec_changed, status_changed = not record.spec.startswith(spec_hash), not record.status.startswith(status_hash)
-
-    if spec_changed or record.intent is None or not record.metadata.startswith(metadata_hash):
-        _take_in_request(record, metadata, body_text, spec_hash, metadata_hash)
-    if not kind.resource.status_subresource and (spec_changed or status_changed):
-        record.lag_counts = not status_changed
-
+def _take_in_status(record: Record, metadata: Metadata, text: bytes, new_hash: bytes | None) -> Verdict:
+    kind = record.kind
     judged = kind.custom or (kind.key in _JUDGED_BUILT_INS and (kind.key != POD or bool(record.families)))
-    status = _decode(status_text) if judged and status_text else None
-    if status_changed:
+    status = _decode(text) if judged and text else None
+    if new_hash is not None:
         # The status of a built-in object is Kubernetes' own work: that it changed is all that matters.
-        record.status = _digest(status, kind.tree.status, status_hash) if kind.custom else status_hash
+        record.status = Survey(status, kind.tree.status).digest(new_hash) if kind.custom else new_hash
     if not judged or record.intent is None:
         return UNJUDGED
     terminating = metadata.deletion_timestamp is not None
@@ -97,21 +95,18 @@ def _take_in_request(
         survey = Survey(body, kind.tree.root)
         record.spec = survey.digest(spec_hash)
         if kind.custom:
-            record.mentions = mentions_in(survey.columns)
+            record.mentions = mentions_in(survey.texts())
 
-    written = {
-        "labels": metadata.labels,
-        "annotations": metadata.annotations,
-        "finalizers": metadata.finalizers,
-        "ownerReferences": metadata.owner_references,
-    }
-    values = {key: _decode(raw) for key, raw in written.items() if raw}
-    if metadata.deletion_timestamp:
-        values["deletionTimestamp"] = metadata.deletion_timestamp
+    labels = _decode(metadata.labels) if metadata.labels else None
+    annotations = _decode(metadata.annotations) if metadata.annotations else None
     if not record.metadata.startswith(metadata_hash):
-        record.metadata = _digest(values or None, kind.tree.metadata, metadata_hash)
-    record.intent = kind.judge.read_intent(body, values.get("labels") or {}, values.get("annotations") or {})
-
-
-def _digest(value: Any, field: Field, start: bytes) -> bytes:
-    return Survey(value, field).digest(start)
+        written = {
+            "labels": labels,
+            "annotations": annotations,
+            "finalizers": _decode(metadata.finalizers) if metadata.finalizers else None,
+            "ownerReferences": _decode(metadata.owner_references) if metadata.owner_references else None,
+            "deletionTimestamp": metadata.deletion_timestamp or None,
+        }
+        values = {key: value for key, value in written.items() if value is not None}
+        record.metadata = Survey(values or None, kind.tree.metadata).digest(metadata_hash)
+    record.intent = kind.judge.read_intent(body, labels or {}, annotations or {})

@@ -1,10 +1,11 @@
 """All of the exporter but its sockets: bytes of lists and watches go in, a scrape comes out, and time is simulated."""
 
+import asyncio
 import itertools
 import time
 
 import msgspec
-from prometheus_client import generate_latest
+from aiohttp.test_utils import make_mocked_request
 
 from exporter.assembly import Assembly
 from exporter.config import Config
@@ -14,6 +15,7 @@ from exporter.objects.intake import Intake
 from exporter.objects.state.judge import Judge
 from exporter.objects.state.profile import load_profiles
 from exporter.web.exposition import build_registry
+from exporter.web.server import build_app
 from tests.bench.databases import OPERATOR, entry, stamp
 from tests.lab import Kind, Scrape
 
@@ -27,7 +29,9 @@ class Rig:
     def __init__(self, config=None):
         self.now = START
         self.assembly = Assembly(config or Config(), Judge(load_profiles(())), lambda: self.now)
-        self._registry = build_registry(self.assembly.read, lambda: self.now)
+        app = build_app(build_registry(self.assembly.read, lambda: self.now), lambda: True)
+        self._request = make_mocked_request("GET", "/metrics", app=app)
+        self._route = asyncio.run(app.router.resolve(self._request))
         self._intakes = {}
         self._readers = {}
 
@@ -55,7 +59,8 @@ class Rig:
             self.assembly.index.tick()
 
     def render(self):
-        return generate_latest(self._registry)
+        """The body that the daemon's own route answers with, not yet compressed."""
+        return asyncio.run(self._route.handler(self._request)).body
 
     def scrape(self):
         """The second of two, since a new counter reads 0 once."""

@@ -112,16 +112,17 @@ def _first_unanswered(kind: Kind, siblings: _Siblings) -> Mapping[Record, float]
     unanswered = siblings.unanswered
     if not unanswered or kind.size - len(unanswered) < OLDER_SIBLINGS_NEEDED:
         return {}
-    excused = _Wait.EXCUSED
+    excused, silent = _Wait.EXCUSED, _Wait.SILENT
     first = min([record.created_at for record, wait in unanswered.items() if wait is not excused], default=None)
     if first is None:
         return {}
-    waiting = {
+    older = (record for record in kind.records() if record.created_at < first and record not in unanswered)
+    if len(list(islice(older, OLDER_SIBLINGS_NEEDED))) < OLDER_SIBLINGS_NEEDED:
+        return {}
+    return {
         record: first
         for record, wait in unanswered.items()
         if record.created_at == first
-        and wait is _Wait.SILENT
+        and wait is silent
         and siblings.youngest_answered.get(record.namespace, 0.0) <= first
     }
-    older = (record for record in kind.records() if record.created_at < first and record not in unanswered)
-    return waiting if waiting and len(list(islice(older, OLDER_SIBLINGS_NEEDED))) == OLDER_SIBLINGS_NEEDED else {}
