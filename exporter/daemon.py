@@ -21,26 +21,41 @@ from exporter.kube.selection import Selection
 from exporter.objects.audit.feed import AuditFeed
 from exporter.objects.intake import Intake
 from exporter.objects.state.judge import Judge
+from exporter.overview.overseer import Overseer
 from exporter.signals.api_requests import ApiRequests
 from exporter.signals.noop_writes import NoopWrites
+from exporter.thresholds import Thresholds
 from exporter.web.audit import AuditReceiver
 from exporter.web.exposition import build_registry
+from exporter.web.protection import Protection
 from exporter.web.server import build_app, serving
 from exporter.web.stalls import StallGuard
 
 log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 1.0
+# The page shows the last scrape's reading, or one of its own where that is older.
+_READ_EVERY = 10.0
 
 
 class Daemon:
-    def __init__(self, credentials: Credentials, selection: Selection, judge: Judge, config: Config) -> None:
+    def __init__(
+        self,
+        credentials: Credentials,
+        selection: Selection,
+        judge: Judge,
+        config: Config,
+        protection: Protection | None,
+    ) -> None:
         self._credentials = credentials
         self._selection = selection
         self._clock = ServerClock()
         self._assembly = Assembly(config, judge, self._clock)
         self._index = self._assembly.index
         self._stalls = StallGuard()
+        self._overseer = Overseer(self._assembly.read, self._index, Thresholds())
+        self._protection = protection
+        self._announced = False
 
     def run(self, address: Address, audit: AuditReceiver | None = None) -> None:
         uvloop.run(self._serve_until_signalled(address, audit))
@@ -58,10 +73,12 @@ class Daemon:
         index = self._index
         async with ApiClient(self._credentials, self._clock) as client:
             watcher = ClusterWatcher(client, self._selection, lambda *stream: Intake(index, *stream))
-            app = build_app(build_registry(self._assembly.read, self._clock), lambda: watcher.ready)
+            registry = build_registry(self._overseer.read, self._clock)
+            app = build_app(registry, lambda: self._is_ready(watcher), self._overseer.overview)
             app.middlewares.append(self._stalls.middleware)
-            async with serving(app, address) as bound, self._auditing(audit), asyncio.TaskGroup() as tasks:
-                log.info("reconcile-exporter %s is serving http://%s/metrics", __version__, bound)
+            tls = self._protection.guard(app) if self._protection else None
+            async with serving(app, address, tls) as bound, self._auditing(audit), asyncio.TaskGroup() as tasks:
+                log.info("reconcile-exporter %s is serving http%s://%s/metrics", __version__, "s" * bool(tls), bound)
                 tasks.create_task(watcher.run())
                 tasks.create_task(self._keep_time(watcher))
                 for probe, results in self._assembly.canary_health.results.items():
@@ -80,14 +97,20 @@ class Daemon:
             yield
 
     async def _keep_time(self, watcher: ClusterWatcher) -> None:
-        announced = False
         while True:
             self._stalls.beat()
             self._index.tick()
-            if watcher.ready and not announced:
-                announced = True
-                self._log_coverage()
+            self._is_ready(watcher)
+            self._overseer.refresh(_READ_EVERY)
             await asyncio.sleep(_TICK_SECONDS)
+
+    def _is_ready(self, watcher: ClusterWatcher) -> bool:
+        if watcher.ready and not self._announced:
+            self._announced = True
+            # A reading from before the lists were done would pass for a healthy cluster.
+            self._overseer.read()
+            self._log_coverage()
+        return watcher.ready
 
     def _log_coverage(self) -> None:
         kinds = [kind for kind in self._index.custom_kinds() if kind.up]

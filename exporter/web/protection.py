@@ -1,0 +1,86 @@
+"""Applies `--web.config.file` to the server, and follows changes to it."""
+
+import ssl
+from typing import NamedTuple
+
+from aiohttp import hdrs, web
+from aiohttp.typedefs import Handler
+
+from exporter.errors import UserError
+from exporter.text import printable
+from exporter.web.audit_credentials import Rotating
+from exporter.web.config_file import TlsServerConfig, WebConfig, parse
+from exporter.web.passwords import Passwords, TooManyChecks
+from exporter.web.tls import rotating_context
+
+# The kubelet has no password.
+_PROBES = ("/healthz", "/readyz")
+_CHALLENGE = {hdrs.WWW_AUTHENTICATE: 'Basic realm="reconcile-exporter", charset="UTF-8"'}
+
+
+class _Loaded(NamedTuple):
+    config: WebConfig
+    passwords: Passwords
+    contexts: Rotating[ssl.SSLContext] | None
+
+
+class Protection:
+    """Reads its files at once, so that a bad one stops the exporter before it starts."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._last: WebConfig | None = None
+        self._file = Rotating({"--web.config.file": path}, self._load)
+
+    def guard(self, app: web.Application) -> ssl.SSLContext | None:
+        """Returns the context to serve the app with."""
+        app.middlewares.insert(0, self._authenticate)
+        app.on_response_prepare.append(self._add_headers)
+        tls = self._current_context()
+        if tls is not None:
+            # Called in every handshake, whether or not the client names a server.
+            tls.sni_callback = self._switch_context
+        return tls
+
+    def _load(self, contents: list[bytes]) -> _Loaded:
+        config, source = parse(contents[0], self._path), printable(self._path)
+        if self._last is not None:
+            if _fixed_at_start(config.tls) != _fixed_at_start(self._last.tls):
+                raise UserError(f"{source}: turning TLS on or off, client_auth_type and versions need a restart")
+            # A file that is half written must not open the door.
+            if self._last.users and not config.users:
+                raise UserError(f"{source}: removing the last of basic_auth_users needs a restart")
+        contexts = rotating_context(config.tls, self._path) if config.tls.is_on else None
+        self._last = config
+        return _Loaded(config, Passwords(config.users), contexts)
+
+    def _current_context(self) -> ssl.SSLContext | None:
+        contexts = self._file.current().contexts
+        return contexts.current() if contexts else None
+
+    def _switch_context(self, connection: ssl.SSLSocket | ssl.SSLObject, *_: object) -> None:
+        connection.context = self._current_context() or connection.context
+
+    @web.middleware
+    async def _authenticate(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        passwords = self._file.current().passwords
+        if passwords.hashes and request.path not in _PROBES:
+            try:
+                if not await passwords.admit(request.headers.get(hdrs.AUTHORIZATION, "")):
+                    return web.Response(status=401, text="a wrong or missing password\n", headers=_CHALLENGE)
+            except TooManyChecks:
+                return web.Response(status=429, text="too many passwords to check\n", headers={hdrs.RETRY_AFTER: "1"})
+        return await handler(request)
+
+    async def _add_headers(self, _: web.Request, response: web.StreamResponse) -> None:
+        for name, value in self._file.current().config.headers.items():
+            # Browsers enforce every policy that they get, so the page's own cannot be loosened.
+            if name == "Content-Security-Policy":
+                response.headers.add(name, value)
+            else:
+                response.headers[name] = value
+
+
+def _fixed_at_start(tls: TlsServerConfig) -> object:
+    """A connection takes these from the listening socket's context, before it is handed the current one."""
+    return tls.is_on and (tls.verify_mode, tls.versions)
