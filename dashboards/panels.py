@@ -64,6 +64,7 @@ def figure(title: str, description: str, query: str, *, colour: str | None = Non
         .datasource(_DATASOURCE)
         .with_target(_query(0, query).instant())
         .unit("short")
+        .no_value("No exporter")
         .mappings([models.SpecialValueMap(options=when_missing)])
         .thresholds(_steps("text", 1 if colour else None, colour))
         .graph_mode(options.BigValueGraphMode.NONE)

@@ -1,0 +1,49 @@
+# Routing under which a dead operator is one notification, however many objects wait for it.
+#
+# Give the two receivers your own integrations, or merge the routes and inhibit rules into your configuration: with
+# kube-prometheus-stack, under `alertmanager.config`. An AlertmanagerConfig resource will not do as it stands, since by
+# default it is confined to one namespace, and an operator's alerts span many.
+
+route:
+  receiver: tickets
+  routes:
+    - matchers:
+        - &about-operators >-
+          alertname =~ "Operator(ChildMissing|ChildThrashing|Down|FieldFight|FinalizerStuck|HotLoop|LeaderLost|NoopWrites|ObjectTooLarge|RequestsFailing|Restarting|RolloutStuck|Unresponsive)"
+      # Not by namespace, kind or alertname: each would split one operator's trouble into many notifications.
+      group_by: [cluster, operator_namespace, operator]
+      # Alerts about objects can fire a little before OperatorDown does. This gives it time to come and hold them back.
+      group_wait: 2m
+      group_interval: 10m
+      repeat_interval: 12h
+      routes:
+        # Where no operator was identified, the API group stands in for it.
+        - matchers: [operator = ""]
+          group_by: [cluster, group]
+          routes:
+            - &page
+              matchers: [severity = "critical"]
+              receiver: pager
+              repeat_interval: 4h
+        - *page
+
+    # One notification, however many kinds are blind.
+    - matchers: [alertname =~ "ReconcileExporter(Blind|Down)"]
+      group_by: [cluster, alertname]
+      group_wait: 2m
+      group_interval: 10m
+      repeat_interval: 12h
+
+inhibit_rules:
+  - source_matchers: [alertname = "OperatorDown", operator != ""]
+    target_matchers: [*about-operators, alertname != "OperatorDown"]
+    equal: [cluster, operator_namespace, operator]
+
+  # Work stands still without a leader. OperatorUnresponsive is not held back, or a warning would swallow the page.
+  - source_matchers: [alertname = "OperatorLeaderLost"]
+    target_matchers: [alertname =~ "Operator(ChildMissing|FinalizerStuck|RolloutStuck)"]
+    equal: [cluster, operator_namespace, operator]
+
+receivers:
+  - name: pager
+  - name: tickets

@@ -1,0 +1,1 @@
+"""What the on-call meets, on one run of the demo: notifications, dashboards and runbooks."""

@@ -1,0 +1,61 @@
+"""The demo's rows, and what must be added for every panel to have data and every runbook an alert."""
+
+from prometheus_client import CollectorRegistry, Counter, start_http_server
+
+from tests.lab import demo
+from tests.lab.fast import FAST
+from tests.lab.incidents import ROWS
+from tests.lab.incidents.row import fires, row
+
+TEAMS = ("dead-operator-a", "dead-operator-b", "dead-operator-c")
+# More of each kind than the exporter names.
+OBJECTS_PER_TEAM = 8
+
+
+@row(fires("OperatorDown"), operator="queue-operator")
+def dead_operator(stage):
+    """An operator of two kinds hangs, edits pile up in three namespaces, and only then does its container exit."""
+    queues, exchanges = stage.define("Queue"), stage.define("Exchange")
+    operator = stage.operator(queues)
+    deployment = operator.deployment
+    account = f"system:serviceaccount:{deployment.namespace}:{deployment.name}"
+    stage.plane.grant(account, [stage.group], ["exchanges", "exchanges/status"], ["list", "watch", "patch"])
+    objects = [
+        (resource, resource.within(team).create(f"item-{number}", spec={"size": 1}))
+        for team in map(stage.user.namespace, TEAMS)
+        for resource in (queues, exchanges)
+        for number in range(OBJECTS_PER_TEAM)
+    ]
+    for resource, obj in objects:
+        resource.by("operator").patch_status(obj, observedGeneration=1)
+    stage.wait_for_exporter()
+    for resource, obj in objects:
+        resource.patch(obj, spec={"size": 2})
+    stage.sleep(FAST.unresponsive_after)
+    deployment.exit()
+
+
+@row(operator="cache-operator")
+def self_counting(stage):
+    """A healthy operator counts its own reconciles, under controller-runtime's name and labels."""
+    caches = stage.define("Cache")
+    operator = stage.operator(caches)
+    cache = operator.ready(caches.create("main", spec={"size": 1}))
+    registry = CollectorRegistry()
+    reconciles = Counter("controller_runtime_reconcile", "Reconciles.", ["controller", "result"], registry=registry)
+    server, _ = start_http_server(0, "127.0.0.1", registry)
+    stage.cleanup.callback(server.server_close)
+    stage.cleanup.callback(server.shutdown)
+    labels = {"namespace": operator.deployment.namespace, "pod": operator.deployment.leader()}
+    stage.scrape_targets.append((f"127.0.0.1:{server.server_port}", labels))
+    stage.wait_for_exporter()
+
+    def resync():
+        operator.resource.get(cache)
+        reconciles.labels("cache", "success").inc()
+
+    stage.every(2, resync)
+
+
+_BORROWED = ("stuck-finalizer", "recreate-loop", "endless-conditions", "lease-timeout", "lease-timeout-no-leader")
+CAST = [*(ROWS[name] for name in (*demo.CAST, *_BORROWED)), dead_operator, self_counting]
