@@ -73,6 +73,9 @@ def test_the_default_install_is_blind_to_nothing_and_one_step_grants_a_later_gro
     granted = site.admin.resource(kinds.CLUSTER_ROLE).get("reconcile-exporter:monitoring:granted")
     assert site.installed("monitoring").rules() == {None: granted["rules"]}
 
+    site.run(GRANT.replace("apply", "delete"))
+    assert not site.admin.resource(kinds.CLUSTER_ROLE_BINDING).find(granted["metadata"]["name"])
+
 
 def test_the_admin_of_one_namespace_can_install_it_there(site):
     # What `admin` is aggregated from, and one operator's kinds.
@@ -107,6 +110,7 @@ def test_with_every_option_on_the_probes_the_scrape_and_the_canary_work(site):
     namespace = site.namespace("full")
     for kind in ("ServiceMonitor", "PrometheusRule"):
         site.admin.define(kind, "monitoring.coreos.com")
+    wait_for(lambda: site.run("kubectl api-resources -o name").count(".monitoring.coreos.com") == 2)
     pair = site.plane.authority.server()
     secrets = site.admin.resource(kinds.SECRET, namespace)
     secrets.create("tls", stringData={"tls.crt": pair.certificate.read_text(), "tls.key": pair.key.read_text()})

@@ -3,13 +3,13 @@ import contextlib
 from tests.e2e.deploy.pod import Pod
 from tests.lab import programs, wait_for
 
-# Those that two processes cannot be expected to agree on to the last digit.
-TIMES = ("_seconds", "_seconds_sum", "_seconds_bucket")
+# Their values depend on the moment at which each process read an event.
+TIMED = ("_seconds", "_seconds_sum", "_seconds_bucket", "reconcile_passes_total")
 
 
 def custom_series(pod):
     return {
-        (sample.name, *sorted(sample.labels.items())): None if sample.name.endswith(TIMES) else sample.value
+        (sample.name, *sorted(sample.labels.items())): None if sample.name.endswith(TIMED) else sample.value
         for sample in pod.scrape().samples
         if sample.labels.get("group", "").endswith((".example", "kyverno.io"))
         # A list may meet a 429 while the server fills a cache.
