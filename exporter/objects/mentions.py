@@ -4,7 +4,8 @@ import re
 import string
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 _PUNCTUATION = b"._-"
 _IN_NAMES = (string.ascii_letters + string.digits).encode() + _PUNCTUATION
@@ -13,17 +14,19 @@ _BLANK_THE_REST = bytes(byte if byte in _IN_NAMES + b":" else ord(" ") for byte 
 _NAME_WITH_COLONS = re.compile(rb"[^:]+(?::[^:]+)+")
 _COLON = ord(":")
 _WORD = 0xFFFF_FFFF
-_FEW = 256
+_FEW = 2048
 
 
-class _SortedMentions(bytes):
+class _ManyMentions(bytes):
     """An owner that names thousands of children would otherwise be read through once for each of them."""
 
-    __slots__ = ()
+    @cached_property
+    def _sorted(self) -> Sequence[int]:
+        return array("I", sorted(memoryview(self).cast("I")))
 
     def __contains__(self, mention: object) -> bool:
         assert isinstance(mention, bytes)
-        hashes, wanted = memoryview(self).cast("I"), array("I", mention)[0]
+        hashes, wanted = self._sorted, array("I", mention)[0]
         place = bisect_left(hashes, wanted)
         return place < len(hashes) and hashes[place] == wanted
 
@@ -35,9 +38,8 @@ def mentions_in(texts: Iterable[str]) -> bytes:
         for word in words.split():
             if _COLON in word and (name := _NAME_WITH_COLONS.match(word)):
                 hashes.add(hash(name[0]) & _WORD)
-    if len(hashes) > _FEW:
-        return _SortedMentions(array("I", sorted(hashes)))
-    return array("I", list(hashes)).tobytes()
+    packed = array("I", list(hashes)).tobytes()
+    return _ManyMentions(packed) if len(hashes) > _FEW else packed
 
 
 def mention_of(name: str) -> bytes:

@@ -72,6 +72,8 @@ class WatchFreshness(Signal):
             self._silences.append(self.canaries)
         self._last_answer: dict[Kind, float] = {}
         self._reactions: defaultdict[Kind, _Reactions] = defaultdict(_Reactions)
+        # Matching a whole pending fleet against the silences at every scrape would take seconds.
+        self._silenced: dict[Kind, dict[Record, bool]] = {}
 
     def helpers(self) -> Sequence[Observer]:
         return self._generation, *self._silences
@@ -79,6 +81,7 @@ class WatchFreshness(Signal):
     def kind_closed(self, kind: Kind) -> None:
         self._last_answer.pop(kind, None)
         self._reactions.pop(kind, None)
+        self._silenced.pop(kind, None)
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         pending = {kind: self._pending(kind) for kind in self.index.custom_kinds() if kind.has_current_objects}
@@ -102,7 +105,11 @@ class WatchFreshness(Signal):
                 if silent := evidence.pending(kind):
                     starts = {**silent, **starts}
         if self.policy.may_silence(Fault.PENDING, kind):
-            return {record: at for record, at in starts.items() if not self.policy.silences(Fault.PENDING, record)}
+            known, silences = self._silenced.get(kind, {}), self.policy.silences
+            silenced = self._silenced[kind] = {
+                record: known[record] if record in known else silences(Fault.PENDING, record) for record in starts
+            }
+            return {record: at for record, at in starts.items() if not silenced[record]}
         return starts
 
     def _evidence(self, record: Record) -> str:

@@ -17,17 +17,20 @@ def run(crds=1000):
     defined = [Kind(f"g{n // KINDS_A_GROUP}{_DOMAIN}", "v1", f"Thing{n}", f"thing{n}s") for n in range(crds)]
     with ControlPlane() as plane:
         admin = plane.client()
+        # A running API server can lose track of so many CRDs put into etcd at once.
+        plane.stop_apiserver()
         plane.etcd.load(kinds.CRD, map(_established, defined))
         for kind in defined:
             plane.etcd.load(kind, [widget(kind, "one")])
+        plane.start_apiserver()
         # The API server sets up a kind's storage at its first request: in a cluster, an operator made that long ago.
         with ThreadPoolExecutor(16) as pool:
-            list(pool.map(lambda kind: wait_for(lambda: admin.serves(kind.path()), timeout=300), defined))
+            list(pool.map(lambda kind: admin.resource(kind).list(), defined))
 
         before, started = _requests(admin), time.monotonic()
         with Exporter(plane.kubeconfig(), ready=False) as exporter:
             exporter.wait_ready(300)
-            wait_for(lambda: _watched(exporter), lambda count: count == crds, timeout=300, interval=0.5)
+            wait_for(lambda: _watched(exporter), lambda count: count == crds, timeout=300, interval=1)
             took, requests = time.monotonic() - started, _requests(admin) - before
             yield Figure(f"from start until {crds:,} CRDs are watched", took, "s", at_most=30)
             yield Figure("requests a CRD (one list and one watch are needed)", requests / crds, at_most=2.5)

@@ -6,9 +6,10 @@ from tests.bench import databases
 from tests.bench.databases import DATABASE
 from tests.bench.figures import Figure, require
 from tests.bench.usage import cpu_seconds, peak_mib
-from tests.lab import ControlPlane, Exporter, wait_for
+from tests.lab import ControlPlane, Exporter, LabError, wait_for
 
 _PATIENCE = 900
+_BATCH = 1024
 
 
 def run(objects=200_000):
@@ -20,7 +21,7 @@ def run(objects=200_000):
             yield Figure("peak, idle", peak_mib(exporter.process.pid), "MiB", at_most=80)
 
         now = time.time()
-        plane.etcd.load(DATABASE, (databases.database(number, now) for number in range(objects)))
+        _load(plane, objects, now)
         with Exporter(plane.kubeconfig(), ready=False) as exporter:
             pid = exporter.process.pid
             started = cpu_seconds(pid)
@@ -40,6 +41,34 @@ def run(objects=200_000):
             require("events that the lists invented", events, 0)
             yield Figure("peak, after a relist", peak_mib(pid), "MiB", at_most=300)
             yield Figure("CPU an object, relist", (cpu_seconds(pid) - listed) / objects * 1e6, "µs")
+            delay = _longest_delay_while_scraped(plane, exporter, databases.database(0, now))
+            yield Figure("longest from a write to its count, under ceaseless scrapes", delay * 1e3, "ms", at_most=1000)
+
+
+def _load(plane, objects, now):
+    """On a busy machine etcd can time a transaction out. Putting the same objects again does no harm."""
+    for first in range(0, objects, _BATCH):
+        batch = [databases.database(number, now) for number in range(first, min(first + _BATCH, objects))]
+        try:
+            plane.etcd.load(DATABASE, batch)
+        except LabError:
+            plane.etcd.load(DATABASE, batch)
+
+
+def _longest_delay_while_scraped(plane, exporter, obj):
+    """Whether scrapes starve a watch."""
+    client, delays = plane.client(), []
+    client.namespace(obj["metadata"]["namespace"])
+    for count in range(1, 11):
+        client.resource(DATABASE).patch_status(obj, readyReplicas=3 + count)
+        written = time.monotonic()
+        wait_for(exporter.scrape, lambda scrape, count=count: _writes(scrape) == count, interval=0)
+        delays.append(time.monotonic() - written)
+    return max(delays)
+
+
+def _writes(scrape):
+    return scrape.total("reconcile_writes_total", kind=DATABASE.name)
 
 
 def _converged(exporter):

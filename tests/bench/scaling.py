@@ -18,8 +18,10 @@ def _word(number):
     return f"{number:06}".translate(_AS_LETTERS)
 
 
-def _conditions(count, turn):
-    made = [{"type": f"Step{n}", "status": "False", "lastTransitionTime": stamp(START - n)} for n in range(count)]
+def _conditions(count, turn, types=3):
+    made = [
+        {"type": f"Step{n % types}", "status": "False", "lastTransitionTime": stamp(START - n)} for n in range(count)
+    ]
     return {"status": {"conditions": made[turn:]}}
 
 
@@ -31,7 +33,8 @@ def _managers(count, turn):
 
 # For each shape, about how many bytes one of its items takes, and its version number `turn` with `count` items.
 SHAPES = {
-    "a list of conditions": (80, _conditions),
+    "a history of conditions": (80, _conditions),
+    "conditions, each of a new type": (80, lambda count, turn: _conditions(count, turn, types=count)),
     "a map of addresses": (35, lambda count, turn: {"spec": {"peers": {f"10.0.{n}": turn for n in range(count)}}}),
     "a map of names": (30, lambda count, turn: {"status": {_word(n): turn for n in range(count)}}),
     "one long text": (7, lambda count, turn: {"spec": {"text": " ".join(map(_word, range(turn, count)))}}),

@@ -20,11 +20,13 @@ FLEETS = {
 def run(objects=200_000, caps=DEFAULT_CAPS):
     for name, traits in FLEETS.items():
         rig = troubled_rig(objects, traits, caps)
+        first = cpu_of(lambda rig=rig: zlib.compress(rig.render()))
         scrape = rig.scrape()
         for metric in SUSPECT_METRICS:
             require(f"series of {metric}", len(scrape.series(metric)), caps.in_all)
         costs = [_scrape_after_changes(rig, traits, turn) for turn in range(7)]
         yield Figure(f"{objects:,} objects, {name}", statistics.median(costs) * 1e3, "ms", at_most=100)
+        yield Figure("  its first scrape, in which every series is new", first * 1e3, "ms")
     yield Figure("series in a scrape", len(scrape.samples))
 
 
