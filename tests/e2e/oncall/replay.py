@@ -25,7 +25,7 @@ def _copies(labels):
 class Replay(Prometheus):
     def __init__(self, source, moment):
         super().__init__([])
-        everything = '{__name__=~"reconcile_.+|ALERTS|.+:.+"}[1m]'
+        everything = '{__name__=~"reconcile_.+|ALERTS|.+:.+"}[3m]'
         lines = []
         for series in source.api("query", query=everything, time=moment)["result"]:
             if series["metric"].get("cluster") == UNGRANTED:
@@ -37,7 +37,7 @@ class Replay(Prometheus):
                 labels = series["metric"] | {"cluster": cluster, "instance": instance}
                 name = labels.pop("__name__")
                 pairs = ",".join(f"{label}={json.dumps(value)}" for label, value in labels.items() if value)
-                lines += [f"{name}{{{pairs}}} {value} {at}\n" for at, value in series["values"][::5]]
+                lines += [f"{name}{{{pairs}}} {value} {at}\n" for at, value in series["values"][::8]]
         directory = Path(self._directory.name)
         (directory / "samples").write_text("".join([*lines, "# EOF\n"]))
         backfill = ["tsdb", "create-blocks-from", "openmetrics", directory / "samples", directory / "data"]

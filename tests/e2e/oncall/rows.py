@@ -55,6 +55,8 @@ def self_counting(stage):
         reconciles.labels("cache", "success").inc()
 
     stage.every(2, resync)
+    # The other rows open their watches before the audit log has a receiver.
+    stage.follow(operator.resource, lambda _: None)
 
 
 _BORROWED = ("stuck-finalizer", "recreate-loop", "endless-conditions", "lease-timeout", "lease-timeout-no-leader")

@@ -145,8 +145,8 @@ def replay(night):
 @pytest.mark.parametrize("query", QUERIES, ids=str)
 def test_replicas_and_split_instances_give_the_figures_of_one(query, night, replay):
     def figures(cluster):
-        found = ask(replay, night.moment, query, cluster=cluster)
-        # Which of several equal lines `topk` keeps is chance.
+        # Which of several equal lines `topk` keeps is chance, so only its values, at one moment, can be compared.
+        found = ask(replay, night.moment, query._replace(target=query.target | {"instant": True}), cluster=cluster)
         named = not query.target["expr"].startswith("topk")
         return sorted((str(labels | {"cluster": ""}) * named, round(value, 6)) for labels, value in found)
 

@@ -73,4 +73,6 @@ def test_its_commands_run(name, night, paste):
     # Where the alert names no operator, the reader is told to find one.
     paste(commands, {"operator_namespace": "self-counting-system", "operator": "cache-operator"} | labels)
     if name == "ReconcileExporterBlind":
+        # It would try again by itself, but only after up to half a minute.
+        night.ungranted.restart()
         wait_for(lambda: night.ungranted.scrape().value("reconcile_exporter_watch_up", kind="Cache"), interval=1)
