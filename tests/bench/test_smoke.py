@@ -1,0 +1,29 @@
+"""Runs each benchmark at a toy size, so that its own checks keep passing. No speed is asserted."""
+
+import pytest
+
+from exporter.signals.support.policy import Caps
+from tests.bench import churn, crds, live, memory, replay, scaling, scrape, series
+from tests.bench.figures import Figure
+
+TOY_SIZES = {
+    live: {"objects": 20, "warm_up": 10, "events": 50},
+    memory: {"objects": 60},
+    replay: {"objects": 20, "events": 300},
+    scrape: {"objects": 20, "caps": Caps(per_kind=2, in_all=3)},
+    series: {"objects": 5},
+    crds: {"crds": 3},
+    churn: {"events": 400},
+    scaling: {"sizes": (1000, 2000), "families": (2, 4)},
+}
+
+
+@pytest.mark.parametrize("benchmark", TOY_SIZES, ids=lambda module: module.__name__)
+def test_a_benchmark_does_its_work_and_reports_against_a_target(benchmark):
+    lines = [str(figure) for figure in benchmark.run(**TOY_SIZES[benchmark])]
+    assert any(line.endswith(("met", "MISSED")) for line in lines)
+
+
+def test_a_figure_on_the_wrong_side_of_its_target_is_missed():
+    assert [Figure("", value, at_most=2).missed for value in (2, 2.01)] == [False, True]
+    assert [Figure("", value, at_least=3).missed for value in (3, 2.99)] == [False, True]
