@@ -8,14 +8,15 @@ from exporter.kube.failures import Reason
 from exporter.overview import wording
 from exporter.overview.model import Overview, Standing, Suspect
 from exporter.overview.readings import SHORTEST_SPAN
+from exporter.signals.hot_objects import WINDOW
 from exporter.text import printable
 
 _WIDTH = 110
 _WIDEST_PADDING = 50
 _LONGEST_CELL = 1000
 _BLIND_KINDS_SHOWN = 60
-# A loop takes two of the signal's windows to be noticed, and its rate takes a while longer.
-_LONG_ENOUGH_FOR_LOOPS = 3 * SHORTEST_SPAN
+# The signal takes three windows to name a loop's field.
+_LONG_ENOUGH_FOR_LOOPS = 3 * WINDOW + SHORTEST_SPAN
 
 
 def lines(overview: Overview, watched: float) -> Iterator[str]:

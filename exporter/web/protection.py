@@ -1,5 +1,6 @@
 """Applies `--web.config.file` to the server, and follows changes to it."""
 
+import logging
 import ssl
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from exporter.web.audit_credentials import Rotating
 from exporter.web.config_file import TlsServerConfig, WebConfig, parse
 from exporter.web.passwords import Passwords, TooManyChecks
 from exporter.web.tls import rotating_context
+
+log = logging.getLogger(__name__)
 
 # The kubelet has no password.
 _PROBES = ("/healthz", "/readyz")
@@ -51,6 +54,8 @@ class Protection:
             if self._last.users and not config.users:
                 raise UserError(f"{source}: removing the last of basic_auth_users needs a restart")
         contexts = rotating_context(config.tls, self._path) if config.tls.is_on else None
+        if not contexts and not config.users:
+            log.warning("%s turns on neither TLS nor basic authentication", source)
         self._last = config
         return _Loaded(config, Passwords(config.users), contexts)
 

@@ -10,13 +10,13 @@ from importlib.resources import files
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
-from prometheus_client import CollectorRegistry, generate_latest
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 
 from exporter.address import Address
 from exporter.errors import UserError
 from exporter.overview.model import Overview
 from exporter.web import page
+from exporter.web.exposition import Registry
 
 _SHUTDOWN_GRACE = 0.25
 # In the repository, a link to alerts/runbooks.
@@ -33,12 +33,10 @@ log = logging.getLogger(__name__)
 log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError)))
 
 
-def build_app(
-    registry: CollectorRegistry, is_ready: Callable[[], bool], overview: Callable[[], Overview]
-) -> web.Application:
+def build_app(registry: Registry, is_ready: Callable[[], bool], overview: Callable[[], Overview]) -> web.Application:
     async def metrics(_: web.Request) -> web.Response:
         # On the event loop, so that a scrape never sees an event half taken in.
-        response = web.Response(body=generate_latest(registry), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
+        response = web.Response(body=registry.render(), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
         response.enable_compression()
         return response
 

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -56,6 +57,16 @@ def find(name, *, kubernetes=None, helm=HELM_4):
         raise LabError(f"{advice}: Debian's package {package} could not be fetched ({error})") from None
 
 
+def find_chromium():
+    for name in ("chromium", "chromium-browser", "google-chrome"):
+        if installed := shutil.which(name):
+            return Path(installed)
+    try:
+        return fetch_once("debian-chromium", _unpack_chromium) / "chromium"
+    except LabError as error:
+        raise LabError(f"install Chromium and put it on PATH: Debian's could not be fetched ({error})") from None
+
+
 def fetch_once(name, fill):
     """A cache directory that `fill` has completed, however many processes ask and whenever one was interrupted."""
     cache = cache_directory()
@@ -81,7 +92,21 @@ def _install_from_conda(spec, prefix):
     _run([sys.executable, "-P", installer, spec, prefix], cwd=prefix, doing=f"fetching {spec} from conda-forge")
 
 
-def _unpack_from_debian(package, prefix):
+def _unpack_chromium(prefix):
+    """With the libraries and fonts that this machine lacks, and a launcher that points at them."""
+    _unpack_from_debian("chromium", prefix, with_dependencies=True)
+    program = prefix / "usr/lib/chromium/chromium"
+    if not program.exists():
+        raise LabError("this distribution's package holds no browser")
+    fonts = f"<dir>/usr/share/fonts</dir><dir>{prefix}/usr/share/fonts</dir><cachedir>{prefix}/fonts</cachedir>"
+    (prefix / "fonts.conf").write_text(f"<fontconfig>{fonts}<include>{prefix}/etc/fonts/conf.d</include></fontconfig>")
+    libraries = [*prefix.glob("**/lib/*-linux-gnu*"), *prefix.glob("usr/lib/*-linux-gnu*/pulseaudio")]
+    settings = [f"LD_LIBRARY_PATH={':'.join(map(str, libraries))}", f"FONTCONFIG_FILE={prefix}/fonts.conf"]
+    (prefix / "chromium").write_text(f'#!/bin/sh\nexec env {shlex.join([*settings, str(program)])} "$@"\n')
+    (prefix / "chromium").chmod(0o755)
+
+
+def _unpack_from_debian(package, prefix, *, with_dependencies=False):
     if not (shutil.which("apt-get") and shutil.which("dpkg")):
         raise LabError("this machine has no apt-get")
     with tempfile.TemporaryDirectory() as scratch:
@@ -91,8 +116,10 @@ def _unpack_from_debian(package, prefix):
         (state / "cache/archives/partial").mkdir(parents=True)
         apt = ["apt-get", "-q", "-o", f"Dir::State::Lists={state}/lists", "-o", f"Dir::Cache={state}/cache"]
         _run([*apt, "update"], cwd=state, doing="apt-get update")
-        _run([*apt, "download", package], cwd=state, doing="apt-get download")
-        _run(["dpkg", "-x", next(state.glob("*.deb")), prefix], cwd=state, doing="dpkg -x")
+        missing_too = ["-o", "Debug::NoLocking=1", "install", "--download-only", "--no-install-recommends", "--yes"]
+        _run([*apt, *(missing_too if with_dependencies else ["download"]), package], cwd=state, doing="apt-get")
+        for archive in state.rglob("*.deb"):
+            _run(["dpkg", "-x", archive, prefix], cwd=state, doing="dpkg -x")
 
 
 def _run(command, *, cwd, doing):

@@ -1,0 +1,125 @@
+"""The page, in a real Chromium."""
+
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.lab import Exporter, kinds, wait_for
+from tests.lab.browser import chromium
+
+ROOT = Path(__file__).parents[3]
+RUNBOOKS = sorted((ROOT / "alerts/runbooks").glob("*.md"))
+MANAGERS = ("<script>document.title='taken'</script>", "\"'><img src=x onerror=alert(1)>&amp;")
+# Of all kinds, only RBAC's allow such a name.
+ROLE = "<svg onload=alert(1)>\N{RIGHT-TO-LEFT OVERRIDE}" + "w" * 150
+
+
+@pytest.fixture(scope="module")
+def exporter(plane, shop):
+    built_in = ["", "apps", "batch", "policy", *(f"{name}.k8s.io" for name in ("networking", "coordination"))]
+    plane.grant("viewer", [*built_in, kinds.CRD.group, kinds.ROLE.group, "admissionregistration.k8s.io"])
+    plane.grant("viewer", [shop.group], ["orders", "refunds"])
+    roles = plane.client().resource(kinds.ROLE)
+    role = roles.create(ROLE, rules=[])
+    path = role | {"metadata": {"name": "".join(f"%{byte:02X}" for byte in ROLE.encode())}}
+    with Exporter(plane.kubeconfig("viewer"), "--include", f"*.{shop.group}") as running:
+        wait_for(lambda: running.scrape().total("reconcile_exporter_watch_up", group=shop.group), lambda up: up == 2)
+        for turn in range(8):
+            roles.by(MANAGERS[turn % 2]).patch(path, metadata={"labels": {"side": str(turn % 2)}})
+        wait_for(lambda: running.scrape().total("reconcile_fight_recent_reverts"), lambda reverts: reverts >= 3)
+        yield running
+    roles.delete(path)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser, exporter):
+    with browser.new_page() as tab:
+        complaints, requests = [], []
+        tab.on("console", lambda message: complaints.append(message.text))
+        tab.on("request", lambda request: requests.append(request.url))
+        tab.goto(exporter.url)
+        assert (complaints, requests) == ([], [f"{exporter.url}/"])
+        yield tab
+
+
+def test_it_shows_faults_blind_spots_and_kinds(page, shop):
+    assert page.inner_text("h1") == "2 faults, and blind to 1 kind"
+    stuck = page.locator("#suspects tr", has_text="Order default/stuck").inner_text()
+    assert all(text in stuck for text in ("Past the threshold", "OperatorRolloutStuck", "2h", "threshold 1h", "Ready"))
+    assert page.locator("#blind li").all_inner_texts() == [f"Cart.{shop.group}"]
+    assert page.inner_text("#blind pre") == "reconcile-exporter rbac | kubectl apply -f -"
+    assert "planted-value" not in page.content()
+
+    empty = page.get_by_text(f"Refund.{shop.group}")
+    assert not empty.is_visible()
+    page.get_by_text("1 without objects").click()
+    assert empty.is_visible()
+
+
+def test_hostile_names_stay_text_and_keep_within_the_page(page):
+    fight = page.locator("#suspects tr", has_text="OperatorFieldFight").inner_text()
+    assert all(manager in fight for manager in MANAGERS)
+    assert "<svg onload=alert(1)>\\u202ewww" in fight
+    assert page.locator("script, img, svg").count() == 0
+    for width in (1280, 390):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_the_policy_would_stop_a_script_that_got_in(page):
+    page.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = 1'}))")
+    assert page.evaluate("window.ran") is None
+
+
+def test_it_is_light_or_dark(page):
+    for scheme, background in (("light", "rgb(245, 246, 248)"), ("dark", "rgb(18, 21, 27)")):
+        page.emulate_media(color_scheme=scheme)
+        assert page.evaluate("getComputedStyle(document.body).backgroundColor") == background
+
+
+def test_a_suspect_leads_to_its_runbook(page):
+    page.get_by_role("link", name="OperatorRolloutStuck").click()
+    assert page.inner_text("body").strip() == (ROOT / "alerts/runbooks/OperatorRolloutStuck.md").read_text().strip()
+
+
+def test_every_runbook_is_served_and_nothing_else(exporter):
+    assert len(RUNBOOKS) == 15
+    for runbook in RUNBOOKS:
+        assert exporter.get(f"/runbooks/{runbook.name}").data == runbook.read_bytes()
+    for name in ("Nothing.md", "..%2F..%2FREADME.md", "", "x" * 300 + ".md"):
+        assert exporter.get(f"/runbooks/{name}").status == 404
+
+
+def test_a_view_does_not_use_up_the_zero_of_a_new_counter(exporter, shop):
+    exporter.scrape()
+    shop.orders.create("new", spec={"size": 1})
+    shop.orders.by("newcomer").patch("new", spec={"size": 2})
+
+    def scraped():
+        assert exporter.get("/").status == 200
+        return exporter.scrape().value("reconcile_writes_total", manager="newcomer")
+
+    assert [wait_for(scraped, lambda value: value is not None), scraped()] == [0, 1]
+    shop.orders.delete("new")
+
+
+def test_the_wheel_holds_the_runbooks_and_the_style(tmp_path):
+    for name in ("exporter", "alerts"):
+        shutil.copytree(ROOT / name, tmp_path / name, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, tmp_path)
+    subprocess.run([sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "."], cwd=tmp_path, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert "exporter/web/page.css" in wheel.namelist()
+        for runbook in RUNBOOKS:
+            assert wheel.read(f"exporter/web/runbooks/{runbook.name}") == runbook.read_bytes()
