@@ -181,11 +181,13 @@ def config_only(stage):
         stage.sleep(2)
 
 
-def _sources(stage):
+def _sources(stage, *, older_static=()):
     """A kind whose operator answers three objects, and ignores any whose `spec.type` is `static`."""
     sources = stage.define("Source")
     operator = stage.operator(sources)
     operator.reconciles(lambda source: source["spec"]["type"] == "static" or operator.status(source, phase="Ready"))
+    for name in older_static:
+        sources.create(name, spec={"type": "static"})
     for name in ("first", "second", "third"):
         sources.create(name, spec={"type": "polled"})
     operator.settle()
@@ -195,8 +197,8 @@ def _sources(stage):
 @row()
 def config_only_some(stage):
     """Some objects of a kind never get a status, and an older one shows that this is normal."""
-    sources = _sources(stage)
-    sources.create("old-static", spec={"type": "static"})
+    # Made after the three, it would itself be the first such object, as in the next row.
+    sources = _sources(stage, older_static=["old-static"])
     stage.wait_for_exporter()
     sources.create("new-static", spec={"type": "static"})
 
