@@ -16,10 +16,6 @@ from tests.lab.prometheus import Prometheus
 from tests.lab.waiting import LabError
 
 EXAMPLE = Path(__file__).parents[2] / "alerts" / "alertmanager.yaml"
-_MUST_BE_INSTALLED = (
-    "Debian's Alertmanager reads its templates from /usr/share, so it does not run when merely unpacked: run "
-    "`apt-get install prometheus-alertmanager`, or put alertmanager from https://prometheus.io/download/ on PATH"
-)
 
 
 class _Receiver(BaseHTTPRequestHandler):
@@ -59,7 +55,7 @@ class Alertmanager:
                 "--cluster.listen-address=",  # No gossip, which would listen on every interface.
             ]
             self.process = stack.enter_context(Process(command, directory / "alertmanager.log"))
-            self._wait_until_ready()
+            self.process.wait_until(lambda: answers(f"{self.url}/-/ready"))
             self._stack = stack.pop_all()
         return self
 
@@ -73,14 +69,6 @@ class Alertmanager:
     def inhibited(self):
         """The labels of each alert that another holds back."""
         return [alert["labels"] for alert in self._api("GET").json() if alert["status"]["inhibitedBy"]]
-
-    def _wait_until_ready(self):
-        try:
-            self.process.wait_until(lambda: answers(f"{self.url}/-/ready"))
-        except LabError:
-            if "default.tmpl: no such file" in self.process.log:
-                raise LabError(_MUST_BE_INSTALLED) from None
-            raise
 
     def _api(self, method, **options):
         response = urllib3.request(method, f"{self.url}/api/v2/alerts", retries=False, timeout=60, **options)

@@ -32,6 +32,7 @@ def main():
         say("\nWhere to look")
         say(f"  {'alerts':21} {run.prometheus.url}/alerts")
         for tier, exporter in run.exporters.items():
+            say(f"  {f'page ({tier})':21} {exporter.url}/")
             say(f"  {f'metrics ({tier})':21} {exporter.url}/metrics")
             say(f"  {f'log ({tier})':21} {exporter.process.log_path}")
         say(f"  {'the cluster':21} {shlex.join(run.plane.kubectl_command())} get certificates -A --watch")

@@ -51,6 +51,8 @@ def find(name, *, kubernetes=None, helm=HELM_4):
     if installed := shutil.which(name) or shutil.which(Path(path).name):
         return Path(installed)
     try:
+        if name == "alertmanager":
+            return fetch_once("debian-alertmanager", _unpack_alertmanager) / name
         return fetch_once(f"debian-{package}", lambda prefix: _unpack_from_debian(package, prefix)) / path
     except LabError as error:
         advice = f"install {name} from https://prometheus.io/download/ and put it on PATH"
@@ -92,6 +94,15 @@ def _install_from_conda(spec, prefix):
     _run([sys.executable, "-P", installer, spec, prefix], cwd=prefix, doing=f"fetching {spec} from conda-forge")
 
 
+def _unpack_alertmanager(prefix):
+    """Debian's build has no flag for where its templates are, so our copy gets a relative path of the same length."""
+    package, path = DEBIAN_PACKAGES["alertmanager"]
+    _unpack_from_debian(package, prefix)
+    program = prefix / path
+    program.write_bytes(program.read_bytes().replace(b"/usr/share/prometheus/", b"usr//share/prometheus/"))
+    _write_launcher(prefix / "alertmanager", f"--chdir={prefix}", program)
+
+
 def _unpack_chromium(prefix):
     """With the libraries and fonts that this machine lacks, and a launcher that points at them."""
     _unpack_from_debian("chromium", prefix, with_dependencies=True)
@@ -102,8 +113,12 @@ def _unpack_chromium(prefix):
     (prefix / "fonts.conf").write_text(f"<fontconfig>{fonts}<include>{prefix}/etc/fonts/conf.d</include></fontconfig>")
     libraries = [*prefix.glob("**/lib/*-linux-gnu*"), *prefix.glob("usr/lib/*-linux-gnu*/pulseaudio")]
     settings = [f"LD_LIBRARY_PATH={':'.join(map(str, libraries))}", f"FONTCONFIG_FILE={prefix}/fonts.conf"]
-    (prefix / "chromium").write_text(f'#!/bin/sh\nexec env {shlex.join([*settings, str(program)])} "$@"\n')
-    (prefix / "chromium").chmod(0o755)
+    _write_launcher(prefix / "chromium", *settings, program)
+
+
+def _write_launcher(path, *arguments_of_env):
+    path.write_text(f'#!/bin/sh\nexec env {shlex.join(map(str, arguments_of_env))} "$@"\n')
+    path.chmod(0o755)
 
 
 def _unpack_from_debian(package, prefix, *, with_dependencies=False):
