@@ -27,8 +27,9 @@ from exporter.signals.noop_writes import NoopWrites
 from exporter.thresholds import Thresholds
 from exporter.web.audit import AuditReceiver
 from exporter.web.exposition import build_registry
+from exporter.web.listening import serving
 from exporter.web.protection import Protection
-from exporter.web.server import build_app, serving
+from exporter.web.server import build_app
 from exporter.web.stalls import StallGuard
 
 log = logging.getLogger(__name__)

@@ -16,7 +16,7 @@ from exporter.kube.model import Resource
 
 _AT_ONCE = 4
 # Groups without a dot are built in too. Others under k8s.io, such as the Gateway API's, come from CRDs.
-_BUILT_IN_GROUPS = {
+BUILT_IN_GROUPS = {
     f"{name}.k8s.io"
     for name in (
         "admissionregistration",
@@ -90,7 +90,7 @@ async def discover(client: ApiClient) -> tuple[Served, set[str]]:
 
     async with asyncio.TaskGroup() as visits:
         for group in groups:
-            if "." in group.name and group.name not in _BUILT_IN_GROUPS:
+            if "." in group.name and group.name not in BUILT_IN_GROUPS:
                 visits.create_task(visit(group))
     return served, silent
 

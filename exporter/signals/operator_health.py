@@ -10,10 +10,9 @@ from exporter.objects.operators.leases import Lease, in_use
 from exporter.objects.operators.pods import Crew
 from exporter.objects.records import LEASE, POD, KindKey
 from exporter.signals.support.metrics import KIND, Labels, Metric, Sample, Vocabulary
+from exporter.signals.support.operators import OPERATOR
 from exporter.signals.support.policy import Policy
 from exporter.signals.support.signal import Scrape, Signal
-
-OPERATOR = ("operator_namespace", "operator")
 
 INFO = Metric("reconcile_operator_info", "gauge", (*OPERATOR, *KIND), "Always 1: the workload that operates the kind.")
 PODS = Metric(

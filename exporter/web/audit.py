@@ -3,7 +3,6 @@
 import asyncio
 import hmac
 import logging
-import os
 import zlib
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
@@ -13,11 +12,11 @@ from aiohttp import hdrs, web
 from aiohttp.http import HttpProcessingError
 
 from exporter.address import Address
-from exporter.errors import UserError
 from exporter.kube.guard import describe_bug
 from exporter.objects.audit.batch import MAX_BYTES, Oversized, Torn, split
 from exporter.objects.audit.feed import AuditFeed, BatchResult, EventResult
 from exporter.web.audit_credentials import rotating_tls, rotating_token
+from exporter.web.listening import serving
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +24,6 @@ log = logging.getLogger(__name__)
 _BODIES_AT_ONCE = 3
 _UPLOAD_SECONDS = 30
 _STEPS_A_TURN = 200
-_SHUTDOWN_GRACE = 0.1
 _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
 _TOO_MANY_BYTES = f"more than {MAX_BYTES >> 20} MiB"
 
@@ -49,18 +47,8 @@ class AuditReceiver:
     @asynccontextmanager
     async def serving(self, feed: AuditFeed) -> AsyncIterator[str]:
         """Yields the URL to post to."""
-        host, port = self._address
-        runner = web.AppRunner(self._build_app(feed), access_log=None, shutdown_timeout=_SHUTDOWN_GRACE)
-        await runner.setup()
-        try:
-            try:
-                await web.TCPSite(runner, host or None, port, ssl_context=self._tls).start()
-            except OSError as error:
-                cause = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error.strerror or error)
-                raise UserError(f"cannot listen for audit events on {self._address}: {cause.lower()}") from error
-            yield f"{'https' if self._tls else 'http'}://{Address(host, runner.addresses[0][1])}/audit"
-        finally:
-            await runner.cleanup()
+        async with serving(self._build_app(feed), self._address, self._tls, verb="listen for audit events") as bound:
+            yield f"{'https' if self._tls else 'http'}://{bound}/audit"
 
     def _build_app(self, feed: AuditFeed) -> web.Application:
         async def audit(request: web.Request) -> web.Response:

@@ -9,9 +9,9 @@ from aiohttp.typedefs import Handler
 
 from exporter.errors import UserError
 from exporter.text import printable
-from exporter.web.audit_credentials import Rotating
 from exporter.web.config_file import TlsServerConfig, WebConfig, parse
 from exporter.web.passwords import Passwords, TooManyChecks
+from exporter.web.rotating import Rotating
 from exporter.web.tls import rotating_context
 
 log = logging.getLogger(__name__)

@@ -9,8 +9,8 @@ from typing import NoReturn
 
 from exporter.errors import UserError
 from exporter.text import printable
-from exporter.web.audit_credentials import Rotating
 from exporter.web.config_file import TlsServerConfig
+from exporter.web.rotating import Rotating
 
 # Anything longer that names no file may be a key in the wrong place.
 _LONGEST_PATH_QUOTED = 120

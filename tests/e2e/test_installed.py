@@ -24,9 +24,9 @@ def repository(tmp_path_factory):
     """A commit of the work tree as it stands, without what git ignores."""
     copy = tmp_path_factory.mktemp("repository")
     for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
-        if (ROOT / name).is_file():
+        if (ROOT / name).exists():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, copy / name)
+            shutil.copy(ROOT / name, copy / name, follow_symlinks=False)
     identity = ("-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false")
     for arguments in (("init",), ("add", "."), (*identity, "commit", "-m", "Copy")):
         run("git", *arguments, cwd=copy)
@@ -52,6 +52,7 @@ def test_it_does_the_same_job(plane, repository, tmp_path, source):
         widgets.by("operator").patch_status("a", conditions=[ready()])
         wait_for(lambda: exporter.scrape().value("reconcile_writes_total", manager="operator") == 1)
         assert exporter.scrape().value("reconcile_objects", state="converged") == 1
+        assert exporter.get("/runbooks/OperatorDown.md").data.startswith(b"# OperatorDown")
 
     # This verdict takes a shipped profile.
     metadata = "{name: a, annotations: {deployment.arangodb.com/maintenance: 'true'}}"

@@ -16,9 +16,9 @@ from aiohttp import web
 from exporter.address import Address
 from exporter.errors import UserError
 from exporter.web.config_file import parse
+from exporter.web.listening import serving
 from exporter.web.passwords import MAX_WAITING, Passwords, TooManyChecks
 from exporter.web.protection import Protection
-from exporter.web.server import serving
 from tests.lab.certificates import Authority
 
 
