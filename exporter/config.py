@@ -37,6 +37,10 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     operators: tuple[StatedOperator, ...] = ()
     canaries: tuple[Canary, ...] = ()
 
+    def __post_init__(self) -> None:
+        if len({canary.identity for canary in self.canaries}) < len(self.canaries):
+            raise ValueError("Expected each object at most once in `canaries`")
+
 
 def load_config(path: str | None) -> Config:
     if path is None:

@@ -35,6 +35,7 @@ class Write(Event, frozen=True, gc=False):
     edits: tuple[FieldChange, ...]
     touched_status: bool
     removed_something: bool
+    status_shrank: bool
     through_scale: bool
 
     @property

@@ -39,10 +39,12 @@ class Index:
     def custom_kinds(self) -> list[Kind]:
         return [kind for kind in self.kinds.values() if kind.custom]
 
+    def child_kinds_of(self, kind: Kind) -> list[Kind]:
+        return [self.kinds[key] for key in self._ownership.child_kinds.get(kind.key, ()) if key in self.kinds]
+
     def sees_children_of(self, kind: Kind) -> bool:
         """False while any kind that this one is known to own is blind."""
-        child_kinds = self._ownership.child_kinds.get(kind.key, ())
-        return all(self.kinds[key].up for key in child_kinds if key in self.kinds)
+        return all(child_kind.up for child_kind in self.child_kinds_of(kind))
 
     def tick(self) -> float:
         """Lets time pass, and returns it."""
@@ -208,6 +210,7 @@ class Index:
             edit.fields,
             touched_status=status is not NO_DIFFERENCE,
             removed_something=edit.shrank,
+            status_shrank=status.shrank,
             through_scale=entry is not None and entry.subresource == "scale",
         )
         for listener in self._audience.written:

@@ -23,6 +23,7 @@ _BYSTANDER = re.compile(
     r"kubectl.*|kube-(controller-manager|scheduler|apiserver)|kubelet|k3s|before-first-apply|ancient-changes"
 )
 _DEPLOY_TOOL = re.compile(r"(?i)helm|argocd-.*|(kustomize|helm)-controller|terraform.*|hashicorp|pulumi.*|kapp")
+_OPERATOR_WORD = re.compile(r"(?i)^manager$|controller|operator")
 
 _NOT_CONTENT = frozenset({"f:metadata", "f:status", "."})
 _decode_top_level = msgspec.json.Decoder(dict[str, Raw]).decode
@@ -48,8 +49,13 @@ def is_bystander(manager: str) -> bool:
     return _BYSTANDER.fullmatch(manager) is not None
 
 
-def is_deploy_tool(manager: str) -> bool:
-    return _DEPLOY_TOOL.fullmatch(manager) is not None
+def is_tool(manager: str) -> bool:
+    """A bystander, or something that applies what people wrote."""
+    return is_bystander(manager) or _DEPLOY_TOOL.fullmatch(manager) is not None
+
+
+def sounds_like_operator(manager: str) -> bool:
+    return _OPERATOR_WORD.search(manager) is not None
 
 
 def name_of(entry: ManagedFields | None) -> str:

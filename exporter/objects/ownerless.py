@@ -8,7 +8,7 @@ from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-from exporter.objects.managers import Roles, is_bystander, is_deploy_tool
+from exporter.objects.managers import Roles, is_tool, sounds_like_operator
 from exporter.objects.mentions import mention_of
 from exporter.objects.ownership import Ownership
 from exporter.objects.records import LEASE, POD, Kind, Record
@@ -95,10 +95,11 @@ def _possible_makers(roles: Roles) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def _possible_operators(roles: Roles) -> frozenset[str]:
     """Whoever merely applied a resource also applied the things that it refers to, and is not their operator."""
-    if roles.status_writers:
-        return _without_tools(roles.status_writers | (roles.everyone - roles.authors) | roles.finalizers)
-    return _without_tools(roles.everyone)
+    managers = roles.status_writers | (roles.everyone - roles.authors) | roles.finalizers
+    if not roles.status_writers:
+        managers |= set(filter(sounds_like_operator, roles.authors))
+    return _without_tools(managers)
 
 
 def _without_tools(managers: Iterable[str]) -> frozenset[str]:
-    return frozenset(name for name in managers if not is_bystander(name) and not is_deploy_tool(name))
+    return frozenset(name for name in managers if not is_tool(name))

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from exporter.objects.facts import Observer, Write
+from exporter.objects.fields import Field
 from exporter.objects.index import Index
 from exporter.objects.managers import UNKNOWN_MANAGER
 from exporter.objects.recent import Recent
@@ -25,7 +26,7 @@ FIGHT_REVERTS = Metric(
     "gauge",
     _LABELS,
     "One series for each object fought over: the last hour's reverts of its main field, in either direction. "
-    "What a person does with kubectl is left out.",
+    "What a person does with kubectl is left out, and so are removals that name no manager.",
 )
 
 HOUR = 3600.0
@@ -58,6 +59,8 @@ class Fights(Signal):
             return
         target = write.record
         for field, undone in self._reverts.undone_by(write):
+            if undone == UNKNOWN_MANAGER and _is_paused_by(target, field):
+                continue
             managers = (write.manager, undone)
             if any(self.policy.silences(Fault.FIGHT, target.subject, target, name, field) for name in managers):
                 continue
@@ -108,10 +111,20 @@ def _forget_before(minute: int, fight: _Fight) -> None:
             del fight[side]
 
 
+def _is_paused_by(record: Record, field: Field) -> bool:
+    """Whoever pauses an object also resumes it, often by a removal that leaves no name."""
+    return record.intent is not None and ".".join(record.intent.paused_by) == field.path
+
+
+def _is_hostile(side: _Side) -> bool:
+    """Somebody who tries an edit twice has not started a fight, nor has one who switches a field on and off twice."""
+    _, manager, _ = side
+    return manager != UNKNOWN_MANAGER and not manager.startswith("kubectl")
+
+
 def _main_side(sides: Counter[_Side]) -> tuple[_Side, int] | None:
     """Chosen by name among near equals, so that it stays the same over time and on every replica."""
-    # Somebody who tries an edit twice before giving up has not started a fight.
-    counted = {side: count for side, count in sides.items() if not side[1].startswith("kubectl")}
+    counted = {side: count for side, count in sides.items() if _is_hostile(side)}
     by_field: Counter[str] = Counter()
     for (field, _, _), count in counted.items():
         by_field[field] += count
@@ -119,5 +132,5 @@ def _main_side(sides: Counter[_Side]) -> tuple[_Side, int] | None:
     rivals = [side for side in counted if by_field[side[0]] * 2 > most]
     if not rivals:
         return None
-    main = min(rivals, key=lambda side: (side[0], counted[side] * 4 < most, side[1] == UNKNOWN_MANAGER, side))
+    main = min(rivals, key=lambda side: (side[0], counted[side] * 4 < most, side))
     return main, by_field[main[0]]

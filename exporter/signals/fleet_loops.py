@@ -21,7 +21,7 @@ LOOPING_OBJECTS = Metric(
     "reconcile_looping_objects",
     "gauge",
     KIND,
-    "Custom resources with wasted writes, to them or to one child, that repeat within 45 seconds.",
+    "Custom resources, and children of them, whose wasted writes repeat within 45 seconds.",
 )
 
 # A resync once a minute is ordinary, and so are several writes in one reconcile.
@@ -53,7 +53,7 @@ class FleetLoops(Signal):
         if gap >= ONE_RECONCILE:
             this_period[target] = write.at
             if gap <= LONGEST_PERIOD:
-                self._looping[0][subject.kind].add(subject)
+                self._looping[0][subject.kind].add(target)
 
     def tick(self, now: float) -> None:
         if now >= self._period_ends:

@@ -1,16 +1,16 @@
 """Children that were deleted while their owner still wanted them, and never came back."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from exporter.objects.facts import Event, Sighting
+from exporter.objects.facts import Event, Observer, Sighting
 from exporter.objects.index import Index
 from exporter.objects.mentions import mention_of
 from exporter.objects.recent import Recent
-from exporter.objects.records import AT_REST, JOB, LEASE, POD, SERVICE_ACCOUNT, Kind, Record
+from exporter.objects.records import AT_REST, SERVICE_ACCOUNT, Kind, Record
+from exporter.objects.retirement import SHORT_LIVED, ChangesOfMind, is_lasting, is_old_revision, was_wound_down
 from exporter.objects.state.verdict import State
 from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, object_labels
 from exporter.signals.support.policy import Fault, Policy
@@ -23,13 +23,10 @@ CHILD_MISSING = Metric(
     "How long ago a lasting child was deleted that its owner still wants and that nothing has replaced.",
 )
 
-_SHORT_LIVED = frozenset({POD, JOB, LEASE, ("apps", "ReplicaSet")})
-# A hash or a timestamp: a long number, or five or more characters that mix digits in among letters.
-_GENERATED_SUFFIX = re.compile(r"[-.](\d{6,}|(?=[a-z0-9]{5,}$)[a-z0-9]*\d[a-z]+\d[a-z0-9]*|[0-9a-f]{8,})$")
 # How long before a deletion its successor may have been made.
 SUCCESSION = 600.0
 # Events this close together on two streams may have arrived in either order.
-_SKEW = 0.25
+_SKEW = 0.5
 _ONE_RECONCILE = 2.0
 MAX_MISSING_PER_OWNER = 50
 MAX_OWNERS = 10_000
@@ -44,8 +41,10 @@ class _Child(Struct, frozen=True, gc=False):
 class _Loss(Struct, frozen=True, gc=False):
     at: float
     last_written: float
-    # The owner was in the middle of a rollout, in which children come and go.
-    mid_rollout: bool
+    # Something besides a spec edit may account for it.
+    explained: bool
+    # Its name is also its owner's or a sibling's, so the spec may mean that one.
+    has_namesake: bool
 
 
 class MissingChildren(Signal):
@@ -56,6 +55,10 @@ class MissingChildren(Signal):
         self._lost: dict[Record, dict[_Child, _Loss]] = {}
         self._newest_child: Recent[tuple[Record, Kind], float] = Recent(SUCCESSION, MAX_OWNERS)
         self._deleted_namespaces: Recent[str, bool] = Recent(SUCCESSION, MAX_OWNERS)
+        self._changes_of_mind = ChangesOfMind()
+
+    def helpers(self) -> Sequence[Observer]:
+        return (self._changes_of_mind,)
 
     def sighted(self, sighting: Sighting) -> None:
         record = sighting.record
@@ -63,7 +66,7 @@ class MissingChildren(Signal):
             return
         if _marks_its_namespace(record):
             self._deleted_namespaces.pop(record.namespace)
-        if record.kind.key in _SHORT_LIVED:
+        if record.kind.key in SHORT_LIVED:
             return
         for owner in record.owners:
             lost = self._lost.get(owner, {})
@@ -72,34 +75,40 @@ class MissingChildren(Signal):
             if sighting.at - record.created_at < SUCCESSION:
                 newest = max(record.created_at, self._newest_child.get((owner, record.kind)) or 0.0)
                 self._newest_child.put((owner, record.kind), newest, sighting.at)
-            for child in [child for child in lost if child.kind is record.kind and not _names(owner, child)]:
-                del lost[child]
+            for child, loss in list(lost.items()):
+                if child.kind is record.kind and not _names(owner, child, loss):
+                    del lost[child]
 
     def deleted(self, event: Event) -> None:
         record = event.record
         if _marks_its_namespace(record):
             self._namespace_deleted(record.namespace, event.at)
-        if not _is_lasting(record) or self._deleted_namespaces.get(record.namespace):
+        if not is_lasting(record) or self._deleted_namespaces.get(record.namespace):
             return
         child = _Child(record.kind, record.namespace, record.name)
         for owner in record.owners:
-            if owner.verdict.state in AT_REST or self.policy.silences(Fault.MISSING_CHILD, owner, record):
+            if self.policy.silences(Fault.MISSING_CHILD, owner, record):
                 continue
-            if self._was_succeeded(record, owner, event.at) and not _names(owner, child):
-                continue
-            rolling = owner.own_verdict.state is State.PROGRESSING
-            mid_rollout = rolling and event.at - (owner.unconverged_since or event.at) > _ONE_RECONCILE
-            if owner in self._lost or len(self._lost) < MAX_OWNERS:
+            explained = (
+                self._was_succeeded(record, owner, event.at)
+                or _is_in_mid_rollout(owner, event.at)
+                or was_wound_down(record)
+                or is_old_revision(record)
+            )
+            loss = _Loss(event.at, record.edited_at, explained, self._has_namesake(record, owner))
+            if self._is_wanted(owner, child, loss) and (owner in self._lost or len(self._lost) < MAX_OWNERS):
                 lost = self._lost.setdefault(owner, {})
                 if len(lost) < MAX_MISSING_PER_OWNER:
-                    lost[child] = _Loss(event.at, record.edited_at, mid_rollout)
+                    lost[child] = loss
 
     def tick(self, now: float) -> None:
         self._newest_child.expire(now)
         self._deleted_namespaces.expire(now)
         for owner, lost in list(self._lost.items()):
-            for child in [child for child, loss in lost.items() if not _is_missed(owner, child, loss)]:
-                del lost[child]
+            for child, loss in list(lost.items()):
+                is_back = child.kind.find(child.namespace, child.name) is not None
+                if is_back or not child.kind.streams or not self._is_wanted(owner, child, loss):
+                    del lost[child]
             if not lost:
                 del self._lost[owner]
 
@@ -116,6 +125,24 @@ class MissingChildren(Signal):
             yield CHILD_MISSING.sample(
                 (*object_labels(owner), child.kind.resource.kind, child.namespace, child.name), age
             )
+
+    def _is_wanted(self, owner: Record, child: _Child, loss: _Loss) -> bool:
+        if owner.verdict.state in AT_REST:
+            return False
+        if _names(owner, child, loss):
+            return True
+        was_edited = owner.edited_at > owner.created_at
+        edited_since = owner.edited_at > loss.last_written + _SKEW or owner.edited_at > loss.at - _ONE_RECONCILE
+        return not (
+            loss.explained or (was_edited and edited_since) or self._changes_of_mind.came_around(owner, loss.at)
+        )
+
+    def _has_namesake(self, record: Record, owner: Record) -> bool:
+        if not record.has_owner_references:
+            return False
+        others = (kind for kind in self.index.child_kinds_of(owner.kind) if kind is not record.kind)
+        siblings = filter(None, (kind.find(record.namespace, record.name) for kind in others))
+        return record.name == owner.name or any(owner in sibling.owners for sibling in siblings)
 
     def _was_succeeded(self, record: Record, owner: Record, now: float) -> bool:
         """A sibling made along with the child is no successor; one made nearer to its deletion is."""
@@ -134,22 +161,10 @@ def _marks_its_namespace(record: Record) -> bool:
     return record.name == "default" and record.kind.key == SERVICE_ACCOUNT
 
 
-def _is_lasting(record: Record) -> bool:
-    if record.kind.key in _SHORT_LIVED or record.generated_name or record.had_finished:
-        return False
-    return _GENERATED_SUFFIX.search(record.name) is None
+def _is_in_mid_rollout(owner: Record, now: float) -> bool:
+    """Children come and go in one."""
+    return owner.own_verdict.state is State.PROGRESSING and now - (owner.unconverged_since or now) > _ONE_RECONCILE
 
 
-def _names(owner: Record, child: _Child) -> bool:
-    return mention_of(child.name) in owner.mentions
-
-
-def _is_missed(owner: Record, child: _Child, loss: _Loss) -> bool:
-    is_back = child.kind.find(child.namespace, child.name) is not None
-    if is_back or not child.kind.streams or owner.verdict.state in AT_REST:
-        return False
-    if _names(owner, child):
-        return True
-    was_edited = owner.edited_at > owner.created_at
-    edited_since = owner.edited_at > loss.last_written + _SKEW or owner.edited_at > loss.at - _ONE_RECONCILE
-    return not loss.mid_rollout and not (was_edited and edited_since)
+def _names(owner: Record, child: _Child, loss: _Loss) -> bool:
+    return not loss.has_namesake and mention_of(child.name) in owner.mentions

@@ -37,7 +37,7 @@ OBJECT_PROGRESS = Metric(
     "reconcile_object_progress_age_seconds",
     "gauge",
     OBJECT,
-    "Time since the status of a pending suspect last changed in content. Absent if it has not since the edit.",
+    "Time since the operator's work on a pending suspect showed in its status or children. Absent if none has.",
 )
 REACTION = Metric("reconcile_reaction_seconds", "histogram", KIND, "Time from a creation or spec edit to its answer.")
 
@@ -64,10 +64,8 @@ class WatchFreshness(Signal):
         super().__init__(index, policy)
         self._generation = GenerationLag(self._answered)
         self.canaries = Canaries(canaries, self._answered)
-        self._silences: list[Evidence] = [
-            UnansweredCreations(self._answered, index.clock),
-            UnansweredEdits(self._answered),
-        ]
+        creations = UnansweredCreations(self._answered, index.clock)
+        self._silences: list[Evidence] = [creations, UnansweredEdits(self._answered, creations.never_answered)]
         if canaries:
             self._silences.append(self.canaries)
         self._last_answer: dict[Kind, float] = {}

@@ -84,6 +84,10 @@ def test_an_empty_file_is_the_defaults(load, content):
         ("canaries: [{kind: A.b, name: c, field: status.x}]", "canaries[0]: expected `field` to be a dotted path"),
         ("canaries: [{kind: A.b, name: c, field: spec.x, values: [1]}]", "canaries[0]: expected two or more `values`"),
         ("canaries: [{kind: A.b, name: c, field: spec.x, interval: 1s}]", "canaries[0]: expected an `interval` of"),
+        (
+            "canaries: [{kind: A.b, name: c, field: spec.x}, {kind: a.b, name: c, annotation: y}]",
+            "expected each object",
+        ),
         ("- a", "expected a mapping, got a list"),
         ("watch: {}\n---\nsilences: []", "expected one document, found 2"),
         ("watch:\n\tsecrets: true", "line 2: invalid YAML: indented with a tab"),

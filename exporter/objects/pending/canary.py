@@ -11,17 +11,15 @@ from msgspec import Meta, Struct
 
 from exporter.durations import Duration
 from exporter.kube.model import Item
-from exporter.objects.digest import Change
 from exporter.objects.facts import Event, Part, Sighting, Write
 from exporter.objects.managers import is_bystander
+from exporter.objects.pending.echoes import Echoes
 from exporter.objects.pending.evidence import Answered, Evidence
 from exporter.objects.records import AT_REST, LEASE, Kind, Record
 from exporter.objects.times import moment
 
 CANARY_MANAGER = "reconcile-exporter-canary"
 SHORTEST_INTERVAL = 5.0
-# How long after an answer further writes still belong to it.
-_ONE_RECONCILE = 3.0
 
 Name = Annotated[str, Meta(min_length=1, max_length=317)]
 Value = str | bool | int
@@ -53,6 +51,10 @@ class Canary(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
             raise ValueError("Expected an `interval` of at least 5s")
 
     @property
+    def identity(self) -> tuple[str, str, str]:
+        return self.kind.lower(), self.namespace, self.name
+
+    @property
     def keys(self) -> list[str]:
         return self.field.split(".") if self.field else ["metadata", "annotations", str(self.annotation)]
 
@@ -70,9 +72,7 @@ class Probe:
         self.version = ""
         self.changed_at = 0.0
         self.waiting_since: float | None = None
-        self.answered_at = 0.0
-        # Its status has times that move unasked, so one that moves is no answer.
-        self.has_heartbeat = False
+        self.echoes = Echoes()
         # The last attempt to change it failed, so its silence proves nothing.
         self.broken = False
         self._turn = 0
@@ -106,7 +106,7 @@ class Canaries(Evidence):
     def __init__(self, canaries: Sequence[Canary], answered: Answered) -> None:
         self.probes = [Probe(canary) for canary in canaries]
         self._answered = answered
-        self._by_name = {(p.canary.kind.lower(), p.canary.namespace, p.canary.name): p for p in self.probes}
+        self._by_name = {probe.canary.identity: probe for probe in self.probes}
         self._by_record: dict[Record, Probe] = {}
 
     def covers(self, record: Record) -> bool:
@@ -126,13 +126,14 @@ class Canaries(Evidence):
         if probe := self._by_record.get(record):
             if write.manager == CANARY_MANAGER:
                 probe.changed_at, probe.waiting_since = write.at, probe.waiting_since or write.at
+                probe.echoes.called(write.at)
             elif write.touched_status:
-                self._heard(probe, write.at, only_times=write.change is Change.TIMESTAMPS)
+                self._heard(probe, write)
         if write.part is not Part.STATUS and record.kind.key != LEASE and not is_bystander(write.manager):
-            self._heard_from_child(write, only_times=write.change is Change.TIMESTAMPS)
+            self._heard_from_child(write)
 
     def created(self, event: Event) -> None:
-        self._heard_from_child(event, only_times=False)
+        self._heard_from_child(event)
 
     def forgotten(self, record: Record) -> None:
         if probe := self._by_record.pop(record, None):
@@ -145,17 +146,19 @@ class Canaries(Evidence):
             if record.kind is kind and record.stream.live and probe.waiting_since and not probe.broken
         }
 
-    def _heard_from_child(self, event: Event, *, only_times: bool) -> None:
+    def _heard_from_child(self, event: Event) -> None:
         for owner in event.record.owners:
             if probe := self._by_record.get(owner):
-                self._heard(probe, event.at, only_times=only_times)
+                self._heard(probe, event)
 
-    def _heard(self, probe: Probe, now: float, *, only_times: bool) -> None:
-        if probe.waiting_since is None:
-            probe.has_heartbeat |= only_times and now - probe.answered_at > _ONE_RECONCILE
-        elif probe.record is not None and not (only_times and probe.has_heartbeat):
-            # An answer that raises observedGeneration is timed as such.
-            timed_elsewhere = probe.canary.field is not None and probe.record.observed_generation is not None
-            if not timed_elsewhere:
-                self._answered(probe.record, now, now - probe.waiting_since)
-            probe.waiting_since, probe.answered_at = None, now
+    def _heard(self, probe: Probe, event: Event) -> None:
+        fields = {change.field for change in event.fields} if isinstance(event, Write) else set()
+        is_answer = probe.echoes.is_answer(fields, event.at)
+        if probe.waiting_since is None or probe.record is None:
+            return
+        if probe.canary.field is not None and probe.record.observed_generation is not None:
+            # Its lagging generation keeps it pending, and times the answer.
+            probe.waiting_since = None
+        elif is_answer:
+            self._answered(probe.record, event.at, event.at - probe.waiting_since)
+            probe.waiting_since = None

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import islice
 
 from exporter.objects.facts import Sighting, Write
-from exporter.objects.managers import is_bystander
+from exporter.objects.managers import is_tool
 from exporter.objects.pending.evidence import Answered, Evidence
 from exporter.objects.records import AT_REST, Kind, Record
 
@@ -50,7 +50,7 @@ class UnansweredCreations(Evidence):
             self._answer(record, sighting.at if sighting.witnessed and not sighting.first else None)
             return
 
-        visitors = [manager for manager in roles.everyone - roles.authors if not is_bystander(manager)]
+        visitors = [manager for manager in roles.everyone - roles.authors if not is_tool(manager)]
         excused = record.verdict.state in AT_REST or record.intent is None or not record.intent.expects_status
         # One that reports a generation is judged by that. One that has been paused has not waited since its creation.
         if excused or record.observed_generation is not None or before is _Wait.EXCUSED:
@@ -86,6 +86,9 @@ class UnansweredCreations(Evidence):
 
     def kind_closed(self, kind: Kind) -> None:
         self._kinds.pop(kind, None)
+
+    def never_answered(self, record: Record) -> bool:
+        return record in self._kinds[record.kind].unanswered
 
     def pending(self, kind: Kind) -> Mapping[Record, float]:
         siblings = self._kinds[kind]

@@ -1,14 +1,15 @@
 """A spec edit that gets no answer, on an object that reports no generation, where such edits always got one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
 from exporter.objects.digest import Change
 from exporter.objects.facts import Event, Part, Sighting, Write
 from exporter.objects.fields import Field
-from exporter.objects.managers import is_bystander
+from exporter.objects.managers import is_bystander, is_tool
+from exporter.objects.ordering import SKEW, stored_later
 from exporter.objects.pending.canary import CANARY_MANAGER
 from exporter.objects.pending.evidence import Answered, Evidence
 from exporter.objects.recent import Recent
@@ -17,8 +18,8 @@ from exporter.objects.records import AT_REST, LEASE, Kind, Record
 ANSWERS_NEEDED = 2
 # What comes later than this may have another cause, and teaches nothing.
 ANSWER_WITHIN = 60.0
-# How far one stream may run ahead of another.
-SKEW = 5.0
+# Edits this close together may get one answer between them.
+ONE_GO = 10.0
 MAX_SORTS_PER_KIND = 512
 MAX_DOUBTED_PER_KIND = 10_000
 
@@ -48,8 +49,12 @@ class _Experience:
     def open(self, record: Record, edit: _Edit) -> None:
         if record in self.expected:
             return
-        if record in self.doubted:
-            self._give_up(record)
+        if (earlier := self.doubted.get(record)) is not None:
+            if edit.at - earlier.at < ONE_GO:
+                self.close(record)
+                edit = _Edit(earlier.sort | edit.sort, earlier.at, edit.version)
+            else:
+                self._give_up(record)
         if self._is_reliable(edit.sort) or (
             edit.sort not in self._unreliable and any(self._is_reliable(frozenset({field})) for field in edit.sort)
         ):
@@ -107,8 +112,9 @@ class _Experience:
 
 
 class UnansweredEdits(Evidence):
-    def __init__(self, answered: Answered) -> None:
+    def __init__(self, answered: Answered, never_answered: Callable[[Record], bool]) -> None:
         self._answered = answered
+        self._never_answered = never_answered
         self._kinds: defaultdict[Kind, _Experience] = defaultdict(_Experience)
         self._child_changes: Recent[Record, Event] = Recent(SKEW, limit=10_000)
 
@@ -132,7 +138,7 @@ class UnansweredEdits(Evidence):
                 experience.close(record)
         elif write.part is Part.SPEC and not write.touched_status and not write.withdraws_request:
             self._edited(write, experience)
-        elif not is_heartbeat and experience.find(record):
+        elif not is_heartbeat and experience.find(record) and not _is_nudge(write):
             self._settle(record, write, is_answer=write.part is not Part.METADATA)
 
     def created(self, event: Event) -> None:
@@ -161,10 +167,12 @@ class UnansweredEdits(Evidence):
         sort = frozenset(change.field for change in write.edits if change.field.top != "metadata")
         if not sort or write.manager == CANARY_MANAGER or record.intent is None or not record.intent.expects_status:
             return
+        if self._never_answered(record):
+            return
         edit = _Edit(sort, write.at, write.version)
         experience.open(record, edit)
         early = self._child_changes.get(record)
-        if early is not None and _stored_later(early.version, edit.version):
+        if early is not None and stored_later(early.version, edit.version):
             self._settle(record, Event(early.record, write.at, early.version), is_answer=True)
 
     def _child_changed(self, event: Event, *, is_answer: bool) -> None:
@@ -180,7 +188,7 @@ class UnansweredEdits(Evidence):
         edit = experience.find(record)
         if edit is None:
             return
-        if event.record is not record and event.at - edit.at < SKEW and _stored_later(edit.version, event.version):
+        if event.record is not record and event.at - edit.at < SKEW and stored_later(edit.version, event.version):
             return
         experience.close(record)
         if is_answer:
@@ -188,6 +196,7 @@ class UnansweredEdits(Evidence):
             self._answered(record, event.at, event.at - edit.at)
 
 
-def _stored_later(version: str, other: str) -> bool:
-    """A hint, asked only of near-simultaneous events on two streams: versions are opaque, but etcd's count up."""
-    return version.isdecimal() and other.isdecimal() and (len(version), version) > (len(other), other)
+def _is_nudge(write: Write) -> bool:
+    """Annotating an object is the first thing that people try when its operator ignores it."""
+    manager = write.manager
+    return write.part is Part.METADATA and is_tool(manager) and manager not in write.record.roles.status_writers

@@ -4,11 +4,17 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
+from exporter.objects.authorship import operator_created, operator_wrote
 from exporter.objects.digest import Change
-from exporter.objects.facts import Observer, Part, Sighting, Write
+from exporter.objects.facts import Event, Observer, Part, Sighting, Write
 from exporter.objects.ledger import Ledger
+from exporter.objects.ordering import SKEW, stored_later
 from exporter.objects.pending.evidence import Answered, Evidence
-from exporter.objects.records import AT_REST, Kind, Record
+from exporter.objects.recent import Recent
+from exporter.objects.records import AT_REST, LEASE, Kind, Record
+
+# The status of a built-in child is only hashed, so how it changed is unknown.
+_NEWS = frozenset({Change.CONTENT, Change.UNKNOWN})
 
 
 class _Lag(Struct, gc=False):
@@ -22,6 +28,8 @@ class GenerationLag(Evidence):
         self._answered = answered
         self._since = Ledger()
         self._lags: dict[Record, _Lag] = {}
+        # By owner, the version of the operator's latest work on a child, which may arrive before the edit it serves.
+        self._early_work: Recent[Record, str] = Recent(SKEW, limit=10_000)
 
     def helpers(self) -> Sequence[Observer]:
         return (self._since,)
@@ -47,13 +55,30 @@ class GenerationLag(Evidence):
             if not sighting.witnessed and record.lag_counts:
                 self._answered(record, record.edited_at, None)
         elif lag is None:
-            self._lags[record] = _Lag(observed, sighting.witnessed and not sighting.first)
+            lag = self._lags[record] = _Lag(observed, sighting.witnessed and not sighting.first)
+            work = self._early_work.get(record)
+            if work is not None and stored_later(work, sighting.item.metadata.resource_version):
+                lag.last_progress = sighting.at
             self._since.put(record, start)
 
     def written(self, write: Write) -> None:
         lag = self._lags.get(write.record)
         if lag is not None and write.part is Part.STATUS and write.change is Change.CONTENT:
             lag.last_progress = write.at
+        if write.record.families and write.change in _NEWS and write.record.kind.key != LEASE:
+            for owner in write.record.owners:
+                self._child_changed(owner, write, by_operator=operator_wrote(write, owner))
+
+    def created(self, event: Event) -> None:
+        for owner in event.record.owners:
+            self._child_changed(owner, event, by_operator=operator_created(event.record))
+
+    def deleted(self, event: Event) -> None:
+        for owner in event.record.owners:
+            self._child_changed(owner, event, by_operator=False)
+
+    def tick(self, now: float) -> None:
+        self._early_work.expire(now)
 
     def last_progress(self, record: Record) -> float | None:
         """Some operators report a generation only once they are done with it, and show their work meanwhile."""
@@ -65,6 +90,15 @@ class GenerationLag(Evidence):
 
     def pending(self, kind: Kind) -> Mapping[Record, float]:
         return self._since.current(kind)
+
+    def _child_changed(self, owner: Record, event: Event, *, by_operator: bool) -> None:
+        """Once the operator has set to work, it may be waiting for whatever its children do."""
+        lag = self._lags.get(owner)
+        if lag is None:
+            if by_operator and owner.observed_generation is not None:
+                self._early_work.put(owner, event.version, event.at)
+        elif by_operator or lag.last_progress is not None:
+            lag.last_progress = event.at
 
     def _drop(self, record: Record) -> float | None:
         self._lags.pop(record, None)

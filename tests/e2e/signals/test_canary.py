@@ -1,5 +1,7 @@
 """What a canary's change and its answer mean. tests/e2e/test_canary.py has the daemon make the change."""
 
+import itertools
+
 import pytest
 from pytest import approx
 
@@ -70,6 +72,33 @@ def test_a_time_that_moves_is_an_answer_unless_it_also_moves_unasked(scene, oper
     operator.patch_status("canary", seen=stamp(scene.now))
     scene.wait(60)
     assert bool(pending(scene)) is beats
+
+
+@pytest.mark.parametrize("delay", [1, 20])
+def test_one_unasked_write_does_not_discredit_later_answers(scene, operator, configure, delay):
+    poke = configure(annotation="example.com/poke")
+    operator.patch_status("canary", seen=stamp(scene.now))
+    for _ in range(2):
+        poke()
+        scene.wait(delay)
+        operator.patch_status("canary", seen=stamp(scene.now))
+        scene.wait(120 - delay)
+    assert pending(scene) == {}
+
+
+@pytest.mark.parametrize("listens", [False, True])
+def test_a_status_that_moves_anyway_answers_only_by_keeping_time(scene, operator, configure, listens):
+    poke = configure(annotation="example.com/poke")
+    counts = itertools.count()
+    operator.patch_status("canary", load=next(counts))
+    for _ in range(3):
+        poke()
+        if listens:
+            operator.patch_status("canary", load=next(counts))
+        for _ in range(4):
+            scene.wait(25)
+            operator.patch_status("canary", load=next(counts))
+    assert pending(scene) == ({} if listens else {"canary": approx(300, abs=1)})
 
 
 def test_values_are_set_in_turn_and_undoing_them_is_no_fight(scene, widgets, configure):

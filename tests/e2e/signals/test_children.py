@@ -93,6 +93,48 @@ class TestMissing:
         ranges.delete(name)
         assert missing(scene) == set()
 
+    @pytest.mark.parametrize("namesake", ["a", "robot"])
+    def test_not_where_the_spec_may_mean_its_namesake(self, scene, widgets, owner, ranges, make, namesake):
+        scene.built_in(kinds.SERVICE_ACCOUNT).by("operator").create("robot", metadata=owned_by(owner))
+        make(namesake)
+        scene.wait(3600)
+        widgets.patch("a", spec={"limits": False, "account": namesake})
+        ranges.delete(namesake)
+        assert missing(scene) == set()
+
+    @pytest.mark.parametrize(("ago", "expected"), [(1, set()), (60, {("a", "left")})])
+    def test_not_just_after_its_owner_was_annotated(self, scene, widgets, ranges, ago, expected):
+        widgets.patch("a", metadata={"annotations": {"example.com/limits": "off"}})
+        scene.wait(ago)
+        ranges.delete("left")
+        assert missing(scene) == expected
+
+    @pytest.mark.parametrize(("health", "expected"), [("True", set()), ("False", {("a", "left")})])
+    def test_not_where_a_content_owner_drops_it_from_its_status(self, scene, widgets, ranges, health, expected):
+        widgets.by("operator").patch_status("a", generated=["left", "right"])
+        ranges.delete("left")
+        scene.wait(2)
+        widgets.by("operator").patch_status("a", generated=["right"], conditions=[ready(health)])
+        assert missing(scene) == expected
+
+    @pytest.mark.parametrize(("replicas", "expected"), [(0, set()), (1, {("a", "pool")})])
+    def test_not_once_it_was_scaled_to_zero(self, scene, owner, replicas, expected):
+        pools = scene.define("Pool").by("operator")
+        pools.create("pool", metadata=owned_by(owner), spec={"replicas": 3})
+        pools.patch("pool", spec={"replicas": replicas})
+        scene.wait(60)
+        pools.delete("pool")
+        assert missing(scene) == expected
+
+    @pytest.mark.parametrize(("pruned", "expected"), [("try-9", set()), ("try-10", {("a", "try-10")})])
+    def test_not_a_revision_long_after_the_next_was_made(self, scene, owner, pruned, expected):
+        pools = scene.define("Pool").by("operator")
+        for name in ("try-9", "try-10"):
+            pools.create(name, metadata=owned_by(owner), spec={})
+            scene.wait(3600)
+        pools.delete(pruned)
+        assert missing(scene) == expected
+
     def test_not_once_the_owner_is_paused_or_gone(self, scene, widgets, ranges):
         ranges.delete("left")
         widgets.patch("a", metadata={"annotations": {"example.com/paused": "true"}})
@@ -166,6 +208,13 @@ class TestOwnerless:
         ranges.by("user").create("limits", spec=LIMITS)
         ranges.delete("limits")
         assert missing(scene) == set()
+
+    @pytest.mark.parametrize(("manager", "is_child"), [("skaffold", False), ("manager", True)])
+    def test_without_a_status_only_to_one_that_an_operator_made(self, scene, widgets, ranges, manager, is_child):
+        widgets.by(manager).create("route", spec={"to": "limits"})
+        ranges.by(manager).create("limits", spec=LIMITS)
+        ranges.delete("limits")
+        assert bool(missing(scene)) is is_child
 
 
 class TestChurn:

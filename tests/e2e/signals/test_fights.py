@@ -55,7 +55,14 @@ def test_a_removal_without_a_name_is_another_manager(scene, write):
         write("policy", extra=True)
         write("operator", extra=None)
     assert reverts(scene) == {("spec.extra", "unknown", "policy"): 2, ("spec.extra", "policy", "unknown"): 1}
-    assert fights(scene) == {("spec.extra", "policy", "unknown"): 3}
+    assert fights(scene) == {("spec.extra", "policy", "unknown"): 1}
+
+
+def test_pausing_and_resuming_is_no_fight(scene, write):
+    for _ in range(5):
+        write("cli", suspend=True)
+        write("cli", suspend=None)
+    assert fights(scene) == {}
 
 
 @pytest.mark.parametrize(

@@ -109,6 +109,21 @@ def test_locks_and_silenced_fields_make_no_suspect(scene, operator):
     assert scene.value("reconcile_writes_total", part="status") == 30
 
 
+def test_waste_on_one_owners_many_children_is_a_fleet(scene, operator):
+    accounts = scene.built_in(kinds.SERVICE_ACCOUNT).by("operator")
+    secrets = [{"name": "b"}, {"name": "c"}]
+    for name in "xyz":
+        accounts.create(name, metadata=owned_by(operator.get("a")), imagePullSecrets=secrets)
+
+    def shuffle(_):
+        secrets.reverse()
+        for name in "xyz":
+            accounts.patch(name, imagePullSecrets=secrets)
+
+    repeat(scene, shuffle, every=15, seconds=60)
+    assert scene.value("reconcile_looping_objects") == 3
+
+
 @pytest.mark.parametrize(("every", "looping"), [(15, 3), (60, 0)])
 def test_a_fleet_loops_where_waste_repeats_faster_than_a_resync(scene, widgets, every, looping):
     for name in "abc":

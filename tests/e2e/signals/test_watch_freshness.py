@@ -132,6 +132,33 @@ class TestGeneration:
         scene.wait(7)
         assert scene.value("reconcile_object_progress_age_seconds") == approx(7)
 
+    @pytest.mark.parametrize("child_arrives_first", [False, True])
+    def test_work_on_a_child_is_progress_and_then_so_is_the_childs_own(self, scene, widgets, child_arrives_first):
+        pools = scene.define("Pool")
+        owner = answered(widgets, "a", observedGeneration=1)
+        pools.by("operator").create("child", metadata=owned_by(owner), spec={"size": 0})
+        scene.held = held = []
+        widgets.patch("a", spec={"size": 1})
+        pools.by("operator").patch("child", spec={"size": 1})
+        scene.held = None
+        for deliver in reversed(held) if child_arrives_first else held:
+            deliver()
+        scene.wait(40)
+        assert scene.value("reconcile_object_progress_age_seconds") == approx(40, abs=0.1)
+
+        pools.by("pool-operator").patch_status("child", updated=1)
+        assert scene.value("reconcile_object_progress_age_seconds") == 0
+
+    def test_a_child_that_changes_by_itself_is_no_progress(self, scene, widgets):
+        pools = scene.define("Pool")
+        owner = answered(widgets, "a", observedGeneration=1)
+        pools.by("operator").create("child", metadata=owned_by(owner), spec={"size": 0})
+        widgets.patch("a", spec={"size": 1})
+        pools.by("pool-operator").patch_status("child", updated=1)
+        scene.wait(40)
+        assert pending(scene) == {("a", "generation")}
+        assert scene.value("reconcile_object_progress_age_seconds") is None
+
     def test_a_blind_kind_has_no_verdict_and_keeps_its_age(self, scene, widgets):
         answered(widgets, "a", observedGeneration=1)
         widgets.patch("a", spec={"size": 1})
@@ -192,6 +219,24 @@ class TestSilentEdits:
             edit("a", answer=True)
         edit("a")
         assert pending(scene) == set()
+
+    def test_two_quick_edits_may_share_an_answer(self, scene, widgets, edit):
+        widgets.patch("a", spec={"size": 50})
+        edit("a", answer=True)
+        edit("a", answer=True)
+        edit("a")
+        assert pending(scene) == {("a", "silence")}
+
+    def test_an_object_that_never_got_anything_expects_nothing(self, scene, widgets, edit, trained):
+        widgets.create("config-only", spec={"size": 0})
+        edit("config-only")
+        assert pending(scene) == set()
+
+    @pytest.mark.parametrize(("manager", "waits"), [("kubectl-annotate", True), ("helm", True), ("operator", False)])
+    def test_a_nudge_does_not_end_the_silence(self, scene, widgets, edit, trained, manager, waits):
+        edit("a")
+        widgets.by(manager).patch("a", metadata={"annotations": {"nudge": "1"}})
+        assert bool(pending(scene)) is waits
 
     def test_a_heartbeat_is_no_answer(self, scene, widgets, edit, trained):
         widgets.by("operator").patch_status("a", seen=stamp(scene.now))
@@ -254,6 +299,13 @@ class TestSilentCreations:
 
         widgets.by("operator").patch_status("new", phase="Ready")
         assert pending(scene) == set()
+
+    def test_also_once_a_deploy_tool_has_labelled_it(self, scene, widgets):
+        self.siblings(scene, widgets)
+        widgets.create("new", spec={})
+        widgets.by("argocd-controller").patch("new", metadata={"labels": {"app": "a"}})
+        scene.wait(60)
+        assert pending(scene) == {("new", "silence")}
 
     def test_not_after_two(self, scene, widgets):
         self.siblings(scene, widgets, 2)
