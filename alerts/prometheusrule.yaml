@@ -83,8 +83,7 @@ spec:
         group by (namespace, cluster, operator_namespace, operator) (
           ALERTS{alertname="OperatorDown", alertstate="firing"}
           and on (cluster, operator_namespace, operator) (
-            last_over_time(reconcile_operator_pods{ready="true"}[5m]) == 0
-            unless on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+            min_over_time(reconcile_operator_pods{ready="true"}[10m]) == 0
           )
           or on (cluster, operator_namespace, operator) (
             label_replace(
@@ -378,10 +377,18 @@ spec:
               label_replace(
                 (
                   reconcile_fight_recent_reverts >= 3
+                  unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
+                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
                 ) * on (cluster, group, kind) group_left (operator_namespace, operator)
                   topk by (cluster, group, kind) (1, reconcile_operator_info)
                 or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager, undone_manager) (
                   reconcile_fight_recent_reverts >= 3
+                  unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
+                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
                 ),
                 "namespace", "$1", "operator_namespace", "(.+)"
               ),
@@ -446,14 +453,22 @@ spec:
                 (
                   reconcile_object_hot_field_info * ignoring (manager) group_left ()
                     (sum without (manager) (rate(reconcile_field_changes_total[5m])) > 0.6)
-                  unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
+                    reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
                   unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
                 ) * on (cluster, group, kind) group_left (operator_namespace, operator)
                   topk by (cluster, group, kind) (1, reconcile_operator_info)
                 or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager) (
                   reconcile_object_hot_field_info * ignoring (manager) group_left ()
                     (sum without (manager) (rate(reconcile_field_changes_total[5m])) > 0.6)
-                  unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
+                    reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
                   unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
                 ),
                 "namespace", "$1", "operator_namespace", "(.+)"
@@ -655,11 +670,16 @@ spec:
       annotations:
         description: No alert about an operator can fire until one is back.
         runbook_url: http://localhost:9741/runbooks/ReconcileExporterDown.md
-        summary: No reconcile-exporter can be scraped.
+        summary: No reconcile-exporter{{ with $labels.shard }} of the shard {{ . }}{{ end }} can be scraped.
       expr: |-
-        group by (namespace, cluster) (
+        group by (namespace, cluster, shard) (
           (last_over_time(reconcile_exporter_build_info[1d]) or up{job=~".*reconcile-exporter.*"})
           unless on (cluster) reconcile_exporter_build_info
+          or
+          (
+            last_over_time(reconcile_exporter_build_info{shard!=""}[1d])
+            or up{job=~".*reconcile-exporter.*", shard!=""}
+          ) unless on (cluster, shard) reconcile_exporter_build_info
           or
           absent(last_over_time(reconcile_exporter_build_info[1d]) or up{job=~".*reconcile-exporter.*"})
         )

@@ -9,6 +9,7 @@ import yaml
 from msgspec.structs import asdict
 
 from exporter.durations import spell
+from exporter.kube.selection import BUILT_INS
 from exporter.signals.support.metrics import KIND, OBJECT, TARGET
 from exporter.thresholds import Thresholds
 
@@ -16,6 +17,7 @@ HERE = Path(__file__).parent
 RULES = HERE / "rules.yaml"
 # The exporter serves the runbooks itself, so this works beside a local run or a port-forward.
 RUNBOOK_BASE = "http://localhost:9741/runbooks"
+BUILT_IN_GROUPS = "|".join(sorted({resource.group.replace(".", "[.]") for resource in BUILT_INS}))
 
 _HEADER = "# Generated from records.yaml, source.yaml and exporter/thresholds.py by `make generate`. Do not edit.\n"
 _PLACEHOLDER = re.compile(r"%(\w+(?::t)?)")
@@ -25,6 +27,7 @@ _SHORTHANDS = {
     "O": ", ".join(OBJECT),
     "T": ", ".join(TARGET),
     "P": "operator_namespace, operator",
+    "built_in": BUILT_IN_GROUPS,
     "kind": "{{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}",
     "object": "{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }}",
     "target": "{{ $labels.target_kind }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }}",

@@ -7,6 +7,7 @@
 #
 # %name is a threshold from exporter/thresholds.py, and %name:t is the same as a duration. %K, %O, %T and %P are the
 # labels of a kind, an object, a target and an operator; %kind, %object, %target and %operator name them in a summary.
+# %built_in matches the API groups of the built-in kinds.
 
 - alert: OperatorDown
   severity: critical
@@ -21,9 +22,7 @@
       )
     )
   for: "%operator_down_for:t"
-  while: |
-    last_over_time(reconcile_operator_pods{ready="true"}[%bridge:t]) == 0
-    unless on (cluster, %P) reconcile_operator_pods{ready="true"} > 0
+  while: min_over_time(reconcile_operator_pods{ready="true"}[%operator_down_hold:t]) == 0
   summary: "%operator has had no ready pod for %operator_down_for:t."
   description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.
 
@@ -143,7 +142,13 @@
 - alert: OperatorFieldFight
   severity: warning
   by: "%O, %T, field, manager, undone_manager"
-  when: reconcile_fight_recent_reverts >= %fight_reverts
+  # A shard that does not watch a child's owner reports the child under its own name.
+  when: |
+    reconcile_fight_recent_reverts >= %fight_reverts
+    unless on (cluster, %O, %T) (
+      reconcile_fight_recent_reverts{group=~"%built_in"}
+      and on (cluster, %T) reconcile_fight_recent_reverts{group!~"%built_in"}
+    )
   for: "%confirm_for:t"
   while: max_over_time(reconcile_fight_recent_reverts[%fight_hold:t]) >= %fight_reverts
   summary: "{{ $labels.manager }} keeps undoing {{ $labels.undone_manager }} on {{ $labels.field }} of %target."
@@ -175,7 +180,11 @@
   when: |
     reconcile_object_hot_field_info * ignoring (manager) group_left ()
       (sum without (manager) (rate(reconcile_field_changes_total[%loop_window:t])) > %loop_rate)
-    unless on (cluster, %O, %T) ALERTS{alertname="OperatorFieldFight"}
+    unless on (cluster, %T) ALERTS{alertname="OperatorFieldFight"}
+    unless on (cluster, %O, %T) (
+      reconcile_field_changes_total{group=~"%built_in"}
+      and on (cluster, %T) reconcile_field_changes_total{group!~"%built_in"}
+    )
     unless on (cluster, %K) ALERTS{alertname="OperatorHotLoop", form="fleet"}
   for: "%loop_for:t"
   while: |
@@ -268,12 +277,17 @@
 
 - alert: ReconcileExporterDown
   severity: warning
-  by: ""
+  by: shard
   when: |
     (last_over_time(reconcile_exporter_build_info[%exporter_memory:t]) or up{job=~".*reconcile-exporter.*"})
     unless on (cluster) reconcile_exporter_build_info
     or
+    (
+      last_over_time(reconcile_exporter_build_info{shard!=""}[%exporter_memory:t])
+      or up{job=~".*reconcile-exporter.*", shard!=""}
+    ) unless on (cluster, shard) reconcile_exporter_build_info
+    or
     absent(last_over_time(reconcile_exporter_build_info[%exporter_memory:t]) or up{job=~".*reconcile-exporter.*"})
   for: "%exporter_down_for:t"
-  summary: No reconcile-exporter can be scraped.
+  summary: "No reconcile-exporter{{ with $labels.shard }} of the shard {{ . }}{{ end }} can be scraped."
   description: No alert about an operator can fire until one is back.

@@ -4,7 +4,7 @@ from grafana_foundation_sdk.models.dashboard import Dashboard
 
 from dashboards import tables
 from dashboards.panels import FULL, Column, Panel, graph, listing, page
-from dashboards.promql import OPERATOR, O, Scope, T, chosen, firing, select, with_operator
+from dashboards.promql import OPERATOR, O, Scope, T, chosen, firing, select, with_operator, without_doubles
 from exporter.signals.support.metrics import OBJECT
 
 IT = Scope(chosen(*OBJECT))
@@ -61,9 +61,9 @@ def _state() -> list[Panel]:
 
 def _fields() -> list[Panel]:
     fight = f"{O}, {T}, field, manager, undone_manager"
-    reverts = IT.gauge(fight, "reconcile_field_recent_reverts")
+    reverts = without_doubles(IT.gauge(fight, "reconcile_field_recent_reverts"))
     noops = IT.gauge(f"{O}, {T}, {OPERATOR}", "reconcile_object_noop_writes_per_second")
-    changes = IT.rate(f"{O}, {T}, field, manager", "reconcile_field_changes_total")
+    changes = without_doubles(IT.rate(f"{O}, {T}, field, manager", "reconcile_field_changes_total"))
     return [
         graph(
             "Busiest fields",
@@ -76,7 +76,7 @@ def _fields() -> list[Panel]:
             "To the object and its children. No-op writes change no field, and need the audit log.",
             "wps",
             {
-                "{{object_name}}": IT.rate(O, "reconcile_object_writes_total"),
+                "{{object_name}}": without_doubles(IT.rate(O, "reconcile_object_writes_total")),
                 f"{_TARGET} no-op by {{{{operator}}}}": noops,
             },
         ),

@@ -9,7 +9,7 @@ from functools import cache
 
 import yaml
 
-from alerts.render import RULES
+from alerts.render import BUILT_IN_GROUPS, RULES
 from exporter.signals.support.metrics import KIND, OBJECT, TARGET
 
 K = ", ".join(("cluster", *KIND))
@@ -57,6 +57,13 @@ def with_operator(expression: str) -> str:
     """Adds the operator of each series' kind, and keeps the series whose kind has none."""
     named = f"({expression}) * on ({K}) group_left ({OPERATOR}) {OPERATOR_OF_KIND}"
     return f"{named}\nor ignoring ({OPERATOR}) ({expression})"
+
+
+def without_doubles(expression: str) -> str:
+    """A shard that does not watch a built-in child's owner reports the child under its own name."""
+    fields = '__name__=~"reconcile_field_.+"'
+    own, owners = (select("", fields, f'group{match}"{BUILT_IN_GROUPS}"') for match in ("=~", "!~"))
+    return f"({expression}\nunless on ({O}) (group by ({O}, {T}) ({own}) and on (cluster, {T}) {owners}))"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from grafana_foundation_sdk.builders.table import Panel
 
 from dashboards.panels import Column, Link, listing
-from dashboards.promql import OPERATOR, TABLE_WINDOW, K, O, Scope, firing, with_operator
+from dashboards.promql import OPERATOR, TABLE_WINDOW, K, O, Scope, firing, with_operator, without_doubles
 from exporter.signals.support.metrics import KIND, OBJECT
 from exporter.thresholds import Thresholds
 
@@ -37,12 +37,12 @@ def suspects(scope: Scope) -> Panel:
     def worst(metric: str) -> str:
         return with_operator(scope.gauge(O, metric))
 
-    def pace(by: str, metric: str, *matchers: str) -> str:
-        return with_operator(f"sum by ({O}) ({scope.rate(by, metric, *matchers, window=TABLE_WINDOW)})")
-
-    named = scope.gauge(O, "", *OF_A_SUSPECT)
+    named = without_doubles(scope.gauge(O, "", *OF_A_SUSPECT))
+    reverts = with_operator(without_doubles(scope.gauge(O, "reconcile_field_recent_reverts")))
+    writes = with_operator(without_doubles(scope.rate(O, "reconcile_object_writes_total", window=TABLE_WINDOW)))
     alerting = scope.keep(f"count by ({O}) ({firing(scope.matchers, ON_AN_OBJECT)})")
-    made = pace(f"{O}, child_kind, action", "reconcile_object_child_changes_total", 'action=~"created|recreated"')
+    making = ("reconcile_object_child_changes_total", 'action=~"created|recreated"')
+    made = with_operator(f"sum by ({O}) ({scope.rate(f'{O}, child_kind, action', *making, window=TABLE_WINDOW)})")
     return listing(
         "Suspect objects",
         "Objects that have waited, or been busy, long enough to get series of their own. Those with alerts come first. "
@@ -54,8 +54,8 @@ def suspects(scope: Scope) -> Panel:
             Column("Unconverged", worst("reconcile_object_rollout_age_seconds"), "s", LIMITS.rollout_after),
             Column("Terminating", worst("reconcile_object_terminating_seconds"), "s", LIMITS.finalizer_after),
             Column("Child missing", worst("reconcile_child_missing_seconds"), "s", LIMITS.child_missing_after),
-            Column("Reverts", worst("reconcile_field_recent_reverts"), "short", LIMITS.fight_reverts),
-            Column("Writes", pace(O, "reconcile_object_writes_total"), "wps"),
+            Column("Reverts", reverts, "short", LIMITS.fight_reverts),
+            Column("Writes", writes, "wps"),
             Column("Children made", made, "ops"),
             Column("Size", worst("reconcile_object_size_bytes"), "bytes", LIMITS.size_bytes),
         ],

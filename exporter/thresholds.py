@@ -44,6 +44,8 @@ class Thresholds(Struct, frozen=True):
     refusal_rate: float = 0.2
 
     operator_down_for: int = 600
+    # Longer than `bridge`: the alerts that it holds back must end first, or a recovery would page.
+    operator_down_hold: int = 600
     restarts: int = 3
     restart_window: int = 1800
     lease_stale_after: int = 300

@@ -73,3 +73,19 @@ tests:
         eval_time: 120m
         exp_samples:
           - value: 10
+
+  - name: after a recovery it outlasts the alerts that it holds back
+    interval: 1m
+    input_series:
+      - series: reconcile_operator_pods{operator_namespace="db-system", operator="db-operator", ready="true"}
+        values: 0+0x29 1+0x60
+      - series: reconcile_object_pending_seconds{kind="Database", object_name="orders", evidence="generation"}
+        values: 0+60x31 stale
+    promql_expr_test:
+      - expr: group by (alertname) (last_over_time(ALERTS{alertstate="firing"}[10m]) unless ALERTS)
+        eval_time: 38m
+        exp_samples:
+          - {labels: '{alertname="OperatorUnresponsive"}', value: 1}
+      - expr: ALERTS{alertname="OperatorDown"}
+        eval_time: 41m
+        exp_samples: []

@@ -66,3 +66,28 @@ tests:
         eval_time: 120m
         exp_samples:
           - value: 119
+
+  - name: of two shards, the owner's reports a child, and either an object that nothing owns
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_fight_recent_reverts{
+          shard="data", group="example.com", kind="Database", object_namespace="shop", object_name="orders",
+          target_kind="Deployment", target_namespace="shop", target_name="orders-db", field="spec.replicas"}
+        values: 0+1x240
+      - series: >-
+          reconcile_fight_recent_reverts{
+          shard="default", group="apps", kind="Deployment", object_namespace="shop", object_name="orders-db",
+          target_kind="Deployment", target_namespace="shop", target_name="orders-db", field="spec.replicas"}
+        values: 0+1x240
+      - series: >-
+          reconcile_fight_recent_reverts{
+          shard="default", group="apps", kind="Deployment", object_namespace="shop", object_name="web",
+          target_kind="Deployment", target_namespace="shop", target_name="web", field="spec.replicas"}
+        values: 0+1x240
+    promql_expr_test:
+      - expr: count by (object_name) (ALERTS{alertname="OperatorFieldFight", alertstate="firing"})
+        eval_time: 30m
+        exp_samples:
+          - {labels: '{object_name="orders"}', value: 1}
+          - {labels: '{object_name="web"}', value: 1}

@@ -71,3 +71,25 @@ tests:
       - expr: sum(count_over_time(ALERTS{alertname="ReconcileExporterDown", alertstate="firing"}[3h]))
         eval_time: 120m
         exp_samples: []
+
+  - name: one shard of two is gone
+    interval: 1m
+    input_series:
+      - series: reconcile_exporter_build_info{namespace="monitoring", shard="default"}
+        values: 1+0x240
+      - series: reconcile_exporter_build_info{namespace="monitoring", shard="crossplane"}
+        values: 1+0x4 stale
+    alert_rule_test:
+      - eval_time: 14m
+        alertname: ReconcileExporterDown
+      - eval_time: 15m
+        alertname: ReconcileExporterDown
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              namespace: monitoring
+              shard: crossplane
+            exp_annotations:
+              summary: No reconcile-exporter of the shard crossplane can be scraped.
+              description: No alert about an operator can fire until one is back.
+              runbook_url: http://localhost:9741/runbooks/ReconcileExporterDown.md

@@ -178,6 +178,7 @@ prometheusRule:
     noop_rate_per_object: 0.05
     refusal_rate: 0.2
     operator_down_for: 10m
+    operator_down_hold: 10m
     restarts: 3
     restart_window: 30m
     lease_stale_after: 5m

@@ -25,6 +25,7 @@ FAST = replace(
     request_window=_WINDOW,
     request_for=_WINDOW + 8,
     operator_down_for=_WINDOW,
+    operator_down_hold=2 * _RESTART,
     restart_window=2 * _WINDOW,
     lease_stale_after=_WINDOW + 8,
     exporter_down_for=_RESTART,

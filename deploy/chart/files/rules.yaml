@@ -25,6 +25,7 @@ thresholds:
   noop_rate_per_object: number
   refusal_rate: number
   operator_down_for: time
+  operator_down_hold: time
   restarts: count
   restart_window: time
   lease_stale_after: time
@@ -99,8 +100,7 @@ groups:
       group by (namespace, cluster, operator_namespace, operator) (
         ALERTS{alertname="OperatorDown", alertstate="firing"}
         and on (cluster, operator_namespace, operator) (
-          last_over_time(reconcile_operator_pods{ready="true"}[@{bridge:t}]) == 0
-          unless on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+          min_over_time(reconcile_operator_pods{ready="true"}[@{operator_down_hold:t}]) == 0
         )
         or on (cluster, operator_namespace, operator) (
           label_replace(
@@ -393,10 +393,18 @@ groups:
             label_replace(
               (
                 reconcile_fight_recent_reverts >= @{fight_reverts}
+                unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
+                  reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  and on (cluster, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                )
               ) * on (cluster, group, kind) group_left (operator_namespace, operator)
                 topk by (cluster, group, kind) (1, reconcile_operator_info)
               or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager, undone_manager) (
                 reconcile_fight_recent_reverts >= @{fight_reverts}
+                unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
+                  reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  and on (cluster, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                )
               ),
               "namespace", "$1", "operator_namespace", "(.+)"
             ),
@@ -462,14 +470,22 @@ groups:
               (
                 reconcile_object_hot_field_info * ignoring (manager) group_left ()
                   (sum without (manager) (rate(reconcile_field_changes_total[@{loop_window:t}])) > @{loop_rate})
-                unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                unless on (cluster, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
+                  reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  and on (cluster, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                )
                 unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
               ) * on (cluster, group, kind) group_left (operator_namespace, operator)
                 topk by (cluster, group, kind) (1, reconcile_operator_info)
               or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager) (
                 reconcile_object_hot_field_info * ignoring (manager) group_left ()
                   (sum without (manager) (rate(reconcile_field_changes_total[@{loop_window:t}])) > @{loop_rate})
-                unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                unless on (cluster, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
+                  reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  and on (cluster, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                )
                 unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
               ),
               "namespace", "$1", "operator_namespace", "(.+)"
@@ -676,9 +692,14 @@ groups:
       runbook_url: '@{runbook_base}/ReconcileExporterBlind.md'
   - alert: ReconcileExporterDown
     expr: |-
-      group by (namespace, cluster) (
+      group by (namespace, cluster, shard) (
         (last_over_time(reconcile_exporter_build_info[@{exporter_memory:t}]) or up{job=~".*reconcile-exporter.*"})
         unless on (cluster) reconcile_exporter_build_info
+        or
+        (
+          last_over_time(reconcile_exporter_build_info{shard!=""}[@{exporter_memory:t}])
+          or up{job=~".*reconcile-exporter.*", shard!=""}
+        ) unless on (cluster, shard) reconcile_exporter_build_info
         or
         absent(last_over_time(reconcile_exporter_build_info[@{exporter_memory:t}]) or up{job=~".*reconcile-exporter.*"})
       )
@@ -686,6 +707,6 @@ groups:
     labels:
       severity: warning
     annotations:
-      summary: No reconcile-exporter can be scraped.
+      summary: No reconcile-exporter{{ with $labels.shard }} of the shard {{ . }}{{ end }} can be scraped.
       description: No alert about an operator can fire until one is back.
       runbook_url: '@{runbook_base}/ReconcileExporterDown.md'

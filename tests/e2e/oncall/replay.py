@@ -22,6 +22,14 @@ def _copies(labels):
     return [(ONE, "a"), (REPLICAS, "a"), (REPLICAS, "b"), *((SPLIT, instance) for instance in owners)]
 
 
+def _as_seen_without_its_owner(labels):
+    """A built-in child's series, from the instance that does not watch its owner's group."""
+    if labels["__name__"].startswith("reconcile_field_") and labels["target_kind"] == "Deployment":
+        names = {"object_namespace": labels["target_namespace"], "object_name": labels["target_name"]}
+        return [labels | names | {"group": "apps", "kind": "Deployment", "cluster": SPLIT, "instance": "c"}]
+    return []
+
+
 class Replay(Prometheus):
     def __init__(self, source, moment):
         super().__init__([])
@@ -33,8 +41,9 @@ class Replay(Prometheus):
                     continue
                 # As further kinds, which nobody can watch.
                 series["metric"]["group"] = f"{UNGRANTED}.{series['metric'].get('group', '')}"
-            for cluster, instance in _copies(series["metric"]):
-                labels = series["metric"] | {"cluster": cluster, "instance": instance}
+            metric = series["metric"]
+            copies = [metric | {"cluster": cluster, "instance": instance} for cluster, instance in _copies(metric)]
+            for labels in copies + _as_seen_without_its_owner(metric):
                 name = labels.pop("__name__")
                 pairs = ",".join(f"{label}={json.dumps(value)}" for label, value in labels.items() if value)
                 lines += [f"{name}{{{pairs}}} {value} {at}\n" for at, value in series["values"][::8]]

@@ -45,7 +45,7 @@ def test_its_metrics_thresholds_and_labels_exist(name):
     assert {metric for query in blocks(text, "promql") for metric in metrics_in(query)} - KNOWN_METRICS == set()
     quoted = set(re.findall(r"(?<!`)`([a-z_]+)`", text))
     assert quoted & set(Thresholds.__struct_fields__)
-    assert quoted - LABELS - {"release"} <= set(Thresholds.__struct_fields__)
+    assert quoted - LABELS - {"release", "shard"} <= set(Thresholds.__struct_fields__)
     commands = "".join(blocks(text, "sh"))
     assigned = set(re.findall(r"^(\w+)=", commands, re.MULTILINE))
     assert set(re.findall(r"\$\{?([a-z_]{2,})", commands)) - assigned - LABELS == set()
