@@ -24,7 +24,7 @@ class Timings(Struct, frozen=True, kw_only=True):
     # A new watch that is silent for this long has neither an error nor a backlog to send.
     settle: float = 0.5
     # How long a busy stream collects between reads; 0 reads at once.
-    gather: float = 0.04
+    gather: float = 0.2
 
     discovery_interval: float = 30
     credentials_lifetime: float = 60

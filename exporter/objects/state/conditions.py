@@ -17,6 +17,8 @@ _CONVERGED = State.CONVERGED
 _NEVER = float("-inf")
 # Keeps the cost linear for a list that only ever grows.
 _MAX_SUCCESSES = 32
+# More types than this are data, and would only churn the cache of what they mean.
+MAX_TYPES = 256
 
 
 class ConditionReader:
@@ -27,6 +29,8 @@ class ConditionReader:
 
     def read(self, conditions: list[Any], generation: int, observed: int) -> tuple[Clue, str | None, int]:
         """The deciding clue, its time, and `observed` raised to the highest generation that a condition reports."""
+        if len(conditions) > MAX_TYPES and _count_types(conditions) > MAX_TYPES:
+            return NOTHING, None, observed
         known = self._clues
         best, deciding, weight, disputed = NOTHING, None, 0, False
         for condition in conditions:
@@ -66,6 +70,10 @@ class ConditionReader:
         if disputed and best.state is _CONVERGED:
             return clues.dispute(best.weight), None
         return replace(best, disputes=True) if disputed and not best.disputes else best, deciding
+
+
+def _count_types(conditions: list[Any]) -> int:
+    return len({name for each in conditions if type(each) is dict and type(name := each.get("type")) is str})
 
 
 def _is_a_note(clue: Clue, condition: Condition) -> bool:

@@ -274,3 +274,9 @@ def test_equal_intents_are_one_object_and_hold_no_text():
 
 def test_a_status_that_is_mostly_data_is_still_read():
     assert outcome({f"node{number}": "x" for number in range(5000)} | {"phase": "Failed"}) == "failing Phase"
+
+
+@pytest.mark.parametrize(("types", "expected"), [(255, "failing"), (256, "unknown")])
+def test_a_long_history_is_read_and_a_list_of_countless_types_is_not(types, expected):
+    steps = " ".join(f"Step{n % types}=True" for n in range(1000))
+    assert verdict(f"{steps} Ready=False/Failed").state == expected
