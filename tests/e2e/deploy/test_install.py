@@ -37,9 +37,14 @@ def wait_until_blind_to_nothing(pod):
     return pod.kinds(up=True)
 
 
-def test_these_are_the_commands_in_the_docs():
-    text = " ".join((ROOT / "docs/install.md").read_text().replace("\\\n", " ").split())
-    assert [line for line in (INSTALL, GRANT, INSTALL_IN_A_NAMESPACE, GRANT_IN_A_NAMESPACE) if line not in text] == []
+@pytest.mark.parametrize(
+    ("page", "lines"),
+    [("README.md", ()), ("docs/install.md", (INSTALL_IN_A_NAMESPACE, GRANT_IN_A_NAMESPACE))],
+    ids=["readme", "manual"],
+)
+def test_these_are_the_commands_in_the_docs(page, lines):
+    text = " ".join((ROOT / page).read_text().replace("\\\n", " ").split())
+    assert [line for line in (INSTALL, GRANT, *lines) if line not in text] == []
 
 
 def test_the_default_install_is_blind_to_nothing_and_one_step_grants_a_later_group(site):
