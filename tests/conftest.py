@@ -1,5 +1,18 @@
+import pytest
 from hypothesis import HealthCheck, settings
 
 # The same examples on every run, and no verdict that depends on how busy the machine is.
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
+
+# Their tests share a fixture that takes long to set up.
+_SHARING_DIRECTORIES = ("oncall", "deploy")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keeps a file's tests on one worker, so that its fixtures are set up once."""
+    for item in items:
+        directory = item.path.parent
+        together = directory if directory.name in _SHARING_DIRECTORIES else item.path
+        item.add_marker(pytest.mark.xdist_group(str(together.relative_to(item.config.rootpath))))

@@ -1,5 +1,6 @@
 """Runs promtool on the shipped rules: their own tests, and each firing case again under the conditions of real life."""
 
+import json
 import re
 import subprocess
 
@@ -11,13 +12,15 @@ from exporter.thresholds import Thresholds
 from tests.lab import programs
 
 TEST_FILES = sorted((RULES.parent / "tests").glob("*.yaml"))
-ALERTS = {rule["alert"]: rule for rule in yaml.safe_load(RULES.read_text())["groups"][0]["rules"] if "alert" in rule}
+SHIPPED = yaml.safe_load(RULES.read_text())
+ALERTS = {rule["alert"]: rule for rule in SHIPPED["groups"][0]["rules"] if "alert" in rule}
 FIRING_CASES = [
     pytest.param(case, id=f"{path.stem}: {case['name']}")
     for path in TEST_FILES
     for case in yaml.safe_load(path.read_text())["tests"]
     if "alert_rule_test" in case and path.stem != "ReconcileExporterDown"
 ]
+_ALERT_NAME = re.compile(r'alertname="(\w+)"')
 _RAMP = re.compile(r"(\d+)\+(\d+)x\d+")
 
 
@@ -62,13 +65,22 @@ def restarted(series, stop, start):
     ]
 
 
+def rules_behind(expression):
+    """The shipped rules without the alerts that cannot bear on an expression, which would only cost time."""
+    (group,) = SHIPPED["groups"]
+    (name,) = set(_ALERT_NAME.findall(expression))
+    names = {name}.union(*(_ALERT_NAME.findall(rule["expr"]) for rule in group["rules"] if rule.get("alert") == name))
+    return {"groups": [group | {"rules": [rule for rule in group["rules"] if rule.get("alert", name) in names]}]}
+
+
 @pytest.fixture
 def check(tmp_path):
     def check(inputs, expression, minute, samples):
+        (tmp_path / "rules.yaml").write_text(json.dumps(rules_behind(expression)))
         test = {"expr": expression, "eval_time": f"{minute}m", "exp_samples": samples}
         document = {"interval": "1m", "input_series": inputs, "promql_expr_test": [test]}
         path = tmp_path / "test.yaml"
-        path.write_text(yaml.dump({"rule_files": [str(RULES)], "evaluation_interval": "1m", "tests": [document]}))
+        path.write_text(yaml.dump({"rule_files": ["rules.yaml"], "evaluation_interval": "1m", "tests": [document]}))
         assert "SUCCESS" in promtool("test", "rules", path)
 
     return check
