@@ -31,7 +31,9 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# The pip that comes with Python 3.11 takes a minute longer.
 $(INSTALLED): pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint requirements-dev.txt --upgrade pip
 	$(BIN)/pip install --quiet --no-compile --requirement requirements-dev.txt --editable .
 	touch $@

@@ -52,6 +52,7 @@ def test_it_does_the_same_job(plane, repository, tmp_path, source):
         widgets.by("operator").patch_status("a", conditions=[ready()])
         wait_for(lambda: exporter.scrape().value("reconcile_writes_total", manager="operator") == 1)
         assert exporter.scrape().value("reconcile_objects", state="converged") == 1
+        assert b"Widget" in exporter.get("/").data
         assert exporter.get("/runbooks/OperatorDown.md").data.startswith(b"# OperatorDown")
 
     # This verdict takes a shipped profile.

@@ -23,8 +23,9 @@ from tests.lab.certificates import Authority
 
 
 def hashed(password, cost=4):
-    # As htpasswd spells it.
-    return bcrypt.hashpw(password.encode()[:72], bcrypt.gensalt(cost)).decode().replace("$2b$", "$2y$")
+    # As htpasswd spells it. The salt is fixed, since hashes end up in the names of tests.
+    salt = f"$2b${cost:02}$4CuZbAwjZ59XuyvLbHDJOO".encode()
+    return bcrypt.hashpw(password.encode()[:72], salt).decode().replace("$2b$", "$2y$")
 
 
 def basic(user, password):

@@ -1,9 +1,5 @@
 """The page, in a real Chromium."""
 
-import shutil
-import subprocess
-import sys
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -111,15 +107,3 @@ def test_a_view_does_not_use_up_the_zero_of_a_new_counter(exporter, shop):
 
     assert [wait_for(scraped, lambda value: value is not None), scraped()] == [0, 1]
     shop.orders.delete("new")
-
-
-def test_the_wheel_holds_the_runbooks_and_the_style(tmp_path):
-    for name in ("exporter", "alerts"):
-        shutil.copytree(ROOT / name, tmp_path / name, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, tmp_path)
-    subprocess.run([sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "."], cwd=tmp_path, check=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        assert "exporter/web/page.css" in wheel.namelist()
-        for runbook in RUNBOOKS:
-            assert wheel.read(f"exporter/web/runbooks/{runbook.name}") == runbook.read_bytes()
