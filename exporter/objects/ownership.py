@@ -1,5 +1,6 @@
 """Ties children to the custom resources that own them."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -43,7 +44,10 @@ class Ownership:
                 kind = self._kinds.get((group, reference.kind))
                 owner = kind.find(child.namespace, reference.name) if kind and kind.custom else None
                 uid = hash(reference.uid)
-                families.append(self._family(uid, owner if owner and owner.uid == uid else None))
+                family = self._family(uid, owner if owner and owner.uid == uid else None)
+                if family.owner is None:
+                    family.absent_owner = (sys.intern(f"{reference.kind}.{group}"), reference.name)
+                families.append(family)
         self._move(child, tuple(dict.fromkeys(families)), now)
 
     def assign(self, child: Record, owner: Record | None, now: float) -> None:
@@ -56,7 +60,7 @@ class Ownership:
         """For an owner that came after its children. True if it has any."""
         family = self._families.get(owner.uid)
         if family is not None:
-            family.owner = owner
+            family.owner, family.absent_owner = owner, None
         return family is not None
 
     def release(self, record: Record, now: float) -> None:

@@ -106,6 +106,8 @@ class Family(Struct, eq=False, gc=False):
 
     uid: int
     owner: Record | None = None
+    # Its Kind.group and name, where a child names an owner that is not in the index.
+    absent_owner: tuple[str, str] | None = None
     size: int = 0
     # The children whose own rollout is under way, a longest-waiting one first.
     rolling: OrderedDict[Record, None] | None = None

@@ -89,16 +89,12 @@ def _matches(glob: str | None, text: str) -> bool:
     return re.fullmatch(f"{re.escape(first)}{middle}.*{re.escape(rest[-1])}", text.lower()) is not None
 
 
-def _matches_kind(glob: str | None, kind: Kind) -> bool:
-    return _matches(glob, kind.name) or _matches(glob, kind.resource.kind)
+def _matches_kind(glob: str | None, kind: str) -> bool:
+    return _matches(glob, kind) or _matches(glob, kind.partition(".")[0])
 
 
-def _matches_object(silence: Silence, record: Record) -> bool:
-    return (
-        _matches_kind(silence.kind, record.kind)
-        and _matches(silence.namespace, record.namespace)
-        and _matches(silence.name, record.name)
-    )
+def _matches_object(silence: Silence, kind: str, namespace: str, name: str) -> bool:
+    return _matches_kind(silence.kind, kind) and _matches(silence.namespace, namespace) and _matches(silence.name, name)
 
 
 class Policy:
@@ -112,12 +108,12 @@ class Policy:
 
     def wait_for(self, fault: Fault, kind: Kind) -> float:
         for patience in self._patience:
-            if _matches_kind(patience.kind, kind) and (not patience.faults or fault in patience.faults):
+            if _matches_kind(patience.kind, kind.name) and (not patience.faults or fault in patience.faults):
                 return patience.wait.seconds
         return SUSPECT_AFTER
 
     def may_silence(self, fault: Fault, kind: Kind) -> bool:
-        return bool(self._shortlist(fault, kind, kind, None, None))
+        return bool(self._shortlist(fault, kind.name, kind.name, None, None))
 
     def silences(
         self,
@@ -129,18 +125,23 @@ class Policy:
     ) -> bool:
         """A silence can name the subject or the object actually written."""
         target = target or subject
-        key = (fault, subject.kind.name, target.kind.name, manager, field.path if field else None)
+        kind, name = subject.kind.name, subject.name
+        if subject.families and not subject.kind.custom:
+            # Another shard may be watching its owner, and the silences of that hold here too.
+            kind, name = subject.families[0].absent_owner or (kind, name)
+        key = (fault, kind, target.kind.name, manager, field.path if field else None)
         shortlist = self._shortlists.get(key)
         if shortlist is None:
             if len(self._shortlists) >= self._MAX_REMEMBERED:
                 self._shortlists.clear()
-            shortlist = self._shortlists[key] = self._shortlist(fault, subject.kind, target.kind, manager, field)
+            shortlist = self._shortlists[key] = self._shortlist(fault, kind, target.kind.name, manager, field)
         if not shortlist:
             return False
-        return any(_matches_object(silence, record) for silence in shortlist for record in (subject, target))
+        objects = ((kind, subject.namespace, name), (target.kind.name, target.namespace, target.name))
+        return any(_matches_object(silence, *each) for silence in shortlist for each in objects)
 
     def _shortlist(
-        self, fault: Fault, subject: Kind, target: Kind, manager: str | None, field: Field | None
+        self, fault: Fault, subject: str, target: str, manager: str | None, field: Field | None
     ) -> Sequence[Silence]:
         """The silences that apply if they also match the object's namespace and name."""
         paths = [outer.path for outer in field.lineage()] if field else []

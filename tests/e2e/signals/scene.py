@@ -7,6 +7,8 @@ and hours pass without waiting.
 import json
 import time
 
+import pytest
+
 from exporter.assembly import Assembly
 from exporter.config import Config
 from exporter.kube.events import decode_item
@@ -15,8 +17,12 @@ from exporter.objects.intake import Intake
 from exporter.objects.state.judge import Judge
 from exporter.objects.state.profile import load_profiles
 from exporter.validation import validate
+from tests.lab import programs
 
 GROUP = "scenes.example.com"
+names_who_scales = pytest.mark.skipif(
+    programs.kubernetes_minor() < 29, reason="older servers may record no manager for a custom resource's /scale"
+)
 
 _WRITES = {"create", "patch", "patch_status", "put", "apply", "scale"}
 

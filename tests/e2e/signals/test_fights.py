@@ -1,6 +1,6 @@
 import pytest
 
-from tests.e2e.signals.scene import owned_by
+from tests.e2e.signals.scene import names_who_scales, owned_by
 from tests.lab import kinds
 
 
@@ -41,6 +41,7 @@ def test_new_values_and_a_change_of_ones_own_mind_are_no_reverts(scene, write):
     assert reverts(scene) == {}
 
 
+@names_who_scales
 def test_all_who_scale_are_one_writer_whom_another_can_undo(scene, widgets, write):
     for manager, replicas in zip(["hpa", "keda"] * 3, (2, 1, 2, 3, 4, 5), strict=True):
         widgets.by(manager).scale("a", replicas=replicas)
@@ -108,3 +109,14 @@ def test_silences(scene, write, silence):
         write("operator", path="/x/")
         write("gitops", path="/x")
     assert reverts(scene) == {}
+
+
+@pytest.mark.parametrize(("name", "silenced"), [("a", True), ("b", False)])
+def test_a_silence_holds_for_the_child_of_an_owner_that_only_another_shard_watches(scene, name, silenced):
+    accounts = scene.built_in(kinds.SERVICE_ACCOUNT)
+    scene.restart(silences=[{"kind": "Db.data.example", "name": name}])
+    owner = {"apiVersion": "data.example/v1", "kind": "Db", "metadata": {"name": "a", "uid": "1"}}
+    accounts.by("operator").create("robot", metadata=owned_by(owner))
+    for manager, tier in [("operator", "a"), ("policy", "b")] * 3:
+        accounts.by(manager).patch("robot", metadata={"labels": {"tier": tier}})
+    assert (fights(scene) == {}) is silenced

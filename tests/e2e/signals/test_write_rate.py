@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from tests.e2e.signals.scene import ready, stamp
+from tests.e2e.signals.scene import names_who_scales, ready, stamp
 from tests.lab import wait_for
 
 T = 1_700_000_000
@@ -115,6 +115,7 @@ def test_writes_that_leave_no_name_are_blamed_on_nobody(scene, widgets):
     assert writes(scene) == {("unknown", "spec", "content"): 2, ("unknown", "metadata", "content"): 2}
 
 
+@names_who_scales
 def test_writes_through_scale(scene, widgets):
     widgets.create("a", spec={"replicas": 1})
     for replicas in (2, 3, 4):
