@@ -51,7 +51,7 @@ spec:
     - expr: |-
         sum by (cluster, operator_namespace, operator, code) (
           label_replace(label_replace(label_replace(
-            rate(rest_client_requests_total{code=~"401|403", job!~"apiserver|kubelet|kube-.*"}[5m]),
+            rate(rest_client_requests_total{code=~"401|403", job!~"kubelet|(kube-)?apiserver|kube-(controller-manager|scheduler|proxy)"}[5m]),
             "operator_namespace", "$1", "namespace", "(.+)"),
             "operator", "$1", "job", "(.+)"),
             "operator", "$1", "pod", "(.+?)(-[bcdfghjklmnpqrstvwxz2456789]{6,10})?-([bcdfghjklmnpqrstvwxz2456789]{5}|[0-9]+)")
@@ -624,8 +624,9 @@ spec:
         severity: warning
     - alert: ReconcileExporterBlind
       annotations:
-        description: Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the exporter's
-          log give the reason.
+        description: 'Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the exporter''s
+          log give the reason. If it is forbidden, as for an operator installed later, run the command on the exporter''s
+          page: by default, reconcile-exporter rbac | kubectl apply -f -'
         runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
         summary: reconcile-exporter cannot watch {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}.
       expr: |-

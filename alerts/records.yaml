@@ -55,7 +55,7 @@
   expr: |
     sum by (cluster, %P, code) (
       label_replace(label_replace(label_replace(
-        rate(rest_client_requests_total{code=~"401|403", job!~"apiserver|kubelet|kube-.*"}[%request_window:t]),
+        rate(rest_client_requests_total{code=~"401|403", job!~"%kubernetes_jobs"}[%request_window:t]),
         "operator_namespace", "$1", "namespace", "(.+)"),
         "operator", "$1", "job", "(.+)"),
         "operator", "$1", "pod", "%pod_name")

@@ -32,6 +32,7 @@ _SHORTHANDS = {
     "object": "{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }}",
     "target": "{{ $labels.target_kind }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }}",
     "operator": f"The operator {_OPERATOR}",
+    "kubernetes_jobs": "kubelet|(kube-)?apiserver|kube-(controller-manager|scheduler|proxy)",
     # A workload's name, then a ReplicaSet's hash if any, then a random suffix or an ordinal.
     "pod_name": "(.+?)(-[bcdfghjklmnpqrstvwxz2456789]{6,10})?-([bcdfghjklmnpqrstvwxz2456789]{5}|[0-9]+)",
 }

@@ -258,7 +258,8 @@
   summary: "reconcile-exporter cannot watch %kind."
   description: >-
     Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the exporter's log give the
-    reason.
+    reason. If it is forbidden, as for an operator installed later, run the command on the exporter's page: by default,
+    reconcile-exporter rbac | kubectl apply -f -
 
 - alert: ReconcileExporterBlind
   severity: warning

@@ -151,8 +151,8 @@ def _blind_spots() -> list[Panel]:
     return [
         graph(
             "Failing watches",
-            "Failed attempts on kinds that no replica can watch. For the reason forbidden, run "
-            "`reconcile-exporter rbac | kubectl apply -f -`.",
+            "Failed attempts on kinds that no replica can watch. For the reason forbidden, the exporter's page "
+            "has the `reconcile-exporter rbac` command that grants them.",
             "ops",
             {f"{_KIND} {{{{reason}}}}": f"{errors} > 0 and on ({K}) {tables.blind(ALL)}"},
             width=HALF,

@@ -52,7 +52,9 @@ def _serve(flags: argparse.Namespace, config: Config, judge: Judge) -> int:
     audit = AuditReceiver(flags.audit_address, flags.audit_token_file, tls) if flags.audit_address else None
     protection = Protection(flags.web_config_file) if flags.web_config_file else None
     credentials = load_credentials(flags.kubeconfig, flags.context)
-    Daemon(credentials, _selection(flags, config), judge, config, protection).run(flags.listen_address, audit)
+    daemon = Daemon(credentials, _selection(flags, config), judge, config, protection, flags.grant_command)
+    daemon.run(flags.listen_address, audit)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
     return 0
 
 

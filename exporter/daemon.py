@@ -47,6 +47,7 @@ class Daemon:
         judge: Judge,
         config: Config,
         protection: Protection | None,
+        grant_command: str,
     ) -> None:
         self._credentials = credentials
         self._selection = selection
@@ -56,6 +57,7 @@ class Daemon:
         self._stalls = StallGuard()
         self._overseer = Overseer(self._assembly.read, self._index, Thresholds())
         self._protection = protection
+        self._grant_command = grant_command
         self._announced = False
 
     def run(self, address: Address, audit: AuditReceiver | None = None) -> None:
@@ -75,7 +77,7 @@ class Daemon:
         async with ApiClient(self._credentials, self._clock) as client:
             watcher = ClusterWatcher(client, self._selection, lambda *stream: Intake(index, *stream))
             registry = build_registry(self._overseer.read, self._clock)
-            app = build_app(registry, lambda: self._is_ready(watcher), self._overseer.overview)
+            app = build_app(registry, lambda: self._is_ready(watcher), self._overseer.overview, self._grant_command)
             app.middlewares.append(self._stalls.middleware)
             tls = self._protection.guard(app) if self._protection else None
             async with serving(app, address, tls) as bound, self._auditing(audit), asyncio.TaskGroup() as tasks:

@@ -11,6 +11,7 @@ from exporter.durations import Duration
 from exporter.text import printable
 
 PROGRAM = "reconcile-exporter"
+GRANT_COMMAND = f"{PROGRAM} rbac | kubectl apply -f -"
 
 _DESCRIPTION = """\
 Watches every custom resource in a cluster, and tells Prometheus which operator
@@ -139,6 +140,13 @@ def _add_serving_flags(parser: argparse.ArgumentParser) -> None:
         dest="web_config_file",
         metavar="FILE",
         help="TLS and basic authentication, in the format of other Prometheus exporters",
+    )
+    group.add_argument(
+        "--web.grant-command",
+        dest="grant_command",
+        metavar="TEXT",
+        default=GRANT_COMMAND,
+        help="what the page tells people to run for a forbidden kind; the chart sets it (default: %(default)s)",
     )
     group.add_argument(
         "--log.level", dest="log_level", type=str.lower, choices=logs.LEVELS, default="info", help="default: info"

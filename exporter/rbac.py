@@ -45,9 +45,13 @@ class Release(Struct, frozen=True):
         """What the chart calls its objects."""
         return self.name if PROGRAM in self.name else f"{self.name}-{PROGRAM}"
 
+    @property
+    def account(self) -> str:
+        return self.service_account or self.full_name
+
 
 def print_roles(credentials: Credentials, selection: Selection, canaries: Sequence[Canary], release: Release) -> int:
-    custom = asyncio.run(_custom_kinds(credentials, selection))
+    custom = asyncio.run(_custom_kinds(credentials, selection, release))
     roles = roles_for(selection, custom, canaries)
     yaml.safe_dump_all(_manifests(roles, release), sys.stdout, sort_keys=False, explicit_start=True)
     return 0
@@ -88,7 +92,6 @@ def _kind_of(canary: Canary, watched: Sequence[Resource], selection: Selection, 
 def _manifests(roles: Roles, release: Release) -> Iterator[dict[str, Any]]:
     # Not the name of the chart's own role, so neither Helm nor kubectl undoes the other.
     name = f"{release.full_name}:{release.namespace}:granted"
-    account = release.service_account or release.full_name
 
     def head(kind: str, namespace: str) -> dict[str, Any]:
         # Without the instance label, by which a GitOps tool would claim the object and prune it.
@@ -101,19 +104,32 @@ def _manifests(roles: Roles, release: Release) -> Iterator[dict[str, Any]]:
         yield head(kind, namespace) | {"rules": rules}
         yield head(f"{kind}Binding", namespace) | {
             "roleRef": {"apiGroup": _RBAC, "kind": kind, "name": name},
-            "subjects": [{"kind": "ServiceAccount", "name": account, "namespace": release.namespace}],
+            "subjects": [{"kind": "ServiceAccount", "name": release.account, "namespace": release.namespace}],
         }
 
 
-async def _custom_kinds(credentials: Credentials, selection: Selection) -> list[Resource]:
+async def _custom_kinds(credentials: Credentials, selection: Selection, release: Release) -> list[Resource]:
     """Found the way that the exporter will find them."""
     try:
         async with ApiClient(credentials, ServerClock()) as client:
-            return await (_from_discovery if selection.namespaces else _from_crds)(client, selection)
+            kinds = await (_from_discovery if selection.namespaces else _from_crds)(client, selection)
+            await _warn_if_not_installed(client, release)
+            return kinds
     except Failure as failure:
         if failure.reason is Reason.FORBIDDEN and not selection.namespaces:
             raise UserError("you may not list CRDs: ask a cluster admin, or pass --namespaces") from None
         raise UserError(f"cannot find the cluster's custom kinds: {failure.detail} ({failure.reason})") from None
+
+
+async def _warn_if_not_installed(client: ApiClient, release: Release) -> None:
+    """kubectl would bind an account that does not exist, and report success."""
+    try:
+        await client.request("GET", f"/api/v1/namespaces/{release.namespace}/serviceaccounts/{release.account}")
+    except Failure as failure:
+        if failure.reason is Reason.NOT_FOUND:
+            missing = f"there is no ServiceAccount {release.account} in the namespace {release.namespace}"
+            advice = "if the exporter is installed elsewhere, pass --release-namespace, --release or --service-account"
+            print(f"{PROGRAM}: {missing}: {advice}", file=sys.stderr)
 
 
 async def _from_crds(client: ApiClient, selection: Selection) -> list[Resource]:

@@ -20,8 +20,10 @@ tests:
               namespace: monitoring
             exp_annotations:
               summary: reconcile-exporter cannot watch Database.example.com.
-              description: Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the
-                exporter's log give the reason.
+              description: >-
+                Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the exporter's log
+                give the reason. If it is forbidden, as for an operator installed later, run the command on the
+                exporter's page: by default, reconcile-exporter rbac | kubectl apply -f -
               runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
 
   - name: a canary cannot be changed

@@ -82,7 +82,8 @@ serviceMonitor:
   enabled: auto
   labels: {}
   interval: 30s
-  scrapeTimeout: 10s
+  # Default: Prometheus's own. No longer than the interval.
+  scrapeTimeout: ""
   # With web.basicAuthUsers: a Secret with the keys `username` and `password`.
   basicAuthSecret: ""
   # Default with web.tlsSecret: trust its ca.crt, for the name SERVICE.NAMESPACE.svc.
@@ -146,7 +147,8 @@ prometheusRule:
   # auto: as for the ServiceMonitor.
   enabled: auto
   labels: {}
-  # Added to every alert.
+  # Added to every alert. Not `cluster`, nor any other that the rules match on: give that to the series, or to
+  # Prometheus as an external label.
   alertLabels: {}
   # Names of alerts to leave out.
   disabled: []

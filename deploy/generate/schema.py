@@ -45,7 +45,7 @@ _TEXT = {"type": "string"}
 _NAME = _text(rf"{_WORD}(\.{_WORD})*")
 _NAME_OR_NONE = _text(rf"|{_WORD}(\.{_WORD})*")
 _LABELS = _map({"type": ["string", "number", "boolean", "null"]})
-_DURATION = _text("([0-9]+(ms|[wdhms]))+")
+_DURATION = "([0-9]+(ms|[wdhms]))+"
 # Passed on as it is, for the API server to check.
 _OBJECT = {"type": "object"}
 _OBJECTS = _list(_OBJECT)
@@ -103,8 +103,8 @@ def values_schema() -> Schema:
         serviceMonitor=_whole(
             enabled=_AUTO,
             labels=_LABELS,
-            interval=_DURATION,
-            scrapeTimeout=_DURATION,
+            interval=_text(_DURATION),
+            scrapeTimeout=_text(f"|{_DURATION}"),
             basicAuthSecret=_NAME_OR_NONE,
             tlsConfig=_OBJECT,
             relabelings=_OBJECTS,

@@ -190,6 +190,7 @@ spec:
         args:
         - --web.listen-address=:9741
         - --config.file=/etc/reconcile-exporter/config/config.yaml
+        - --web.grant-command=reconcile-exporter rbac | kubectl apply -f -
         - --log.level=info
         - --log.format=logfmt
         ports:

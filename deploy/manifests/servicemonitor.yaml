@@ -19,7 +19,6 @@ spec:
   endpoints:
   - port: metrics
     interval: 30s
-    scrapeTimeout: 10s
     relabelings:
     - action: replace
       sourceLabels:

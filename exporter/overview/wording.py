@@ -9,13 +9,12 @@ from exporter.overview.model import BlindSpot, Overview, Standing, Suspect, Unit
 
 LISTING = "listing"
 CANARY = "canary"
-GRANT_COMMAND = "reconcile-exporter rbac | kubectl apply -f -"
 NO_FOR = "An alert also waits some minutes before it fires: its 'for' cannot be applied here."
 
 _CAUSES: dict[str, str] = {
     LISTING: "The list is still running.",
     CANARY: "The canary is not found or cannot be changed, so the operator's watch is not tested.",
-    Reason.FORBIDDEN: "The rights to list and watch are missing. To grant them to the exporter's ServiceAccount:",
+    Reason.FORBIDDEN: "The rights to list and watch are missing.",
     Reason.UNREACHABLE: "The API server cannot be reached. Check the network, and the kubeconfig's context.",
     Reason.TLS: "TLS with the API server failed. Check the kubeconfig's certificates.",
     Reason.CREDENTIALS: "The credentials cannot be loaded. Check the token file or the exec plugin.",

@@ -63,7 +63,7 @@ def _cells(suspect: Suspect) -> tuple[str, ...]:
 def _blind(reason: str, kinds: Sequence[str]) -> Iterator[str]:
     yield f"Blind to {wording.count(len(kinds), 'kind')} ({reason}). {wording.cause(reason)}"
     if reason == Reason.FORBIDDEN:
-        yield f"    {wording.GRANT_COMMAND}"
+        yield "  Pass --namespaces with those that you may read, or use a --context with more rights."
     names = ", ".join(map(printable, kinds[:_BLIND_KINDS_SHOWN]))
     if len(kinds) > _BLIND_KINDS_SHOWN:
         names += f" and {len(kinds) - _BLIND_KINDS_SHOWN:,} more, which -o json lists"

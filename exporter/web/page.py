@@ -28,7 +28,7 @@ _OPERATOR_COLUMNS = ("Operator", "Findings", " Ready pods", "Kinds")
 _KIND_COLUMNS = ("Kind and operator", "Findings", "Objects", " Reconciles", " Writes", " Watch lag", " Rollout age")
 
 
-def render(overview: Overview, *, ready: bool) -> str:
+def render(overview: Overview, *, ready: bool, grant_command: str) -> str:
     headline = wording.headline(overview) if ready else "Starting: the first lists are still running"
     head = tag("head", _META, tag("title", f"{headline} - reconcile-exporter"), tag("style", Html(_STYLE)))
     # Relative links also work behind a proxy that adds a prefix.
@@ -36,7 +36,12 @@ def render(overview: Overview, *, ready: bool) -> str:
     header = tag("header", tag("span", tag("b", "reconcile-exporter "), tag("span.muted", __version__)), links)
     tone = "bad" if overview.faults or (ready and overview.saw_nothing) else "warn" if overview.blind else "good"
     verdict = tag(f"div.verdict.{tone}", tag("h1", headline), tag("p", wording.coverage(overview)))
-    sections = (_suspects(overview), _blind_spots(overview), _operators(overview.operators), _kinds(overview.kinds))
+    sections = (
+        _suspects(overview),
+        _blind_spots(overview, grant_command),
+        _operators(overview.operators),
+        _kinds(overview.kinds),
+    )
     read_at = datetime.fromtimestamp(overview.read_at, UTC)
     footer = tag(
         "footer", f"Read at {read_at:%Y-%m-%d %H:%M:%S} UTC, and judged by the default thresholds. ", wording.NO_FOR
@@ -72,15 +77,16 @@ def _operator(qualified: str) -> Content:
     return _name(name), tag("small", _name(namespace))
 
 
-def _blind_spots(overview: Overview) -> Html | None:
+def _blind_spots(overview: Overview, grant_command: str) -> Html | None:
     if not overview.blind:
         return None
+    advice = (tag("p", "To grant them to the exporter's ServiceAccount:"), tag("pre", grant_command))
     cards = (
         tag(
             "div.card.padded",
             tag("h3", _pill("warn", reason), wording.count(len(kinds), "kind")),
             tag("p", wording.cause(reason)),
-            tag("pre", wording.GRANT_COMMAND) if reason == Reason.FORBIDDEN else None,
+            advice if reason == Reason.FORBIDDEN else None,
             _names(kinds[:_NAMES_UNFOLDED]),
             _folded_names("more", kinds[_NAMES_UNFOLDED:]),
         )

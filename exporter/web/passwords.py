@@ -8,6 +8,8 @@ from collections.abc import Mapping
 
 import bcrypt
 
+from exporter.threads import in_daemon_thread
+
 MAX_WAITING = 32
 # bcrypt reads no further, and the tools that make hashes cut a password there.
 _PASSWORD_BYTES = 72
@@ -50,7 +52,9 @@ class Passwords:
         try:
             async with self._hashing:
                 if digest not in self._passed:
-                    matches = await asyncio.to_thread(bcrypt.checkpw, password, self.hashes.get(user, self._decoy))
+                    matches = await in_daemon_thread(
+                        lambda: bcrypt.checkpw(password, self.hashes.get(user, self._decoy))
+                    )
                     if matches and user in self.hashes:
                         self._passed.add(digest)
         finally:

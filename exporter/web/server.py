@@ -20,7 +20,9 @@ _FOR_BROWSERS = {
 }
 
 
-def build_app(registry: Registry, is_ready: Callable[[], bool], overview: Callable[[], Overview]) -> web.Application:
+def build_app(
+    registry: Registry, is_ready: Callable[[], bool], overview: Callable[[], Overview], grant_command: str
+) -> web.Application:
     async def metrics(_: web.Request) -> web.Response:
         # On the event loop, so that a scrape never sees an event half taken in.
         response = web.Response(body=registry.render(), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
@@ -37,7 +39,7 @@ def build_app(registry: Registry, is_ready: Callable[[], bool], overview: Callab
 
     async def root(_: web.Request) -> web.Response:
         ready = is_ready()
-        text = page.render(overview(), ready=ready)
+        text = page.render(overview(), ready=ready, grant_command=grant_command)
         response = web.Response(text=text, content_type="text/html", headers=_FOR_BROWSERS)
         response.enable_compression()
         return response

@@ -32,7 +32,7 @@ class Rig:
         self.now = START
         self.assembly = Assembly(config or Config(), Judge(load_profiles(())), lambda: self.now)
         overseer = Overseer(self.assembly.read, self.assembly.index, Thresholds())
-        app = build_app(build_registry(overseer.read, lambda: self.now), lambda: True, overseer.overview)
+        app = build_app(build_registry(overseer.read, lambda: self.now), lambda: True, overseer.overview, "")
         self._request = make_mocked_request("GET", "/metrics", app=app)
         self._route = asyncio.run(app.router.resolve(self._request))
         self._intakes = {}

@@ -37,6 +37,10 @@ def kubernetes_version():
     return os.environ.get("LAB_KUBERNETES_VERSION") or DEFAULT_KUBERNETES_VERSION
 
 
+def kubernetes_minor():
+    return int(kubernetes_version().split(".")[1])
+
+
 def cache_directory():
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "reconcile-exporter-lab"
 

@@ -47,13 +47,16 @@ spec:
       containers:
         - name: exporter
           {{- with $values.image }}
-          {{- $version := empty .digest | ternary (printf ":%v" (.tag | default $.Chart.AppVersion)) (print "@" .digest) }}
+          {{- /* A values file gives a number as a float, which would print with an exponent. */}}
+          {{- $tag := kindIs "float64" .tag | ternary (int64 .tag) .tag }}
+          {{- $version := empty .digest | ternary (printf ":%v" ($tag | default $.Chart.AppVersion)) (print "@" .digest) }}
           image: {{ print .repository $version | quote }}
           imagePullPolicy: {{ .pullPolicy }}
           {{- end }}
           args:
             - --web.listen-address=:9741
             - --config.file=/etc/reconcile-exporter/config/config.yaml
+            - {{ print "--web.grant-command=" (include "reconcile-exporter.grantCommand" $) | quote }}
             - --log.level={{ $values.log.level }}
             - --log.format={{ $values.log.format }}
             {{- if $values.shards }}

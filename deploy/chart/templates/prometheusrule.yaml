@@ -1,6 +1,12 @@
 {{- if include "reconcile-exporter.alerted" . }}
 {{- $values := .Values.prometheusRule }}
 {{- $groups := (include "reconcile-exporter.rules" . | fromYaml).groups }}
+{{- range $label := keys ($values.alertLabels | default dict) | sortAlpha }}
+  {{- /* A firing alert is matched against its series, which would lack the label. */}}
+  {{- if regexMatch (printf `(by|on) \(([a-z_]+, )*%s[,)]` (regexQuoteMeta $label)) (toJson $groups) }}
+    {{- fail (printf "prometheusRule.alertLabels.%s: the rules match on this label. Set it in serviceMonitor.relabelings, or as an external label of Prometheus" $label) }}
+  {{- end }}
+{{- end }}
 {{- range $group := $groups }}
   {{- $kept := list }}
   {{- range .rules }}

@@ -16,7 +16,9 @@ spec:
   endpoints:
     - port: metrics
       interval: {{ $monitor.interval }}
-      scrapeTimeout: {{ $monitor.scrapeTimeout }}
+      {{- with $monitor.scrapeTimeout }}
+      scrapeTimeout: {{ . }}
+      {{- end }}
       {{- with .Values.web.tlsSecret }}
       {{- $serverName := printf "%s.%s.svc" (include "reconcile-exporter.service" $) $.Release.Namespace }}
       {{- $trust := dict "serverName" $serverName "ca" (dict "secret" (dict "name" . "key" "ca.crt")) }}

@@ -29,18 +29,28 @@ def subjects(manifests):
 def test_the_command_and_the_chart_grant_the_same(site, config, namespaces):
     values = {"config": config, "rbac": {"lookup": True}}
     charted = Manifests(site.helm("template", "ops", "deploy/chart", "--dry-run=server", "-n", "tools", values=values))
-    printed = Manifests(site.run(f"{WITH_CONFIG} --release ops --release-namespace tools", stdin=json.dumps(config)))
+    command = f"{WITH_CONFIG} --release ops --release-namespace tools"
+    printed = Manifests(site.shell(command, stdin=json.dumps(config)).stdout)
     assert printed.rules() == charted.rules()
     assert printed.rules().keys() == namespaces
     assert subjects(printed) == subjects(charted)
     assert not {each["metadata"]["name"] for each in printed} & {each["metadata"]["name"] for each in charted}
 
 
+def test_it_warns_where_there_is_no_such_install(site):
+    result = site.shell("reconcile-exporter rbac --release-namespace nowhere")
+    assert "no ServiceAccount reconcile-exporter in the namespace nowhere" in result.stderr
+    assert (result.returncode, len(subjects(Manifests(result.stdout)))) == (0, 1)
+
+
 def test_a_crd_in_a_built_in_group_opens_nothing_else_in_it(site):
     crds = site.admin.resource(kinds.CRD)
     crd = site.define_under_k8s_io("Extra", "certificates.k8s.io")
     try:
-        outputs = site.run("reconcile-exporter rbac"), site.helm("template", "deploy/chart", "--dry-run=server")
+        outputs = (
+            site.shell("reconcile-exporter rbac").stdout,
+            site.helm("template", "deploy/chart", "--dry-run=server"),
+        )
     finally:
         crds.delete(crd)
         wait_for(lambda: not crds.find(crd))
@@ -49,6 +59,7 @@ def test_a_crd_in_a_built_in_group_opens_nothing_else_in_it(site):
 
 
 def test_flags_count_before_and_after_the_command(site):
+    site.plane.service_account_token("mine", site.namespace("monitoring"))
     printed = Manifests(site.run("reconcile-exporter --namespaces a rbac --include 'Topic.*' --service-account mine"))
     assert [rule["resources"] for rule in printed.rules()["a"] if "example" in rule["apiGroups"][0]] == [["topics"]]
     assert subjects(printed) == [[{"kind": "ServiceAccount", "name": "mine", "namespace": "monitoring"}]]

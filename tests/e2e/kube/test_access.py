@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from exporter.kube.client import ApiClient
 from exporter.kube.clock import ServerClock
 from exporter.kube.credentials import load_credentials
 from exporter.kube.failures import Failure
+from exporter.kube.selection import Selection
 from tests.e2e.kube.tools import Account, is_running, write
 from tests.lab import free_port, kinds
 from tests.unit.kube.recording import QUICK, Watching, only, until
@@ -215,3 +217,14 @@ uvloop.run(main())
         finally:
             process.kill()
     until(lambda: not is_running(sleeper))
+
+
+@pytest.mark.parametrize("reason", ["forbidden", "unreachable"])
+def test_retries_slow_down(plane, reason):
+    server = f"https://127.0.0.1:{free_port()}" if reason == "unreachable" else plane.url
+    timings = replace(QUICK, longest_retry=30)
+    started = time.monotonic()
+    with Watching(Account(plane, "kube-calm").kubeconfig(server=server), Selection(), timings) as watching:
+        watching.sink("Pod").wait_down(reason, times=7)
+    # Six waits that double, each at least half its ceiling. A slow machine only adds to them.
+    assert time.monotonic() - started > timings.first_retry * (2**6 - 1) / 2

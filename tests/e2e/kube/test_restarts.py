@@ -40,12 +40,15 @@ def test_counts_stay_exact_across_restarts_of_etcd_and_the_api_server(uncached, 
     with Watching(uncached.kubeconfig(), only(f"*.{group}")) as watching:
         sink = watching.sink("Widget").wait_up()
         versions = write(widgets, "a", range(5))
-        # The lab's etcd does not sync, so it is stopped in good order.
-        uncached.etcd.process.stop(grace=1)
-        uncached.etcd.start()
-        until(lambda: uncached.client().serves(widgets.kind.path()))
-        versions += write(widgets, "a", range(5, 10))
-        until(lambda: sink.versions, lambda seen: seen == versions)
+        # The lab's etcd does not sync, so it is first stopped in good order, to come back as one that does.
+        etcd = uncached.etcd.process
+        etcd.command.remove("--unsafe-no-fsync")
+        for end, numbers in ((lambda: etcd.stop(grace=1), range(5, 8)), (etcd.kill, range(8, 10))):
+            end()
+            uncached.etcd.start()
+            until(lambda: uncached.client().serves(widgets.kind.path()))
+            versions.extend(write(widgets, "a", numbers))
+            until(lambda: sink.versions, lambda seen: seen == versions)
         uncached.stop_apiserver()
         sink.wait_down("unreachable")
         uncached.start_apiserver()

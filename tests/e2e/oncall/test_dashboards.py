@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.e2e.oncall.replay import ONE, REPLICAS, SPLIT, Replay
+from tests.lab import programs
 from tests.lab.incidents.tiers import PLAIN
 from tests.unit.dashboards.grafana import (
     FLEET,
@@ -22,10 +23,13 @@ from tests.unit.dashboards.grafana import (
 from tests.unit.dashboards.names import APISERVER_METRICS
 
 OPERATORS = "Operators, worst first"
+NOT_SERVED = {"authorization_attempts_total"} if programs.kubernetes_minor() < 28 else set()
 
 
 def ask(prometheus, moment, query, **values):
     """The labels and the last value of each series that has a number to show."""
+    if NOT_SERVED and query.panel["title"] == "Denied requests":
+        pytest.skip("this server does not count denials")
     if query.target.get("instant"):
         found = prometheus.api("query", query=query.filled(**values), time=moment)["result"]
     else:
@@ -155,4 +159,4 @@ def test_replicas_and_split_instances_give_the_figures_of_one(query, night, repl
 
 def test_the_api_server_has_the_metrics_that_rules_and_panels_name(night):
     text = night.run.plane.client().send("GET", "/metrics").data.decode()
-    assert set(re.findall(r"^# TYPE (\w+)", text, re.MULTILINE)) >= APISERVER_METRICS
+    assert set(re.findall(r"^# TYPE (\w+)", text, re.MULTILINE)) >= APISERVER_METRICS - NOT_SERVED

@@ -107,7 +107,7 @@ def test_blind_is_not_healthy(plane, shop):
     assert result.returncode == 3
     assert "no sign of health" in result.stderr
     assert f"Order.{shop.group}" in result.stdout
-    assert "reconcile-exporter rbac | kubectl apply -f -" in result.stdout
+    assert "Pass --namespaces" in result.stdout
 
     plane.grant("half-blind", [shop.group], ["carts"])
     result = report(plane.kubeconfig("half-blind"), f"*.{shop.group}", "--duration=0s")

@@ -97,6 +97,19 @@ def test_a_list_or_map_whose_content_is_commented_out_is_empty():
     assert render(values=values) == render()
 
 
+def test_the_page_is_given_the_command_that_grants_this_install():
+    (container,) = render("--namespace=tools").one("Deployment")["spec"]["template"]["spec"]["containers"]
+    (command,) = [argument for argument in container["args"] if argument.startswith("--web.grant-command=")]
+    assert command.endswith(" --release-namespace tools | kubectl apply -f -")
+
+
+def test_a_tag_that_is_a_number_stays_whole():
+    (container,) = render(values={"image": {"tag": 20261225}}).one("Deployment")["spec"]["template"]["spec"][
+        "containers"
+    ]
+    assert container["image"] == "reconcile-exporter:20261225"
+
+
 def test_a_network_policy_with_no_peers_admits_nobody():
     policy = render(values={"networkPolicy": {"enabled": True, "metricsFrom": []}}).one("NetworkPolicy")["spec"]
     assert policy["ingress"] == []
@@ -114,6 +127,7 @@ def test_a_network_policy_with_no_peers_admits_nobody():
         ({"extraArgs": ["--namespaces=shop"]}, "extraArgs"),
         ({"prometheusRule": {"thresholds": {"rollout_after": "soon"}}}, "rollout_after"),
         ({"prometheusRule": {"disabled": ["OperatorHotloop"]}}, "OperatorHotLoop"),
+        ({"prometheusRule": {"enabled": True, "alertLabels": {"cluster": "prod"}}}, "external label"),
         ({"rbac": {"groups": ["*"]}}, "groups"),
         ({"rbac": {"groups": [""]}}, "groups"),
         ({"rbac": {"groups": ["apps"]}}, "groups"),

@@ -114,7 +114,7 @@ def test_a_kind_can_be_blind_in_one_namespace(rig):
 def test_a_thousand_empty_kinds_are_one_fold(rig):
     for number in range(1000):
         rig.stream(f"Kind{number}").up()
-    html = page.render(rig.after(0), ready=True)
+    html = page.render(rig.after(0), ready=True, grant_command="")
     assert "<summary>1,000 without objects</summary>" in html
     assert "<tr" not in html
 
