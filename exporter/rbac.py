@@ -51,9 +51,14 @@ class Release(Struct, frozen=True):
 
 
 def print_roles(credentials: Credentials, selection: Selection, canaries: Sequence[Canary], release: Release) -> int:
-    custom = asyncio.run(_custom_kinds(credentials, selection, release))
+    custom, lacks_account = asyncio.run(_look_up(credentials, selection, release))
     roles = roles_for(selection, custom, canaries)
     yaml.safe_dump_all(_manifests(roles, release), sys.stdout, sort_keys=False, explicit_start=True)
+    if lacks_account:
+        # kubectl would bind it all the same, and report success.
+        missing = f"there is no ServiceAccount {release.account} in the namespace {release.namespace}"
+        advice = "if the exporter is installed elsewhere, pass --release-namespace, --release or --service-account"
+        print(f"{PROGRAM}: {missing}: {advice}", file=sys.stderr)
     return 0
 
 
@@ -108,28 +113,24 @@ def _manifests(roles: Roles, release: Release) -> Iterator[dict[str, Any]]:
         }
 
 
-async def _custom_kinds(credentials: Credentials, selection: Selection, release: Release) -> list[Resource]:
-    """Found the way that the exporter will find them."""
+async def _look_up(credentials: Credentials, selection: Selection, release: Release) -> tuple[list[Resource], bool]:
+    """The custom kinds, found the way that the exporter will find them, and whether its account is absent."""
     try:
         async with ApiClient(credentials, ServerClock()) as client:
             kinds = await (_from_discovery if selection.namespaces else _from_crds)(client, selection)
-            await _warn_if_not_installed(client, release)
-            return kinds
+            return kinds, await _lacks_account(client, release)
     except Failure as failure:
         if failure.reason is Reason.FORBIDDEN and not selection.namespaces:
             raise UserError("you may not list CRDs: ask a cluster admin, or pass --namespaces") from None
         raise UserError(f"cannot find the cluster's custom kinds: {failure.detail} ({failure.reason})") from None
 
 
-async def _warn_if_not_installed(client: ApiClient, release: Release) -> None:
-    """kubectl would bind an account that does not exist, and report success."""
+async def _lacks_account(client: ApiClient, release: Release) -> bool:
     try:
         await client.request("GET", f"/api/v1/namespaces/{release.namespace}/serviceaccounts/{release.account}")
     except Failure as failure:
-        if failure.reason is Reason.NOT_FOUND:
-            missing = f"there is no ServiceAccount {release.account} in the namespace {release.namespace}"
-            advice = "if the exporter is installed elsewhere, pass --release-namespace, --release or --service-account"
-            print(f"{PROGRAM}: {missing}: {advice}", file=sys.stderr)
+        return failure.reason is Reason.NOT_FOUND
+    return False
 
 
 async def _from_crds(client: ApiClient, selection: Selection) -> list[Resource]:
