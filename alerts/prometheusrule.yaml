@@ -114,7 +114,10 @@ spec:
           )
           or on (cluster, operator_namespace, operator) (
             label_replace(
-              sum without (reason) (increase(reconcile_operator_restarts_total[30m])) >= 3,
+              sum without (reason) (
+                changes(reconcile_operator_restarts_total{reason="unknown"}[30m])
+                or increase(reconcile_operator_restarts_total[30m])
+              ) >= 3,
               "namespace", "$1", "operator_namespace", "(.+)"
             )
           )

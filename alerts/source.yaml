@@ -29,7 +29,12 @@
 - alert: OperatorRestarting
   severity: warning
   by: "%P"
-  when: sum without (reason) (increase(reconcile_operator_restarts_total[%restart_window:t])) >= %restarts
+  # A node's reboot restarts every container at once, for an unknown reason: that is one restart.
+  when: |
+    sum without (reason) (
+      changes(reconcile_operator_restarts_total{reason="unknown"}[%restart_window:t])
+      or increase(reconcile_operator_restarts_total[%restart_window:t])
+    ) >= %restarts
   for: "%confirm_for:t"
   while: increase(reconcile_operator_restarts_total[%restart_window:t]) > 0
   summary: "%operator keeps restarting."

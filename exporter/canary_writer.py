@@ -47,7 +47,7 @@ class CanaryWriter:
                 self._note(await self._write(record))
 
     async def _write(self, record: Record) -> str:
-        patch = self._probe.patch(self._clock())
+        before, patch = self._probe.value, self._probe.patch(self._clock())
         try:
             answer = await self._client.request(
                 "PATCH",
@@ -56,13 +56,13 @@ class CanaryWriter:
                 body=msgspec.json.encode(patch),
                 content_type="application/merge-patch+json",
             )
-            version = decode_item(answer).metadata.resource_version
+            after = self._probe.value_in(decode_item(answer))
         except Failure as failure:
             return "conflict" if failure.code == _CONFLICT else failure.reason.value
         except ValueError:
             return "malformed"
         # A webhook that turns the change back leaves the operator nothing to answer.
-        return "no_change" if version == patch["metadata"]["resourceVersion"] else "ok"
+        return "no_change" if after == before else "ok"
 
     def _note(self, result: str) -> None:
         self._results[result] += 1
@@ -74,4 +74,6 @@ class CanaryWriter:
             log.warning("Cannot change the canary %s: %s", self._name, result)
         elif self._probe.broken and not broken:
             log.info("The canary %s can be changed again", self._name)
+            # A write that was turned back may have shown in the watch, and asked for nothing.
+            self._probe.waiting_since = self._probe.waiting_since and self._clock()
         self._probe.broken = broken

@@ -40,3 +40,16 @@ tests:
       - expr: sum(count_over_time(ALERTS{alertname="OperatorRestarting", alertstate="firing"}[3h]))
         eval_time: 120m
         exp_samples: []
+
+  - name: a reboot restarts all containers at once, unlike a crash loop of unknown cause
+    interval: 1m
+    input_series:
+      - series: reconcile_operator_restarts_total{operator_namespace="a", operator="rebooted", reason="unknown"}
+        values: 0+0x10 1 4+0x30
+      - series: reconcile_operator_restarts_total{operator_namespace="a", operator="crashing", reason="unknown"}
+        values: 0+1x40
+    promql_expr_test:
+      - expr: group by (operator) (ALERTS{alertname="OperatorRestarting"})
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{operator="crashing"}', value: 1}

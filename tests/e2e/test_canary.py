@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.lab import Exporter, wait_for
+from tests.lab.webhook import Webhook
 
 GROUP = "canary.example.com"
 WRITES = "reconcile_exporter_canary_writes_total"
@@ -67,3 +68,17 @@ def test_a_write_that_fails_is_the_exporters_problem_and_recovers(plane, topics)
         assert exporter.scrape().value(UP, object_name="misspelt") == 0
         assert exporter.log.count(f"Cannot change the canary Topic.{GROUP} default/refused: forbidden") == 1
         assert exporter.log.count("default/absent is not among the watched objects") == 1
+
+
+def test_a_change_that_a_webhook_turns_back_is_no_change_even_if_the_version_moves(plane, topics):
+    def turn_back_and_stamp(new, old):
+        new["spec"] = old["spec"]
+        new["metadata"]["annotations"] = {"seen": old["metadata"]["resourceVersion"]}
+
+    guarded = topics.within(plane.client().namespace("canary-guarded"))
+    guarded.create("guarded", spec={"note": "fixed"})
+    with Webhook(plane, guarded, turn_back_and_stamp) as webhook:
+        webhook.wait_until_called(lambda: guarded.patch("guarded", spec={"note": "fixed"}))
+        with exporter_for(plane.kubeconfig(), {"name": "guarded", "namespace": "canary-guarded"}) as exporter:
+            scrape = wait_for(exporter.scrape, lambda scrape: scrape.value(WRITES, result="no_change"))
+            assert (scrape.value(UP), scrape.value("reconcile_watch_lag_seconds")) == (0, 0)

@@ -132,7 +132,10 @@ groups:
         )
         or on (cluster, operator_namespace, operator) (
           label_replace(
-            sum without (reason) (increase(reconcile_operator_restarts_total[@{restart_window:t}])) >= @{restarts},
+            sum without (reason) (
+              changes(reconcile_operator_restarts_total{reason="unknown"}[@{restart_window:t}])
+              or increase(reconcile_operator_restarts_total[@{restart_window:t}])
+            ) >= @{restarts},
             "namespace", "$1", "operator_namespace", "(.+)"
           )
         )

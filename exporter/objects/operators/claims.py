@@ -101,4 +101,6 @@ def _weigh(holdings: frozenset[_Holding], groups: Mapping[str, Mapping[str, Kind
             rights = anywhere if resource.namespaced else everywhere
             if (precision := rights.precision(resource)) is not None:
                 personal, cluster_wide = (some.precision(resource) is not None for some in (own, everywhere))
+                # Without a status subresource many may write the kind, and only their reach tells them apart.
+                cluster_wide |= everywhere.unlimited and not resource.status_subresource
                 yield kinds[plural], Evidence(rights.may_watch(resource), personal, precision, cluster_wide)

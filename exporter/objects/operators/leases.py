@@ -15,6 +15,8 @@ from exporter.objects.times import moment
 
 _NODE_HEARTBEATS = "kube-node-lease"
 _USUAL_DURATION = 15
+# Elections last seconds, or a few minutes at most.
+_LONGEST_TERM = 300
 _LONGEST_HOLDER = 512
 # The server cuts a generated name's stem here, and adds five random letters.
 _LONGEST_STEM = 58
@@ -42,10 +44,18 @@ class Lease(Struct, eq=False, gc=False):
     duration: int = _USUAL_DURATION
     owner: WorkloadKey | None = None
     leader_changes: int = 0
+    held: bool = False
+    # Whether any holder has renewed it, as every leader does.
+    was_renewed: bool = False
+
+    @property
+    def is_mere_lock(self) -> bool:
+        return self.duration > _LONGEST_TERM or not (self.held or self.was_renewed)
 
 
 def in_use(leases: Sequence[Lease]) -> list[Lease]:
-    """Leaves out those that ran out while their operator went on renewing another, as after a lock is renamed."""
+    """Leaves out mere locks, and those that ran out while their operator went on renewing another."""
+    leases = [lease for lease in leases if not lease.is_mere_lock]
     latest = max((lease.renewed or 0 for lease in leases), default=0)
     return [lease for lease in leases if lease.renewed and lease.renewed + lease.duration >= latest]
 
@@ -68,6 +78,8 @@ class Leases:
         lease.renewed = moment(spec.renew_time or spec.acquire_time, now)
         lease.duration = max(spec.lease_duration_seconds or 0, _USUAL_DURATION)
         holder = (spec.holder_identity or "")[:_LONGEST_HOLDER]
+        lease.held = bool(holder)
+        lease.was_renewed |= lease.held and spec.renew_time not in (None, spec.acquire_time)
         if holder and holder != lease.holder:
             lease.leader_changes += lease.owner is not None
             lease.holder = holder

@@ -26,6 +26,8 @@ Target = tuple[str, str]
 class Rights(NamedTuple):
     writes: frozenset[Target]
     watches: frozenset[Target]
+    # To write and watch everything. That makes no operator, but says how far one's reach goes.
+    unlimited: bool = False
 
     def may_watch(self, kind: Resource) -> bool:
         return any((group, name) in self.watches for group in (kind.group, ANY) for name in (kind.plural, ANY))
@@ -62,6 +64,7 @@ def read_rights(rules: Raw | None) -> Rights | None:
     """None for a role that says nothing of custom kinds."""
     writes: set[Target] = set()
     watches: set[Target] = set()
+    unlimited = False
     for rule in _RULES.read(rules):
         # Rights to named objects are those of an instance's own agent.
         if rule is None or rule.resource_names or not rule.verbs:
@@ -73,13 +76,15 @@ def read_rights(rules: Raw | None) -> Rights | None:
             writes.update(target for target in targets if target[0] != ANY)
         if not _WATCH_VERBS.isdisjoint(rule.verbs):
             watches.update(targets)
-    return _shared(Rights(frozenset(writes), frozenset(watches))) if writes or watches else None
+            unlimited |= (ANY, ANY) in targets and not _WRITE_VERBS.isdisjoint(rule.verbs)
+    return _shared(Rights(frozenset(writes), frozenset(watches), unlimited)) if writes or watches else None
 
 
 def combined(several: Iterable[Rights]) -> Rights:
     nothing: frozenset[Target] = frozenset()
     each = list(several)
-    return Rights(nothing.union(*(one.writes for one in each)), nothing.union(*(one.watches for one in each)))
+    writes, watches = nothing.union(*(one.writes for one in each)), nothing.union(*(one.watches for one in each))
+    return Rights(writes, watches, any(one.unlimited for one in each))
 
 
 def _may_be_custom(group: str) -> bool:

@@ -13,6 +13,7 @@ from exporter.durations import Duration
 from exporter.kube.model import Item
 from exporter.objects.facts import Event, Part, Sighting, Write
 from exporter.objects.managers import is_bystander
+from exporter.objects.ordering import stored_later
 from exporter.objects.pending.echoes import Echoes
 from exporter.objects.pending.evidence import Answered, Evidence
 from exporter.objects.records import AT_REST, LEASE, Kind, Record
@@ -72,15 +73,18 @@ class Probe:
         self.version = ""
         self.changed_at = 0.0
         self.waiting_since: float | None = None
-        self.echoes = Echoes()
+        self.echoes = Echoes(canary.interval.seconds)
+        # The version of the latest work on a child, which may arrive before the change that it answers.
+        self.child_work: str | None = None
         # The last attempt to change it failed, so its silence proves nothing.
         self.broken = False
-        self._turn = 0
+        self.value: Any = None
 
     def patch(self, now: float) -> dict[str, Any]:
         """A merge patch that the server refuses if somebody else, such as another replica, wrote first."""
         choices = self.canary.choices
-        change: Any = choices[self._turn % len(choices)] if choices else f"canary-{int(now)}"
+        turn = choices.index(self.value) + 1 if self.value in choices else 0
+        change: Any = choices[turn % len(choices)] if choices else f"canary-{int(now)}"
         for key in reversed(self.canary.keys):
             change = {key: change}
         return {**change, "metadata": {**change.get("metadata", {}), "resourceVersion": self.version}}
@@ -90,11 +94,9 @@ class Probe:
         for entry in item.metadata.managed_fields:
             if entry.manager == CANARY_MANAGER:
                 self.changed_at = max(self.changed_at, moment(entry.time, now) or 0.0)
-        if choices := self.canary.choices:
-            current = self._current_value(item)
-            self._turn = choices.index(current) + 1 if current in choices else 0
+        self.value = self.value_in(item)
 
-    def _current_value(self, item: Item) -> Any:
+    def value_in(self, item: Item) -> Any:
         raw = item.parts.get("spec") if self.canary.field else item.metadata.annotations
         value = msgspec.json.decode(raw) if raw else None
         for key in self.canary.keys[1 if self.canary.field else 2 :]:
@@ -127,6 +129,8 @@ class Canaries(Evidence):
             if write.manager == CANARY_MANAGER:
                 probe.changed_at, probe.waiting_since = write.at, probe.waiting_since or write.at
                 probe.echoes.called(write.at)
+                if probe.child_work is not None and stored_later(probe.child_work, write.version):
+                    self._heard(probe, Event(record, write.at, probe.child_work))
             elif write.touched_status:
                 self._heard(probe, write)
         if write.part is not Part.STATUS and record.kind.key != LEASE and not is_bystander(write.manager):
@@ -149,6 +153,7 @@ class Canaries(Evidence):
     def _heard_from_child(self, event: Event) -> None:
         for owner in event.record.owners:
             if probe := self._by_record.get(owner):
+                probe.child_work = event.version
                 self._heard(probe, event)
 
     def _heard(self, probe: Probe, event: Event) -> None:

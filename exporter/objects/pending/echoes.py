@@ -9,10 +9,12 @@ ONE_RECONCILE = 3.0
 class Echoes:
     """Fields that also move unasked answer only by keeping time with the canary, two changes running."""
 
-    def __init__(self) -> None:
+    def __init__(self, interval: float) -> None:
+        # An answer may come in several steps, but is over well before the next change.
+        self._longest_answer = interval / 2
         self._restless: set[Field] = set()
         self._called_at: float | None = None
-        # Since the last change: when the first write came, and whether more followed after that reconcile.
+        # Since the last change: when the first write came, and whether one came unasked.
         self._first_at: float | None = None
         self._went_on = False
         self._last_was_prompt = self._last_was_alone = False
@@ -27,11 +29,15 @@ class Echoes:
         is_news = not fields or not fields <= self._restless
         if self._called_at is not None and self._first_at is None:
             self._first_at = now
-        if self._first_at is None or now - self._first_at > ONE_RECONCILE:
+        if self._is_unasked(now):
             self._went_on = True
             self._restless |= fields
             return is_news
         return is_news or self._last_was_alone or (self._last_was_prompt and self._is_prompt)
+
+    def _is_unasked(self, now: float) -> bool:
+        called, first = self._called_at, self._first_at
+        return called is None or first is None or now > max(first + ONE_RECONCILE, called + self._longest_answer)
 
     @property
     def _is_prompt(self) -> bool:

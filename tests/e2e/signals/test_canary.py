@@ -101,6 +101,35 @@ def test_a_status_that_moves_anyway_answers_only_by_keeping_time(scene, operator
     assert pending(scene) == ({} if listens else {"canary": approx(300, abs=1)})
 
 
+def test_an_answer_may_come_in_slow_steps(scene, operator, configure):
+    poke = configure(field="spec.note")
+    for _ in range(3):
+        poke()
+        for phase in ("Updating", "Ready"):
+            scene.wait(20)
+            operator.patch_status("canary", phase=phase)
+        scene.wait(80)
+        assert pending(scene) == {}
+
+
+def test_a_childs_event_may_overtake_the_change_that_it_answers(scene, operator, configure):
+    accounts = scene.built_in(kinds.SERVICE_ACCOUNT).by("operator")
+    accounts.create("child", metadata=owned_by(operator.get("canary")))
+    poke = configure(field="spec.note")
+    scene.held = held = []
+    poke()
+    accounts.patch("child", metadata={"labels": {"seen": "1"}})
+    scene.held = None
+    for deliver in reversed(held):
+        deliver()
+    scene.wait(60)
+    assert pending(scene) == {}
+
+    poke()
+    scene.wait(60)
+    assert set(pending(scene)) == {"canary"}
+
+
 def test_values_are_set_in_turn_and_undoing_them_is_no_fight(scene, widgets, configure):
     poke = configure(field="spec.size", values=[1, 2, 3])
     assert [poke()["spec"]["size"] for _ in range(4)] == [2, 3, 1, 2]

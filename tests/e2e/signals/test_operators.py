@@ -85,6 +85,15 @@ def test_better_evidence_beats_age_and_name(site, lesser):
     assert site.followed() == {"zeta"}
 
 
+def test_without_a_status_subresource_a_role_and_a_wildcard_together_reach_everywhere(scene, site):
+    scene.define("Plain", status=False)
+    site.install("acme-plainset-controller", [rule("plains")])
+    site.install("acme-plain-controller", [rule("plains")], cluster_wide=False)
+    assert site.operators() == {"Plain": "acme-plainset-controller"}
+    site.bind(site.role([rule("*", group="*")]), "acme-plain-controller")
+    assert site.operators() == {"Plain": "acme-plain-controller"}
+
+
 def test_a_right_to_finalizers_tells_the_reconciler_from_a_tool_that_restores_status(site):
     site.install("a-restorer")
     site.install("zeta", [*STATUS, rule("widgets/finalizers", verbs=["update"])])

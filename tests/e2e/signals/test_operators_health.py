@@ -3,7 +3,7 @@
 import pytest
 
 from tests.e2e.signals.operator_site import HASH, Site, rule
-from tests.e2e.signals.scene import owned_by
+from tests.e2e.signals.scene import owned_by, stamp
 from tests.lab import Exporter, kinds, wait_for
 
 UUID = "0b1f6c1e-5a0d-4c57-9d0e-3f2a7c9b8e11"
@@ -217,6 +217,17 @@ def test_an_abandoned_lease_is_left_out_but_two_that_ran_out_together_stay(scene
     scene.wait(600)
     assert scene.series(RENEWED, "lease") == {"first": first, "second": second}
     assert set(scene.series(CHANGES, "lease")) == {"first", "second"}
+
+
+@pytest.mark.parametrize(("duration", "released"), [(3600, False), (15, True)])
+def test_a_mere_lock_is_no_election(scene, site, acme, duration, released):
+    taken = stamp(scene.now).replace("Z", ".000000Z")
+    spec = {"leaseDurationSeconds": duration, "acquireTime": taken, "renewTime": taken}
+    site.of[kinds.LEASE].create("node-1", spec=spec | {"holderIdentity": site.pod(acme)})
+    if released:
+        assert scene.value(RENEWED)
+        site.of[kinds.LEASE].patch("node-1", spec={"holderIdentity": ""})
+    assert scene.value(RENEWED) is None
 
 
 def test_leases_are_capped(scene, site, acme):
