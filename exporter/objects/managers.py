@@ -72,7 +72,9 @@ def stamps_of(entries: Entries) -> bytes:
 
 
 def ownership_moved(old_stamps: bytes, stamps: bytes) -> bool:
-    return old_stamps[len(old_stamps) // 2 :] != stamps[len(stamps) // 2 :]
+    old, new = old_stamps[len(old_stamps) // 2 :], stamps[len(stamps) // 2 :]
+    # The server sorts entries by time, so two managers that write in turn keep swapping places.
+    return old != new and sorted(array("q", old)) != sorted(array("q", new))
 
 
 def roles_of(entries: Entries) -> Roles:

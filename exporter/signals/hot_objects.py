@@ -1,7 +1,8 @@
 """The objects that are written without pause, and the fields that keep changing on them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from exporter.objects.digest import Change
 from exporter.objects.facts import Part, Write
@@ -42,6 +43,8 @@ MAX_FIELDS_PER_WRITE = 32
 MAX_FOLLOWED_PER_KIND = 1000
 # Series that swapped places at every scrape would be useless, so whatever is shown already counts for more.
 _HEAD_START = 1.5
+_HOT_LOOP = Fault.HOT_LOOP
+_FIELD_OF = attrgetter("field")
 
 _FieldWrite = tuple[Record, Field, str]
 
@@ -104,8 +107,9 @@ class HotObjects(Signal):
         suspect = suspects.get(subject)
         if suspect is not None:
             suspect.writes += 1
+        # Most objects never become suspects, and for them one field is as good as all.
         fields = self._fields_that_count(write, subject)
-        if not fields:
+        if (first := next(fields, None)) is None:
             return
 
         writes = self._writes[subject] = self._writes.get(subject, 0) + 1
@@ -116,7 +120,7 @@ class HotObjects(Signal):
             suspect.writes = 1
         if write.change is not Change.CONTENT:
             suspect.only_content = False
-        for field in fields:
+        for field in (first, *fields):
             suspect.count((target, field, write.manager))
 
     def tick(self, now: float) -> None:
@@ -163,16 +167,17 @@ class HotObjects(Signal):
             if suspect.hot_field is not None:
                 yield HOT_FIELD.sample(labels + _field_labels(suspect.hot_field), 1)
 
-    def _fields_that_count(self, write: Write, subject: Record) -> list[Field]:
+    def _fields_that_count(self, write: Write, subject: Record) -> Iterator[Field]:
         target = write.record
-        if write.part is Part.STATUS and not target.kind.custom:
-            return []
-        tree = target.kind.tree
-        fields = [change.field for change in write.fields[:MAX_FIELDS_PER_WRITE]]
-        if not fields:
+        if not target.kind.custom and write.part is Part.STATUS:
+            return
+        fields: Iterable[Field] = map(_FIELD_OF, write.fields[:MAX_FIELDS_PER_WRITE])
+        if not write.fields:
+            tree = target.kind.tree
             fields = [tree.managed_fields if write.change is Change.NONE else tree.root.member(write.part.value)]
-        silences = self.policy.silences
-        return [field for field in fields if not silences(Fault.HOT_LOOP, subject, target, write.manager, field)]
+        for field in fields:
+            if not self.policy.silences(_HOT_LOOP, subject, target, write.manager, field):
+                yield field
 
     @staticmethod
     def _make_room(suspects: dict[Record, _Suspect], now: float) -> None:

@@ -46,7 +46,7 @@ class ConditionReader:
             if clue.disputes:
                 disputed = True
         # Good news that nothing in the list disputes needs no second look.
-        if disputed or (best.state is not _CONVERGED and weight):
+        if (disputed or (best.state is not _CONVERGED and weight)) and not _is_beyond_doubt(best, conditions):
             best, deciding = self._read_as_history(conditions)
         return best, transition_time(deciding) if deciding else None, observed
 
@@ -70,6 +70,12 @@ class ConditionReader:
         if disputed and best.state is _CONVERGED:
             return clues.dispute(best.weight), None
         return replace(best, disputes=True) if disputed and not best.disputes else best, deciding
+
+
+def _is_beyond_doubt(heaviest: Clue, conditions: list[Any]) -> bool:
+    """Bad news about the whole object, which neither a later success nor a later entry of its type can overtake."""
+    is_final = heaviest.disputes and heaviest.overtaken_by is None and heaviest.weight >= clues.SUMMARY
+    return is_final and _count_types(conditions) == len(conditions)
 
 
 def _count_types(conditions: list[Any]) -> int:
