@@ -6,14 +6,17 @@ import time
 from aiohttp import ClientResponse
 
 # A chunk this large means that buffers are filling, and a pause could hold the server back.
-_FLOOD_BYTES = 128 << 10
+_FULL_BYTES = 128 << 10
+_IDEAL_BYTES = 96 << 10
+# Where even a pause this short fills them, none is made for a while.
+_SHORTEST_PAUSE = 0.05
 _FLOOD_SECONDS = 0.25
 
 
 class ChunkReader:
     def __init__(self, response: ClientResponse, gather: float) -> None:
         self._response = response
-        self._gather = gather
+        self._gather = self._pause = gather
         self._busy = False
         self._flood_until = 0.0
 
@@ -28,8 +31,12 @@ class ChunkReader:
         chunk = await self._response.content.readany()
         now = time.monotonic()
         self._busy = now - started < self._gather
-        if len(chunk) >= _FLOOD_BYTES:
-            self._flood_until = now + _FLOOD_SECONDS
+        if len(chunk) >= _FULL_BYTES:
+            if self._pause <= _SHORTEST_PAUSE:
+                self._flood_until = now + _FLOOD_SECONDS
+            self._pause = min(self._gather, _SHORTEST_PAUSE)
+        elif chunk and now >= self._flood_until:
+            self._pause = min(self._gather, self._pause * min(_IDEAL_BYTES / len(chunk), 2))
         return chunk
 
     async def _let_gather(self) -> None:
@@ -41,7 +48,7 @@ class ChunkReader:
         transport.pause_reading()
         set_tls_buffer(0)
         try:
-            await asyncio.sleep(self._gather)
+            await asyncio.sleep(self._pause)
         finally:
             if not transport.is_closing():
                 set_tls_buffer()
