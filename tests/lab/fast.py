@@ -7,7 +7,7 @@ from exporter.thresholds import Thresholds
 # For a scrape and an evaluation every two seconds. The exporter itself names a suspect after 30.
 _AGE, _WINDOW = 34, 16
 # What an exporter may take to restart on a loaded machine.
-_RESTART = 30
+_RESTART = 44
 
 FAST = replace(
     Thresholds(),

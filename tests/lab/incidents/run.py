@@ -10,7 +10,7 @@ from tests.lab import ControlPlane, Exporter, Prometheus, wait_for
 from tests.lab.audit import Audit
 from tests.lab.fast import FAST
 from tests.lab.incidents.stage import Stage
-from tests.lab.incidents.tiers import AUDIT, PLAIN, RESTARTED, TIERS, scrape_jobs
+from tests.lab.incidents.tiers import AUDIT, LEAN_METRICS, PLAIN, RESTARTED, TIERS, scrape_jobs
 from tests.lab.incidents.verdict import NO_ROW, Sighting, judge, owner
 from tests.lab.process import answers
 
@@ -38,7 +38,9 @@ class Run:
         with contextlib.ExitStack() as stack:
             self._say("Starting etcd, kube-apiserver and kube-controller-manager")
             audit = stack.enter_context(Audit())
-            self.plane = stack.enter_context(ControlPlane(controllers=True, flags=audit.apiserver_flags))
+            self.plane = stack.enter_context(
+                ControlPlane(controllers=True, flags=[*audit.apiserver_flags, LEAN_METRICS])
+            )
 
             self._say(f"Starting the scripted operators of {len(self._rows)} rows")
             exporter_watches = threading.Event()

@@ -4,8 +4,20 @@ PLAIN, AUDIT = TIERS = ("plain", "audit")
 # The other exporter runs throughout, so every row is also judged with its whole history.
 RESTARTED = PLAIN
 
-# The API server's /metrics takes megabytes, so it is read less often than the exporters are.
+# The API server's /metrics is large, so it is read less often than the exporters are.
 _SLOWLY = "5s"
+# Histograms by resource, which with many CRDs would make a loaded machine miss its scrapes.
+_UNUSED_METRICS = (
+    "apiserver_request_body_size_bytes",
+    "apiserver_request_duration_seconds",
+    "apiserver_request_sli_duration_seconds",
+    "apiserver_request_slo_duration_seconds",
+    "apiserver_response_sizes",
+    "apiserver_watch_cache_read_wait_seconds",
+    "apiserver_watch_events_sizes",
+    "etcd_request_duration_seconds",
+)
+LEAN_METRICS = f"--disabled-metrics={','.join(_UNUSED_METRICS)}"
 
 
 def scrape_jobs(plane, exporters, operator_targets):
