@@ -81,7 +81,11 @@ class Client:
             "names": {"kind": name, "plural": kind.plural},
             "versions": [{"name": version, "storage": version == kind.version, **common} for version in versions],
         }
-        self.resource(kinds.CRD).apply(f"{kind.plural}.{group}", spec=spec)
+        crds, crd_name = self.resource(kinds.CRD), f"{kind.plural}.{group}"
+        existing = crds.find(crd_name)
+        # Even an unchanged apply can make the server rebuild the kind's storage, and answer 503 meanwhile.
+        if existing is None or existing["spec"]["versions"] != spec["versions"]:
+            crds.apply(crd_name, spec=spec)
         for version in versions:
             path = replace(kind, version=version).path()
             wait_for(lambda path=path: self.serves(f"{path}?limit=1"), what=f"{path} to be served")
