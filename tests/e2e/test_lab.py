@@ -134,9 +134,11 @@ def test_a_program_that_fails_to_start_shows_its_log():
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_server_outlives_its_parent(ending, tmp_path):
     script = (
-        "import pathlib, signal, sys; from tests.lab.etcd import Etcd\n"
+        "import pathlib, select, signal, sys; from tests.lab.etcd import Etcd\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "etcd = Etcd(pathlib.Path(sys.argv[1])); etcd.start(); print(etcd.url, flush=True); sys.stdin.read()"
+        "etcd = Etcd(pathlib.Path(sys.argv[1])); etcd.start(); print(etcd.url, flush=True)\n"
+        # Python would sleep through a signal that came just before one long read.
+        "while not select.select([sys.stdin], [], [], 0.1)[0]: pass"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([sys.executable, "-c", script, tmp_path], cwd=Path(__file__).parents[2], **pipes) as parent:
