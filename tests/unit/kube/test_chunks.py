@@ -9,7 +9,7 @@ from pytest import approx
 from exporter.kube import chunks
 
 
-async def last_pause(monkeypatch, bytes_a_second):
+async def last_pauses(monkeypatch, bytes_a_second):
     pauses = []
 
     async def sleep(seconds):
@@ -24,9 +24,9 @@ async def last_pause(monkeypatch, bytes_a_second):
     reader = chunks.ChunkReader(response, gather=0.2)
     for _ in range(10):
         await reader.read()
-    return pauses[-1]
+    return pauses[-3:]
 
 
 @pytest.mark.parametrize(("kib_a_second", "pause"), [(100, 0.2), (960, 0.1), (10_000, 0)])
 async def test_the_faster_a_stream_the_shorter_its_pauses(monkeypatch, kib_a_second, pause):
-    assert await last_pause(monkeypatch, kib_a_second << 10) == approx(pause, rel=0.01)
+    assert await last_pauses(monkeypatch, kib_a_second << 10) == approx([pause] * 3, rel=0.01)
