@@ -8,10 +8,10 @@ from typing import Any
 import yaml
 from msgspec.structs import asdict
 
-from exporter.durations import spell
+from exporter.common.durations import spell
+from exporter.config.thresholds import Thresholds
 from exporter.kube.selection import BUILT_INS
 from exporter.signals.support.metrics import KIND, OBJECT, TARGET
-from exporter.thresholds import Thresholds
 
 HERE = Path(__file__).parent
 RULES = HERE / "rules.yaml"

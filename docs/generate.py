@@ -26,10 +26,11 @@ a scrape target's `namespace`, so `honorLabels` is not needed.
 
 
 def declarations() -> Iterator[tuple[ModuleType, list[Metric]]]:
-    for found in pkgutil.iter_modules(signals.__path__):
+    for found in pkgutil.walk_packages(signals.__path__, f"{signals.__name__}."):
         if not found.ispkg:
-            module = importlib.import_module(f"{signals.__name__}.{found.name}")
-            yield module, [value for value in vars(module).values() if isinstance(value, Metric)]
+            module = importlib.import_module(found.name)
+            if metrics := [value for value in vars(module).values() if isinstance(value, Metric)]:
+                yield module, metrics
 
 
 def render() -> str:

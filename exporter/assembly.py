@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from exporter.config import Config
 from exporter.objects.index import Index
-from exporter.objects.operators.directory import OperatorDirectory
-from exporter.objects.state.judge import Judge
-from exporter.signals.canary_health import CanaryHealth
-from exporter.signals.child_churn import ChildChurn
+from exporter.operators.directory import OperatorDirectory
+from exporter.signals.children.child_churn import ChildChurn
+from exporter.signals.children.missing_children import MissingChildren
 from exporter.signals.exporter_health import ExporterHealth
-from exporter.signals.fights import Fights
+from exporter.signals.fights.field_fights import Fights
 from exporter.signals.fleet_loops import FleetLoops
+from exporter.signals.freshness.canary_health import CanaryHealth
+from exporter.signals.freshness.watch_freshness import WatchFreshness
 from exporter.signals.hot_objects import HotObjects
-from exporter.signals.missing_children import MissingChildren
 from exporter.signals.object_size import ObjectSize
 from exporter.signals.operator_health import OperatorHealth
 from exporter.signals.reconcile_frequency import ReconcileFrequency
@@ -20,8 +20,8 @@ from exporter.signals.rollout_age import RolloutAge
 from exporter.signals.support.metrics import Sample
 from exporter.signals.support.policy import Policy
 from exporter.signals.support.signal import Scrape, Signal
-from exporter.signals.watch_freshness import WatchFreshness
 from exporter.signals.write_rate import WriteRate
+from exporter.state.judge import Judge
 
 
 class Assembly:

@@ -10,7 +10,7 @@ from deploy.generate.rules import default_thresholds, open_groups, threshold_sor
 from deploy.generate.schema import values_schema
 from deploy.generate.text import GENERATED, to_yaml
 from exporter import __version__
-from exporter.kube.discovery import BUILT_IN_GROUPS
+from exporter.common.api_groups import BUILT_IN_GROUPS
 from exporter.kube.model import Resource
 from exporter.kube.selection import BUILT_INS, BULKY, CONFIG_MAPS, SECRETS
 
@@ -47,5 +47,5 @@ def _kinds() -> dict[str, Any]:
     return {
         "builtIn": [*map(entry, BUILT_INS), *opt_in],
         "bulky": list(BULKY),
-        "builtInGroups": sorted(BUILT_IN_GROUPS),
+        "builtInGroups": sorted(group for group in BUILT_IN_GROUPS if "." in group),
     }

@@ -1,14 +1,14 @@
 """The alert rules with a placeholder for each threshold, which the chart fills in from its values."""
 
-import json
 from functools import cache
 from typing import Any, Literal
 
 from msgspec.structs import fields
 
 from alerts.render import groups
-from exporter.durations import spell
-from exporter.thresholds import Thresholds
+from exporter.common.durations import spell
+from exporter.config.thresholds import Count, Rate, Thresholds
+from exporter.config.validation import Seconds
 
 Sort = Literal["time", "count", "number"]
 
@@ -21,15 +21,8 @@ def open_groups() -> list[dict[str, Any]]:
 
 
 def threshold_sorts() -> dict[str, Sort]:
-    """Only those that some rule reads. A time is one that a rule spells as a duration."""
-    text = json.dumps(open_groups())
-    sorts: dict[str, Sort] = {}
-    for field in fields(Thresholds):
-        if f"@{{{field.name}:t}}" in text:
-            sorts[field.name] = "time"
-        elif f"@{{{field.name}}}" in text:
-            sorts[field.name] = "count" if field.type is int else "number"
-    return sorts
+    sorts: dict[object, Sort] = {Seconds: "time", Count: "count", Rate: "number"}
+    return {field.name: sorts[field.type] for field in fields(Thresholds)}
 
 
 def default_thresholds() -> dict[str, str | float]:

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import inspect
 
 from deploy.generate.rules import alert_names, threshold_sorts
-from exporter import logs
+from exporter.common import logs
 from exporter.config import Config
 
 Schema = dict[str, Any]

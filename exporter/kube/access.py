@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from yarl import URL
 
-from exporter.errors import UserError
+from exporter.common.errors import UserError
 
 
 class Endpoint(Struct, frozen=True):

@@ -6,10 +6,11 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from exporter.common.bugs import describe_bug
 from exporter.kube.catalog import Catalog, Definition
 from exporter.kube.client import ApiClient
 from exporter.kube.collection import Collection
-from exporter.kube.guard import GuardedSink, describe_bug
+from exporter.kube.guard import GuardedSink
 from exporter.kube.health import StreamHealth
 from exporter.kube.model import Resource, Sink
 from exporter.kube.outages import OutageLog

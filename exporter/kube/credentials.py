@@ -15,7 +15,7 @@ from kubernetes.config.incluster_config import InClusterConfigLoader
 from kubernetes.config.kube_config import KubeConfigLoader
 from msgspec.structs import replace
 
-from exporter.errors import UserError
+from exporter.common.errors import UserError
 from exporter.kube.access import Access, Endpoint, TlsContexts, checked_header, checked_url
 from exporter.kube.kubeconfig import Context, User, read_context
 from exporter.kube.plugin import Issued, run_plugin

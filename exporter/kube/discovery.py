@@ -9,39 +9,13 @@ from urllib.parse import quote
 import msgspec
 from msgspec import Struct
 
+from exporter.common.api_groups import may_be_custom
 from exporter.kube.client import ApiClient
 from exporter.kube.events import UNDECODABLE
 from exporter.kube.failures import Failure, Reason
 from exporter.kube.model import Resource
 
 _AT_ONCE = 4
-# Groups without a dot are built in too. Others under k8s.io, such as the Gateway API's, come from CRDs.
-BUILT_IN_GROUPS = {
-    f"{name}.k8s.io"
-    for name in (
-        "admissionregistration",
-        "apiextensions",
-        "apiregistration",
-        "authentication",
-        "authorization",
-        "certificates",
-        "coordination",
-        "discovery",
-        "events",
-        "flowcontrol.apiserver",
-        "internal.apiserver",
-        "networking",
-        "node",
-        "rbac.authorization",
-        "resource",
-        "scheduling",
-        "storage",
-        "storagemigration",
-        "metrics",
-        "custom.metrics",
-        "external.metrics",
-    )
-}
 
 _Answer = TypeVar("_Answer")
 # By a kind's `plural.group`, which is also its CRD's name: the versions that are served, the best first.
@@ -90,7 +64,7 @@ async def discover(client: ApiClient) -> tuple[Served, set[str]]:
 
     async with asyncio.TaskGroup() as visits:
         for group in groups:
-            if "." in group.name and group.name not in BUILT_IN_GROUPS:
+            if may_be_custom(group.name):
                 visits.create_task(visit(group))
     return served, silent
 

@@ -1,21 +1,15 @@
 """Keeps a sink's exceptions, and objects that cannot be decoded, from stopping a stream."""
 
 import logging
-import traceback
 from collections.abc import Callable
 from typing import TypeVarTuple
 
+from exporter.common.bugs import describe_bug
 from exporter.kube.model import Item, Sink
 
 log = logging.getLogger(__name__)
 
 _Arguments = TypeVarTuple("_Arguments")
-
-
-def describe_bug(error: BaseException) -> str:
-    """An exception's type and place, without its message, which may quote an object."""
-    frames = traceback.extract_tb(error.__traceback__)[-3:]
-    return f"{type(error).__name__} at " + ", from ".join(f"{each.filename}:{each.lineno}" for each in frames[::-1])
 
 
 class GuardedSink:

@@ -12,7 +12,7 @@ import msgspec
 import yaml
 from msgspec import Struct, field
 
-from exporter.errors import UserError
+from exporter.common.errors import UserError
 
 _PLUGIN_EXTENSION = "client.authentication.k8s.io/exec"
 

@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Awaitable, Callable
 
-from exporter.errors import UserError
+from exporter.common.errors import UserError
 from exporter.kube.access import Access, Endpoint
 from exporter.kube.backoff import Backoff
 from exporter.kube.failures import Failure, Reason

@@ -4,7 +4,7 @@ import socket
 
 from aiohttp.abc import AbstractResolver, ResolveResult
 
-from exporter.threads import in_daemon_thread
+from exporter.common.threads import in_daemon_thread
 
 
 class DaemonResolver(AbstractResolver):

@@ -8,13 +8,14 @@ from contextlib import asynccontextmanager
 from enum import Enum, auto
 from typing import NoReturn, Protocol
 
+from exporter.common.bugs import describe_bug
 from exporter.kube.backoff import Backoff
 from exporter.kube.chunks import ChunkReader
 from exporter.kube.client import ApiClient
 from exporter.kube.collection import Collection
 from exporter.kube.events import EventReader
 from exporter.kube.failures import Failure, Reason
-from exporter.kube.guard import GuardedSink, describe_bug
+from exporter.kube.guard import GuardedSink
 from exporter.kube.listing import Lister
 from exporter.kube.slots import ListSlots
 

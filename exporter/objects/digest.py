@@ -74,7 +74,7 @@ def text_hash(text: bytes) -> bytes:
     return _TEXT_HASH.pack(hash(text))
 
 
-class Survey:
+class FieldHasher:
     """One walk over a decoded part, which sorts its values by field. It is the hottest code in the exporter."""
 
     __slots__ = ("columns", "content", "singles", "times", "transitions")

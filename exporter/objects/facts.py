@@ -9,7 +9,7 @@ from msgspec import Struct
 from exporter.kube.model import Item
 from exporter.objects.digest import Change, FieldChange
 from exporter.objects.records import Kind, Record, Stream
-from exporter.objects.state.verdict import State
+from exporter.state.verdict import State
 
 
 class Part(StrEnum):
@@ -52,7 +52,7 @@ def is_answered_request(record: Record, change: FieldChange) -> bool:
     return path.startswith("metadata.annotations") or change.field.top not in ("spec", "metadata")
 
 
-class Sighting(Struct, frozen=True, gc=False):
+class ObjectVersion(Struct, frozen=True, gc=False):
     """A new version of an object, however it came."""
 
     record: Record
@@ -69,7 +69,7 @@ class Sighting(Struct, frozen=True, gc=False):
 class Observer:
     """Override what you need. A list causes no `created`, `written` or `deleted`."""
 
-    def sighted(self, sighting: Sighting) -> None:
+    def sighted(self, seen: ObjectVersion) -> None:
         """Comes before the `created` or `written` of the same version."""
 
     def created(self, event: Event) -> None: ...
@@ -100,11 +100,11 @@ class Observer:
         return ()
 
 
-class Audience:
+class ObserverDispatcher:
     """For each hook, the observers that override it, so that an event costs no call to the others."""
 
     def __init__(self) -> None:
-        self.sighted: list[Callable[[Sighting], None]] = []
+        self.sighted: list[Callable[[ObjectVersion], None]] = []
         self.created: list[Callable[[Event], None]] = []
         self.written: list[Callable[[Write], None]] = []
         self.deleted: list[Callable[[Event], None]] = []

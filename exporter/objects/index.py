@@ -4,17 +4,17 @@ import sys
 from collections.abc import Callable
 
 from exporter.kube.model import Item, Metadata, Resource
-from exporter.objects import dating, managers
+from exporter.objects import managers, start_times
 from exporter.objects.digest import NO_DIFFERENCE, Change, Difference, combine
-from exporter.objects.facts import Audience, Event, Observer, Part, Sighting, Write
-from exporter.objects.ownerless import OwnerSearch
+from exporter.objects.facts import Event, ObjectVersion, Observer, ObserverDispatcher, Part, Write
+from exporter.objects.owner_search import OwnerSearch
 from exporter.objects.ownership import Ownership
 from exporter.objects.reading import Reading, read
-from exporter.objects.records import Family, Kind, KindKey, Record, Stream
-from exporter.objects.standing import Standings
-from exporter.objects.state.judge import ROLLOUT_KINDS, Judge
-from exporter.objects.state.verdict import UNCONVERGED
+from exporter.objects.records import Kind, KindKey, OwnerLinks, Record, Stream
+from exporter.objects.state_tracker import StateTracker
 from exporter.objects.times import moment
+from exporter.state.judge import ROLLOUT_KINDS, Judge
+from exporter.state.verdict import UNCONVERGED
 
 _HIDDEN_CONTENT = Difference(Change.UNKNOWN)
 # Looking a member up on an enum is slow enough to show on every write.
@@ -27,9 +27,9 @@ class Index:
         self.kinds: dict[KindKey, Kind] = {}
         self.listing: set[Stream] = set()
         self._judge = judge
-        self._audience = Audience()
-        families: dict[int, Family] = {}
-        self._standings = Standings(families, self._audience)
+        self._audience = ObserverDispatcher()
+        families: dict[int, OwnerLinks] = {}
+        self._standings = StateTracker(families, self._audience)
         self._ownership = Ownership(self.kinds, families, self._standings, self._audience)
         self._owner_search = OwnerSearch(self._ownership)
 
@@ -228,7 +228,7 @@ class Index:
         metadata, verdict = item.metadata, reading.verdict
         began = None
         if not witnessed:
-            began = dating.start_of_rollout(verdict, metadata, now) if verdict.state in UNCONVERGED else now
+            began = start_times.start_of_rollout(verdict, metadata, now) if verdict.state in UNCONVERGED else now
             if (earlier := record.unconverged_since) is not None:
                 # Only a new generation or a condition's own time suggests that it converged in between.
                 carries_on = verdict.since is None and metadata.generation == record.generation
@@ -242,7 +242,7 @@ class Index:
 
         lagging_since = None
         if record.lag_counts and observed is not None and observed < metadata.generation:
-            lagging_since = now if witnessed else dating.start_of_lag(metadata, now)
-        sighting = Sighting(record, now, witnessed, new, item, lagging_since)
+            lagging_since = now if witnessed else start_times.start_of_lag(metadata, now)
+        seen = ObjectVersion(record, now, witnessed, new, item, lagging_since)
         for listener in self._audience.sighted:
-            listener(sighting)
+            listener(seen)

@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Raw
 
 from exporter.kube.model import OwnerReference
-from exporter.objects.facts import Audience
-from exporter.objects.records import Family, Kind, KindKey, Record
-from exporter.objects.standing import Standings
+from exporter.objects.facts import ObserverDispatcher
+from exporter.objects.records import Kind, KindKey, OwnerLinks, Record
+from exporter.objects.state_tracker import StateTracker
 
 _decode_references = msgspec.json.Decoder(list[OwnerReference] | None).decode
 
@@ -19,9 +19,9 @@ class Ownership:
     def __init__(
         self,
         kinds: Mapping[KindKey, Kind],
-        families: dict[int, Family],
-        standings: Standings,
-        audience: Audience,
+        families: dict[int, OwnerLinks],
+        standings: StateTracker,
+        audience: ObserverDispatcher,
     ) -> None:
         self._kinds = kinds
         self._families = families
@@ -69,14 +69,14 @@ class Ownership:
         if family is not None and family.owner is record:
             family.owner = None
 
-    def _family(self, uid: int, owner: Record | None) -> Family:
+    def _family(self, uid: int, owner: Record | None) -> OwnerLinks:
         family = self._families.get(uid)
         if family is None:
-            family = self._families[uid] = Family(uid, owner)
+            family = self._families[uid] = OwnerLinks(uid, owner)
         return family
 
-    def _move(self, child: Record, families: tuple[Family, ...], now: float) -> None:
-        before, child.families = child.families, families
+    def _move(self, child: Record, families: tuple[OwnerLinks, ...], now: float) -> None:
+        before, child.owner_links = child.owner_links, families
         if before == families:
             return
         kept = set(before).intersection(families)

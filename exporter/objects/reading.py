@@ -4,11 +4,11 @@ import msgspec
 from msgspec import Struct
 
 from exporter.kube.model import Item, Metadata
-from exporter.objects.digest import NO_DIFFERENCE, Change, Difference, Survey, compare, text_hash
+from exporter.objects.digest import NO_DIFFERENCE, Change, Difference, FieldHasher, compare, text_hash
 from exporter.objects.mentions import mentions_in
 from exporter.objects.records import JOB, POD, UNJUDGED, Record
-from exporter.objects.state.judge import ROLLOUT_KINDS
-from exporter.objects.state.verdict import State, Verdict
+from exporter.state.judge import ROLLOUT_KINDS
+from exporter.state.verdict import State, Verdict
 
 UNREADABLE = Verdict(State.UNKNOWN, "Unreadable")
 
@@ -70,11 +70,11 @@ def read(record: Record, item: Item) -> Reading:
 
 def _take_in_status(record: Record, metadata: Metadata, text: bytes, new_hash: bytes | None) -> Verdict:
     kind = record.kind
-    judged = kind.custom or (kind.key in _JUDGED_BUILT_INS and (kind.key != POD or bool(record.families)))
+    judged = kind.custom or (kind.key in _JUDGED_BUILT_INS and (kind.key != POD or bool(record.owner_links)))
     status = _decode(text) if judged and text else None
     if new_hash is not None:
         # The status of a built-in object is Kubernetes' own work: that it changed is all that matters.
-        record.status = Survey(status, kind.tree.status).digest(new_hash) if kind.custom else new_hash
+        record.status = FieldHasher(status, kind.tree.status).digest(new_hash) if kind.custom else new_hash
     if not judged or record.intent is None:
         return UNJUDGED
     terminating = metadata.deletion_timestamp is not None
@@ -92,7 +92,7 @@ def _take_in_request(
     if is_pod:
         record.spec = spec_hash
     elif not record.spec.startswith(spec_hash):
-        survey = Survey(body, kind.tree.root)
+        survey = FieldHasher(body, kind.tree.root)
         record.spec = survey.digest(spec_hash)
         if kind.custom:
             record.mentions = mentions_in(survey.texts())
@@ -108,5 +108,5 @@ def _take_in_request(
             "deletionTimestamp": metadata.deletion_timestamp or None,
         }
         values = {key: value for key, value in written.items() if value is not None}
-        record.metadata = Survey(values or None, kind.tree.metadata).digest(metadata_hash)
+        record.metadata = FieldHasher(values or None, kind.tree.metadata).digest(metadata_hash)
     record.intent = kind.judge.read_intent(body, labels or {}, annotations or {})

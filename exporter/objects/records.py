@@ -10,8 +10,8 @@ from msgspec import Struct
 from exporter.kube.model import Resource
 from exporter.objects.fields import FieldTree
 from exporter.objects.managers import Roles
-from exporter.objects.state.judge import Intent, KindJudge
-from exporter.objects.state.verdict import State, Verdict
+from exporter.state.judge import Intent, KindJudge
+from exporter.state.verdict import State, Verdict
 
 UNJUDGED = Verdict(State.UNKNOWN, "NotJudged")
 # Nobody expects an operator to act on such an object, or on its children.
@@ -101,7 +101,7 @@ class Stream:
             del self.namespaces[record.namespace]
 
 
-class Family(Struct, eq=False, gc=False):
+class OwnerLinks(Struct, eq=False, gc=False):
     """Ties children to an owner that may be listed before or after them, or not at all."""
 
     uid: int
@@ -147,7 +147,7 @@ class Record(Struct, eq=False, gc=False):
     had_finished: bool = False
 
     # The controller's first. A record without ownerReferences has at most the one that names it.
-    families: tuple[Family, ...] = ()
+    owner_links: tuple[OwnerLinks, ...] = ()
     has_owner_references: bool = False
     # The number of the last list that held it.
     listing: int = 0
@@ -157,13 +157,13 @@ class Record(Struct, eq=False, gc=False):
 
     @property
     def owners(self) -> list[Record]:
-        return [family.owner for family in self.families if family.owner is not None]
+        return [family.owner for family in self.owner_links if family.owner is not None]
 
     @property
     def subject(self) -> Record:
         """The object under whose name this one's troubles are reported."""
         if not self.kind.custom:
-            for family in self.families:
+            for family in self.owner_links:
                 if family.owner is not None:
                     return family.owner
         return self

@@ -9,11 +9,11 @@ from exporter.objects.facts import Part, Write
 from exporter.objects.fields import Field
 from exporter.objects.index import Index
 from exporter.objects.records import Kind, Record
-from exporter.objects.state import reasons
-from exporter.objects.state.verdict import State
 from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, object_labels, target_labels
 from exporter.signals.support.policy import SUSPECT_AFTER, Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
+from exporter.state import reasons
+from exporter.state.verdict import State
 
 OBJECT_WRITES = Metric(
     "reconcile_object_writes_total",

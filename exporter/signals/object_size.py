@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from exporter.objects.facts import Observer, Sighting
+from exporter.objects.facts import ObjectVersion, Observer
 from exporter.objects.index import Index
-from exporter.objects.ledger import Ledger
 from exporter.signals.support.metrics import OBJECT, Metric, Sample, object_labels
 from exporter.signals.support.policy import Fault, Policy
+from exporter.signals.support.record_times import RecordTimes
 from exporter.signals.support.signal import Scrape, Signal
 
 OBJECT_SIZE = Metric(
@@ -24,17 +24,17 @@ class ObjectSize(Signal):
 
     def __init__(self, index: Index, policy: Policy) -> None:
         super().__init__(index, policy)
-        self._sizes = Ledger()
+        self._sizes = RecordTimes()
 
     def helpers(self) -> Sequence[Observer]:
         return (self._sizes,)
 
-    def sighted(self, sighting: Sighting) -> None:
-        record = sighting.record
-        if sighting.item.size < NEAR_LIMIT:
+    def sighted(self, seen: ObjectVersion) -> None:
+        record = seen.record
+        if seen.item.size < NEAR_LIMIT:
             self._sizes.pop(record)
         elif record.kind.custom and not self.policy.silences(Fault.SIZE, record):
-            self._sizes.put(record, sighting.item.size)
+            self._sizes.put(record, seen.item.size)
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         ranks = {

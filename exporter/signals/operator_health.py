@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from exporter.objects.facts import Write
 from exporter.objects.index import Index
-from exporter.objects.operators.directory import OperatorDirectory
-from exporter.objects.operators.leases import Lease, in_use
-from exporter.objects.operators.pods import Crew
 from exporter.objects.records import LEASE, POD, KindKey
+from exporter.operators.directory import OperatorDirectory
+from exporter.operators.leases import Lease, in_use
+from exporter.operators.pods import OperatorPods
 from exporter.signals.support.metrics import KIND, Labels, Metric, Sample, Vocabulary
 from exporter.signals.support.operators import OPERATOR
 from exporter.signals.support.policy import Policy
@@ -62,8 +62,10 @@ class OperatorHealth(Signal):
         super().__init__(index, policy)
         self._operators = operators
         self._crew_of = operators.pods.crew_of
-        self._writes: defaultdict[Crew, Counter[str]] = defaultdict(Counter)
-        self._managers: defaultdict[Crew, Vocabulary] = defaultdict(lambda: Vocabulary(MAX_MANAGERS_PER_OPERATOR))
+        self._writes: defaultdict[OperatorPods, Counter[str]] = defaultdict(Counter)
+        self._managers: defaultdict[OperatorPods, Vocabulary] = defaultdict(
+            lambda: Vocabulary(MAX_MANAGERS_PER_OPERATOR)
+        )
 
     def written(self, write: Write) -> None:
         if crew := self._crew_of.get(write.record):
@@ -92,7 +94,7 @@ class OperatorHealth(Signal):
                 yield from self._counters(labels, crew)
             yield from self._lease_samples(labels, leases.get(workload.key, ()), sees_pods)
 
-    def _counters(self, labels: Labels, crew: Crew) -> Iterator[Sample]:
+    def _counters(self, labels: Labels, crew: OperatorPods) -> Iterator[Sample]:
         for reason, count in crew.restarts.items():
             yield RESTARTS.sample((*labels, reason), count)
         for manager, count in self._writes.get(crew, Counter()).items():

@@ -42,14 +42,14 @@ class ReconcileFrequency(Signal):
         record = write.record
         if record.kind.custom and write.touched_status and not is_bystander(write.manager):
             self._extend(record, record, Part.STATUS, write.at)
-        if record.families:
+        if record.owner_links:
             for owner in record.owners:
                 if operator_wrote(write, owner):
                     self._extend(owner, record, write.part, write.at)
 
     def created(self, event: Event) -> None:
         child = event.record
-        if child.families and operator_created(child):
+        if child.owner_links and operator_created(child):
             for owner in child.owners:
                 self._extend(owner, child, None, event.at)
 

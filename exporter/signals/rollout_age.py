@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from exporter.objects.facts import Observer
 from exporter.objects.index import Index
-from exporter.objects.ledger import Ledger
 from exporter.objects.records import Kind, Record, Stream
-from exporter.objects.state.verdict import State
 from exporter.signals.support.metrics import KIND, OBJECT, Metric, Sample, Vocabulary, object_labels
 from exporter.signals.support.policy import Fault, Policy
+from exporter.signals.support.record_times import RecordTimes
 from exporter.signals.support.signal import Scrape, Signal
+from exporter.state.verdict import State
 
 OBJECTS = Metric("reconcile_objects", "gauge", (*KIND, "state"), "Custom resources by state.")
 ROLLOUT_AGE = Metric(
@@ -44,8 +44,8 @@ class RolloutAge(Signal):
     def __init__(self, index: Index, policy: Policy) -> None:
         super().__init__(index, policy)
         self._states: defaultdict[Stream, Counter[State]] = defaultdict(Counter)
-        self._unconverged = Ledger()
-        self._terminating = Ledger()
+        self._unconverged = RecordTimes()
+        self._terminating = RecordTimes()
         self._reasons: defaultdict[Kind, Vocabulary] = defaultdict(lambda: Vocabulary(MAX_REASONS_PER_KIND))
 
     def helpers(self) -> Sequence[Observer]:
@@ -89,7 +89,7 @@ class RolloutAge(Signal):
                 yield metric.sample(labels, age)
                 yield OBJECT_STATE.sample((*labels, record.verdict.state.value, reason), 1)
 
-    def _note(self, ledger: Ledger, fault: Fault, record: Record, since: float | None) -> None:
+    def _note(self, ledger: RecordTimes, fault: Fault, record: Record, since: float | None) -> None:
         if since is None:
             ledger.pop(record)
         elif not self.policy.silences(fault, record):

@@ -11,10 +11,10 @@ from typing import TypeVar
 from aiohttp import hdrs, web
 from aiohttp.http import HttpProcessingError
 
-from exporter.address import Address
-from exporter.kube.guard import describe_bug
-from exporter.objects.audit.batch import MAX_BYTES, Oversized, Torn, split
-from exporter.objects.audit.feed import AuditFeed, BatchResult, EventResult
+from exporter.common.address import Address
+from exporter.common.bugs import describe_bug
+from exporter.signals.requests.batch import MAX_BYTES, OversizedBatch, TruncatedBatch, split
+from exporter.signals.requests.feed import AuditFeed, BatchResult, EventResult
 from exporter.web.audit_credentials import rotating_tls, rotating_token
 from exporter.web.listening import serving
 
@@ -73,14 +73,14 @@ class AuditReceiver:
             return BatchResult.UNAUTHORIZED, web.Response(status=401, text=text, headers={"WWW-Authenticate": "Bearer"})
         try:
             if (request.content_length or 0) > MAX_BYTES:
-                raise Oversized(_TOO_MANY_BYTES)
+                raise OversizedBatch(_TOO_MANY_BYTES)
             async with self._bodies:
                 body = await _read(request)
                 async with self._decoding:
                     await _take_in(_inflated(body, request.headers.get(hdrs.CONTENT_ENCODING, "identity")), feed)
-        except Oversized as error:
+        except OversizedBatch as error:
             return BatchResult.TOO_LARGE, web.Response(status=413, text=str(error))
-        except Torn as error:
+        except TruncatedBatch as error:
             return BatchResult.MALFORMED, web.Response(status=400, text=str(error))
         return BatchResult.ACCEPTED, web.Response()
 
@@ -102,10 +102,10 @@ async def _read(request: web.Request) -> bytes:
             async for chunk in request.content.iter_any():
                 size += len(chunk)
                 if size > MAX_BYTES:
-                    raise Oversized(_TOO_MANY_BYTES)
+                    raise OversizedBatch(_TOO_MANY_BYTES)
                 chunks.append(chunk)
     except (OSError, HttpProcessingError, web.RequestPayloadError):
-        raise Torn(f"the body broke off, or took more than {_UPLOAD_SECONDS} s") from None
+        raise TruncatedBatch(f"the body broke off, or took more than {_UPLOAD_SECONDS} s") from None
     return b"".join(chunks)
 
 
@@ -116,11 +116,11 @@ def _inflated(body: bytes, encoding: str) -> bytes:
     try:
         body = inflater.decompress(body, MAX_BYTES + 1)
     except zlib.error:
-        raise Torn("a compressed body must be gzip or deflate") from None
+        raise TruncatedBatch("a compressed body must be gzip or deflate") from None
     if len(body) > MAX_BYTES:
-        raise Oversized(f"{_TOO_MANY_BYTES} once inflated")
+        raise OversizedBatch(f"{_TOO_MANY_BYTES} once inflated")
     if not inflater.eof or inflater.unused_data:
-        raise Torn("the body is not one whole compressed stream")
+        raise TruncatedBatch("the body is not one whole compressed stream")
     return body
 
 
@@ -128,7 +128,7 @@ async def _take_in(body: bytes, feed: AuditFeed) -> None:
     events = [event async for event in _in_turns(split(body)) if event is not None]
     results = {feed.take(event) async for event in _in_turns(events)}
     if results == {EventResult.UNREADABLE}:
-        raise Torn("no audit event in it: each needs auditID, stage and verb at its top level")
+        raise TruncatedBatch("no audit event in it: each needs auditID, stage and verb at its top level")
 
 
 async def _in_turns(steps: Iterable[Step]) -> AsyncIterator[Step]:

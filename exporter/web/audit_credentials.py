@@ -4,8 +4,8 @@ import re
 import ssl
 from typing import NoReturn
 
-from exporter.errors import UserError
-from exporter.text import printable
+from exporter.common.errors import UserError
+from exporter.common.text import printable
 from exporter.web.rotating import Rotating
 
 _LONGEST_TOKEN = 4096

@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 import bcrypt
 from msgspec import Struct
 
-from exporter.config import MAX_BYTES
-from exporter.documents import load_documents
-from exporter.errors import UserError
-from exporter.text import printable
-from exporter.validation import Invalid, validate
+from exporter.common.documents import load_documents
+from exporter.common.errors import UserError
+from exporter.common.text import printable
+from exporter.config.file import MAX_BYTES
+from exporter.config.validation import Invalid, validate
 
 MAX_COST = 18
 

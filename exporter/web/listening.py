@@ -10,8 +10,8 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from exporter.address import Address
-from exporter.errors import UserError
+from exporter.common.address import Address
+from exporter.common.errors import UserError
 
 _SHUTDOWN_GRACE = 0.25
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import TypeAlias
 
-from exporter.text import printable
+from exporter.common.text import printable
 
 _LONGEST_TEXT = 1000
 

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from importlib.resources import files
 
 from exporter import __version__
+from exporter.findings import wording
+from exporter.findings.model import KindSummary, OperatorSummary, Overview, Standing, Suspect, Unit
 from exporter.kube.failures import Reason
-from exporter.overview import wording
-from exporter.overview.model import KindSummary, OperatorSummary, Overview, Standing, Suspect, Unit
 from exporter.web.markup import Content, Html, tag
 
 _STYLE = files(__package__).joinpath("page.css").read_text(encoding="utf-8")

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import bcrypt
 
-from exporter.threads import in_daemon_thread
+from exporter.common.threads import in_daemon_thread
 
 MAX_WAITING = 32
 # bcrypt reads no further, and the tools that make hashes cut a password there.

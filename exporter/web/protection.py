@@ -7,8 +7,8 @@ from typing import NamedTuple
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from exporter.errors import UserError
-from exporter.text import printable
+from exporter.common.errors import UserError
+from exporter.common.text import printable
 from exporter.web.config_file import TlsServerConfig, WebConfig, parse
 from exporter.web.passwords import Passwords, TooManyChecks
 from exporter.web.rotating import Rotating

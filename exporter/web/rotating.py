@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from exporter.errors import UserError
-from exporter.text import printable
+from exporter.common.errors import UserError
+from exporter.common.text import printable
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from importlib.resources import files
 from aiohttp import web
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 
-from exporter.overview.model import Overview
+from exporter.findings.model import Overview
 from exporter.web import page
 from exporter.web.exposition import Registry
 

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NoReturn
 
-from exporter.errors import UserError
-from exporter.text import printable
+from exporter.common.errors import UserError
+from exporter.common.text import printable
 from exporter.web.config_file import TlsServerConfig
 from exporter.web.rotating import Rotating
 

@@ -9,13 +9,13 @@ from aiohttp.test_utils import make_mocked_request
 
 from exporter.assembly import Assembly
 from exporter.config import Config
+from exporter.config.thresholds import Thresholds
+from exporter.findings.evaluator import FindingEvaluator
 from exporter.kube.events import EventReader, decode_item
 from exporter.kube.model import Resource
 from exporter.objects.intake import Intake
-from exporter.objects.state.judge import Judge
-from exporter.objects.state.profile import load_profiles
-from exporter.overview.overseer import Overseer
-from exporter.thresholds import Thresholds
+from exporter.state.judge import Judge
+from exporter.state.profile import load_profiles
 from exporter.web.exposition import build_registry
 from exporter.web.server import build_app
 from tests.bench.databases import OPERATOR, entry, stamp
@@ -31,7 +31,7 @@ class Rig:
     def __init__(self, config=None):
         self.now = START
         self.assembly = Assembly(config or Config(), Judge(load_profiles(())), lambda: self.now)
-        overseer = Overseer(self.assembly.read, self.assembly.index, Thresholds())
+        overseer = FindingEvaluator(self.assembly.read, self.assembly.index, Thresholds())
         app = build_app(build_registry(overseer.read, lambda: self.now), lambda: True, overseer.overview, "")
         self._request = make_mocked_request("GET", "/metrics", app=app)
         self._route = asyncio.run(app.router.resolve(self._request))

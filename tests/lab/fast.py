@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from exporter.thresholds import Thresholds
+from exporter.config.thresholds import Thresholds
 
 # For a scrape and an evaluation every two seconds. The exporter itself names a suspect after 30.
 _AGE, _WINDOW = 34, 16

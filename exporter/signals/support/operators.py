@@ -1,6 +1,6 @@
 """How a series names an operator."""
 
-from exporter.objects.operators.directory import Operator
+from exporter.operators.directory import Operator
 
 OPERATOR = ("operator_namespace", "operator")
 

@@ -2,75 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from enum import StrEnum
-from typing import Annotated
 
-from msgspec import Meta, Struct
-
-from exporter.durations import Duration
+from exporter.config.canary import CANARY_MANAGER
+from exporter.config.suspects import Caps, Fault, Patience, Silence
 from exporter.objects.fields import Field
-from exporter.objects.pending.canary import CANARY_MANAGER
 from exporter.objects.records import LEASE, Kind, Record
+
+__all__ = ["SUSPECT_AFTER", "Caps", "Fault", "Patience", "Policy", "Silence"]
 
 SUSPECT_AFTER = 30.0
 
-Glob = Annotated[str, Meta(min_length=1, max_length=256)]
-
-
-class Fault(StrEnum):
-    HOT_LOOP = "hot_loop"
-    FIGHT = "fight"
-    PENDING = "pending"
-    ROLLOUT = "rollout"
-    TERMINATING = "terminating"
-    MISSING_CHILD = "missing_child"
-    THRASHING = "thrashing"
-    SIZE = "size"
-
-
-_FAULTS_OF_WRITES = frozenset({Fault.HOT_LOOP, Fault.FIGHT})
-_FAULTS_WITH_AGES = frozenset({Fault.PENDING, Fault.ROLLOUT, Fault.TERMINATING, Fault.MISSING_CHILD})
-
-
-class Silence(Struct, frozen=True, forbid_unknown_fields=True):
-    """Applies where all that it states matches."""
-
-    kind: Glob | None = None
-    namespace: Glob | None = None
-    name: Glob | None = None
-    manager: Glob | None = None
-    field: Glob | None = None
-    faults: frozenset[Fault] = frozenset()
-
-    def __post_init__(self) -> None:
-        if not any((self.kind, self.namespace, self.name, self.manager, self.field, self.faults)):
-            raise ValueError("Expected at least one of kind, namespace, name, manager, field and faults")
-        if (self.manager or self.field) and not self.faults <= _FAULTS_OF_WRITES:
-            raise ValueError("Expected only the faults hot_loop and fight beside a manager or a field")
-
-
-class Patience(Struct, frozen=True, forbid_unknown_fields=True):
-    """Objects of a slow kind become suspects later, and so cannot fire an alert before then."""
-
-    kind: Glob
-    wait: Duration
-    faults: frozenset[Fault] = frozenset()
-
-    def __post_init__(self) -> None:
-        if not self.faults <= _FAULTS_WITH_AGES:
-            raise ValueError("Expected only the faults pending, rollout, terminating and missing_child")
-
-
-class Caps(Struct, frozen=True, forbid_unknown_fields=True):
-    """How many suspects each signal exports."""
-
-    per_kind: Annotated[int, Meta(ge=1, le=1000)] = 20
-    in_all: Annotated[int, Meta(ge=1, le=10_000)] = 200
-
-
 _ALWAYS_SILENT = (
     # A lock changes all day by design.
-    Silence(kind=f"{LEASE[1]}.{LEASE[0]}", faults=_FAULTS_OF_WRITES),
+    Silence(kind=f"{LEASE[1]}.{LEASE[0]}", faults=frozenset({Fault.HOT_LOOP, Fault.FIGHT})),
     Silence(field="metadata.annotations.*leader"),
     # Protection finalizers come and go with each use, and their removal names no manager.
     Silence(field="metadata.finalizers", faults=frozenset({Fault.FIGHT})),
@@ -126,9 +70,9 @@ class Policy:
         """A silence can name the subject or the object actually written."""
         target = target or subject
         kind, name = subject.kind.name, subject.name
-        if subject.families and not subject.kind.custom:
+        if subject.owner_links and not subject.kind.custom:
             # Another shard may be watching its owner, and the silences of that hold here too.
-            kind, name = subject.families[0].absent_owner or (kind, name)
+            kind, name = subject.owner_links[0].absent_owner or (kind, name)
         key = (fault, kind, target.kind.name, manager, field.path if field else None)
         shortlist = self._shortlists.get(key)
         if shortlist is None:

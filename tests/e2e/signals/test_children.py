@@ -1,7 +1,7 @@
 import pytest
 from pytest import approx
 
-from tests.e2e.signals.scene import owned_by, ready
+from tests.e2e.scene import owned_by, ready
 from tests.lab import kinds
 
 LIMITS = {"limits": [{"type": "Pod", "max": {"cpu": "1"}}]}

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.e2e.signals.scene import names_who_scales, owned_by
+from tests.e2e.scene import names_who_scales, owned_by
 from tests.lab import kinds
 
 

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from tests.e2e.signals.scene import owned_by, ready, stamp
+from tests.e2e.scene import owned_by, ready, stamp
 from tests.lab import kinds
 
 TRANSITION_TIME = "status.conditions[].lastTransitionTime"

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.e2e.signals.scene import owned_by
+from tests.e2e.scene import owned_by
 from tests.lab import kinds
 
 

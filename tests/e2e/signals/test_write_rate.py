@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from tests.e2e.signals.scene import names_who_scales, ready, stamp
+from tests.e2e.scene import names_who_scales, ready, stamp
 from tests.lab import wait_for
 
 T = 1_700_000_000

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from alerts.render import RULES, render
-from exporter.thresholds import Thresholds
+from exporter.config.thresholds import Thresholds
 from tests.lab import programs
 
 TEST_FILES = sorted((RULES.parent / "tests").glob("*.yaml"))

@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from exporter.config import load_config
-from exporter.thresholds import Thresholds
+from exporter.config.thresholds import Thresholds
 from tests.lab.incidents import ROWS
 from tests.unit.alerts.runbooks import RUNBOOKS, blocks
 from tests.unit.dashboards.names import ALL_RULES, DECLARED, KNOWN_METRICS, metrics_in

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from exporter.config import Config
-from exporter.validation import validate
+from exporter.config.validation import validate
 from tests.lab.helm import CHART, ROOT, VERSIONS, helm, render, template
 
 OPERATOR_KINDS = [f"--api-versions=monitoring.coreos.com/v1/{kind}" for kind in ("ServiceMonitor", "PrometheusRule")]

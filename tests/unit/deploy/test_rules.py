@@ -4,7 +4,7 @@ from msgspec.structs import asdict
 
 from alerts import render as plain
 from deploy.generate.rules import threshold_sorts
-from exporter.thresholds import Thresholds
+from exporter.config.thresholds import Thresholds
 from tests.lab.helm import ROOT, VERSIONS, render
 
 SHIPPED = yaml.safe_load(plain.RULES.read_text())["groups"]

@@ -7,7 +7,7 @@ import tempfile
 import pytest
 import yaml
 
-from exporter.errors import UserError
+from exporter.common.errors import UserError
 from exporter.kube import credentials as module
 from exporter.kube.credentials import load_credentials
 from exporter.kube.failures import Failure

@@ -53,7 +53,7 @@ def state(rig):
             record.unconverged_since is None,
             (record.generation, record.observed_generation, record.deleted_at, record.roles),
             (record.spec[:8], record.status[:8], record.metadata[:8], record.stamps),
-            [(repr(family.owner), family.size, len(family.rolling or ())) for family in record.families],
+            [(repr(family.owner), family.size, len(family.rolling or ())) for family in record.owner_links],
         )
         for kind in rig.assembly.index.kinds.values()
         for record in kind.records()

@@ -2,8 +2,8 @@
 
 import re
 
-from exporter.objects.state.judge import Judge
-from exporter.objects.state.profile import load_profiles
+from exporter.state.judge import Judge
+from exporter.state.profile import load_profiles
 
 _CONDITION = re.compile(r"([^=]+)=([^/@]*)(?:/([^@]*))?(?:@(\d+))?")
 

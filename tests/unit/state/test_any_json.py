@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from exporter.objects.state import memo, reasons
-from exporter.objects.state.judge import Judge
-from exporter.objects.state.profile import load_profiles
-from exporter.objects.state.workloads import READERS
+from exporter.state import memo, reasons
+from exporter.state.judge import Judge
+from exporter.state.profile import load_profiles
+from exporter.state.workloads import READERS
 
 KEYS = """conditions type status reason severity lastTransitionTime lastUpdateTime observedGeneration phase state health
 ready failed error parents statuses lastOperation completionTime replicas readyReplicas updatedReplicas plan paused

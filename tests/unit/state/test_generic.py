@@ -1,7 +1,7 @@
 import pytest
 
-from exporter.objects.state.judge import Judge
-from exporter.objects.state.verdict import UNCONVERGED, State, Verdict
+from exporter.state.judge import Judge
+from exporter.state.verdict import UNCONVERGED, State, Verdict
 from tests.unit.state.shorthand import at, conditions, outcome, verdict
 
 

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import msgspec
 
-from exporter.documents import load_documents
-from exporter.objects.state import reasons
-from exporter.objects.state.profile import Profile
+from exporter.common.documents import load_documents
+from exporter.state import reasons
+from exporter.state.profile import Profile
 from tests.unit.state.shorthand import outcome
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "states.md").read_text()

@@ -2,8 +2,8 @@
 
 import pytest
 
-from exporter.objects.state.judge import Judge
-from exporter.objects.state.profile import load_profiles
+from exporter.state.judge import Judge
+from exporter.state.profile import load_profiles
 from tests.unit.state.shorthand import at, conditions, verdict
 
 

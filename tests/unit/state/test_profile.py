@@ -1,9 +1,9 @@
 import msgspec
 import pytest
 
-from exporter.documents import load_documents
-from exporter.objects.state.profile import Profile, load_profiles
-from exporter.objects.state.verdict import State, Verdict
+from exporter.common.documents import load_documents
+from exporter.state.profile import Profile, load_profiles
+from exporter.state.verdict import State, Verdict
 from tests.unit.state.shorthand import at, conditions, outcome, verdict
 
 

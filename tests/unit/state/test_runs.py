@@ -1,6 +1,6 @@
 import pytest
 
-from exporter.objects.state import reasons
+from exporter.state import reasons
 from tests.unit.state.shorthand import conditions, outcome, verdict
 
 

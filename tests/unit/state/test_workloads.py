@@ -1,7 +1,7 @@
 import pytest
 
-from exporter.objects.state.judge import ROLLOUT_KINDS, with_children
-from exporter.objects.state.verdict import State, Verdict
+from exporter.state.judge import ROLLOUT_KINDS, with_children
+from exporter.state.verdict import State, Verdict
 from tests.unit.state.shorthand import at, conditions, outcome, verdict
 
 

@@ -1,0 +1,74 @@
+"""Prints what a watch found, and chooses the exit status."""
+
+import itertools
+import json
+import logging
+import signal
+import sys
+
+import msgspec
+
+from exporter.cli.flags import PROGRAM
+from exporter.cli.report import table
+from exporter.cli.report.progress import Progress
+from exporter.cli.report.watch import Watch, Watched
+from exporter.common import logs
+from exporter.config import Config
+from exporter.findings import wording
+from exporter.findings.model import Overview
+from exporter.kube import outages
+from exporter.kube.credentials import Credentials
+from exporter.kube.selection import Selection
+from exporter.state.judge import Judge
+
+FAULT = 1
+SAW_NOTHING = 3
+
+
+def report(
+    credentials: Credentials, selection: Selection, judge: Judge, config: Config, duration: float, output: str
+) -> int:
+    _log_little()
+    watched = Watch(credentials, selection, judge, config).run(duration, Progress(sys.stderr))
+    overview = watched.overview
+    text = _json(watched) if output == "json" else "\n".join(table.lines(overview, watched.seconds))
+    # A reader that has had enough, such as `head`, ends the program as it ends any other.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    sys.stdout.buffer.write(f"{text}\n".encode(sys.stdout.encoding, "backslashreplace"))
+    sys.stdout.buffer.flush()
+
+    if overview.faults:
+        return FAULT
+    if watched.interrupted_by is not None:
+        return 128 + watched.interrupted_by
+    if cause := _why_nothing_was_seen(overview, selection):
+        print(f"{PROGRAM}: saw no custom resource, so this is no sign of health: {cause}", file=sys.stderr)
+        return SAW_NOTHING
+    return 0
+
+
+def _log_little() -> None:
+    """The report lists the blind kinds. The first failure's log line adds what exactly went wrong."""
+    logs.configure("warn", "logfmt")
+    warnings = itertools.count()
+    logging.getLogger(outages.__name__).addFilter(lambda _: next(warnings) == 0)
+
+
+def _why_nothing_was_seen(overview: Overview, selection: Selection) -> str | None:
+    if overview.saw_nothing:
+        blind = wording.by_reason(overview.blind).items()
+        return "blind to " + ", ".join(f"{wording.count(len(kinds), 'kind')} ({reason})" for reason, kinds in blind)
+    if selection.include and not any(kind.custom for kind in overview.kinds):
+        return "no custom kind matches --include or watch.include"
+    return None
+
+
+def _json(watched: Watched) -> str:
+    summary = {
+        "faults": watched.overview.faults,
+        "watched_seconds": round(watched.seconds, 1),
+        "interrupted": watched.interrupted_by is not None,
+        "note": wording.NO_FOR,
+    }
+    # Unlike msgspec, this escapes everything outside ASCII, and so whatever could steer a terminal.
+    return json.dumps(summary | msgspec.to_builtins(watched.overview), indent=2)

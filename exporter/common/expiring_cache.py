@@ -1,0 +1,41 @@
+"""A mapping that forgets."""
+
+from collections import OrderedDict
+from typing import Generic, TypeVar
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+class ExpiringCache(Generic[Key, Value]):
+    """Entries go when they have not been put for `lifetime` seconds, or, oldest first, past `limit`."""
+
+    def __init__(self, lifetime: float, limit: int) -> None:
+        self._lifetime = lifetime
+        self._limit = limit
+        self._entries: OrderedDict[Key, tuple[float, Value]] = OrderedDict()
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def get(self, key: Key) -> Value | None:
+        entry = self._entries.get(key)
+        return None if entry is None else entry[1]
+
+    def put(self, key: Key, value: Value, now: float) -> None:
+        self._entries[key] = (now, value)
+        self._entries.move_to_end(key)
+        if len(self._entries) > self._limit:
+            self._entries.popitem(last=False)
+
+    def pop(self, key: Key) -> Value | None:
+        entry = self._entries.pop(key, None)
+        return None if entry is None else entry[1]
+
+    def items(self) -> list[tuple[Key, Value]]:
+        return [(key, value) for key, (_, value) in self._entries.items()]
+
+    def expire(self, now: float) -> None:
+        entries = self._entries
+        while entries and next(iter(entries.values()))[0] <= now - self._lifetime:
+            entries.popitem(last=False)

@@ -1,0 +1,170 @@
+"""Children that were deleted while their owner still wanted them, and never came back."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from exporter.common.expiring_cache import ExpiringCache
+from exporter.objects.facts import Event, ObjectVersion, Observer
+from exporter.objects.index import Index
+from exporter.objects.mentions import mention_of
+from exporter.objects.records import AT_REST, SERVICE_ACCOUNT, Kind, Record
+from exporter.signals.children.retirement import SHORT_LIVED, ChangesOfMind, is_lasting, is_old_revision, was_wound_down
+from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, object_labels
+from exporter.signals.support.policy import Fault, Policy
+from exporter.signals.support.signal import Scrape, Signal
+from exporter.state.verdict import State
+
+CHILD_MISSING = Metric(
+    "reconcile_child_missing_seconds",
+    "gauge",
+    (*OBJECT, *TARGET),
+    "How long ago a lasting child was deleted that its owner still wants and that nothing has replaced.",
+)
+
+# How long before a deletion its successor may have been made.
+SUCCESSION = 600.0
+# Events this close together on two streams may have arrived in either order.
+_SKEW = 0.5
+_ONE_RECONCILE = 2.0
+MAX_MISSING_PER_OWNER = 50
+MAX_OWNERS = 10_000
+
+
+class _Child(Struct, frozen=True, gc=False):
+    kind: Kind
+    namespace: str
+    name: str
+
+
+class _Loss(Struct, frozen=True, gc=False):
+    at: float
+    last_written: float
+    # Something besides a spec edit may account for it.
+    explained: bool
+    # Its name is also its owner's or a sibling's, so the spec may mean that one.
+    has_namesake: bool
+
+
+class MissingChildren(Signal):
+    metrics = (CHILD_MISSING,)
+
+    def __init__(self, index: Index, policy: Policy) -> None:
+        super().__init__(index, policy)
+        self._lost: dict[Record, dict[_Child, _Loss]] = {}
+        self._newest_child: ExpiringCache[tuple[Record, Kind], float] = ExpiringCache(SUCCESSION, MAX_OWNERS)
+        self._deleted_namespaces: ExpiringCache[str, bool] = ExpiringCache(SUCCESSION, MAX_OWNERS)
+        self._changes_of_mind = ChangesOfMind()
+
+    def helpers(self) -> Sequence[Observer]:
+        return (self._changes_of_mind,)
+
+    def sighted(self, seen: ObjectVersion) -> None:
+        record = seen.record
+        if not seen.first:
+            return
+        if _marks_its_namespace(record):
+            self._deleted_namespaces.pop(record.namespace)
+        if record.kind.key in SHORT_LIVED:
+            return
+        for owner in record.owners:
+            lost = self._lost.get(owner, {})
+            if lost.pop(_Child(record.kind, record.namespace, record.name), None) is not None:
+                continue
+            if seen.at - record.created_at < SUCCESSION:
+                newest = max(record.created_at, self._newest_child.get((owner, record.kind)) or 0.0)
+                self._newest_child.put((owner, record.kind), newest, seen.at)
+            for child, loss in list(lost.items()):
+                if child.kind is record.kind and not _names(owner, child, loss):
+                    del lost[child]
+
+    def deleted(self, event: Event) -> None:
+        record = event.record
+        if _marks_its_namespace(record):
+            self._namespace_deleted(record.namespace, event.at)
+        if not is_lasting(record) or self._deleted_namespaces.get(record.namespace):
+            return
+        child = _Child(record.kind, record.namespace, record.name)
+        for owner in record.owners:
+            if self.policy.silences(Fault.MISSING_CHILD, owner, record):
+                continue
+            explained = (
+                self._was_succeeded(record, owner, event.at)
+                or _is_in_mid_rollout(owner, event.at)
+                or was_wound_down(record)
+                or is_old_revision(record)
+            )
+            loss = _Loss(event.at, record.edited_at, explained, self._has_namesake(record, owner))
+            if self._is_wanted(owner, child, loss) and (owner in self._lost or len(self._lost) < MAX_OWNERS):
+                lost = self._lost.setdefault(owner, {})
+                if len(lost) < MAX_MISSING_PER_OWNER:
+                    lost[child] = loss
+
+    def tick(self, now: float) -> None:
+        self._newest_child.expire(now)
+        self._deleted_namespaces.expire(now)
+        for owner, lost in list(self._lost.items()):
+            for child, loss in list(lost.items()):
+                is_back = child.kind.find(child.namespace, child.name) is not None
+                if is_back or not child.kind.streams or not self._is_wanted(owner, child, loss):
+                    del lost[child]
+            if not lost:
+                del self._lost[owner]
+
+    def forgotten(self, record: Record) -> None:
+        self._lost.pop(record, None)
+
+    def collect(self, scrape: Scrape) -> Iterator[Sample]:
+        starts: defaultdict[Kind, dict[tuple[Record, _Child], float]] = defaultdict(dict)
+        for owner, lost in self._lost.items():
+            for child, loss in lost.items():
+                if owner.stream.live and child.kind.up:
+                    starts[owner.kind][owner, child] = loss.at
+        for (owner, child), age in scrape.oldest(Fault.MISSING_CHILD, starts):
+            yield CHILD_MISSING.sample(
+                (*object_labels(owner), child.kind.resource.kind, child.namespace, child.name), age
+            )
+
+    def _is_wanted(self, owner: Record, child: _Child, loss: _Loss) -> bool:
+        if owner.verdict.state in AT_REST:
+            return False
+        if _names(owner, child, loss):
+            return True
+        was_edited = owner.edited_at > owner.created_at
+        edited_since = owner.edited_at > loss.last_written + _SKEW or owner.edited_at > loss.at - _ONE_RECONCILE
+        return not (
+            loss.explained or (was_edited and edited_since) or self._changes_of_mind.came_around(owner, loss.at)
+        )
+
+    def _has_namesake(self, record: Record, owner: Record) -> bool:
+        if not record.has_owner_references:
+            return False
+        others = (kind for kind in self.index.child_kinds_of(owner.kind) if kind is not record.kind)
+        siblings = filter(None, (kind.find(record.namespace, record.name) for kind in others))
+        return record.name == owner.name or any(owner in sibling.owners for sibling in siblings)
+
+    def _was_succeeded(self, record: Record, owner: Record, now: float) -> bool:
+        """A sibling made along with the child is no successor; one made nearer to its deletion is."""
+        newest = self._newest_child.get((owner, record.kind))
+        return newest is not None and newest > record.created_at and newest - record.created_at >= now - newest
+
+    def _namespace_deleted(self, namespace: str, now: float) -> None:
+        self._deleted_namespaces.put(namespace, True, now)
+        for lost in self._lost.values():
+            for child in [child for child in lost if child.namespace == namespace]:
+                del lost[child]
+
+
+def _marks_its_namespace(record: Record) -> bool:
+    """Namespaces are not watched, but each has this ServiceAccount for as long as it lives."""
+    return record.name == "default" and record.kind.key == SERVICE_ACCOUNT
+
+
+def _is_in_mid_rollout(owner: Record, now: float) -> bool:
+    """Children come and go in one."""
+    return owner.own_verdict.state is State.PROGRESSING and now - (owner.unconverged_since or now) > _ONE_RECONCILE
+
+
+def _names(owner: Record, child: _Child, loss: _Loss) -> bool:
+    return not loss.has_namesake and mention_of(child.name) in owner.mentions

@@ -1,0 +1,78 @@
+"""Signs that a deleted child was meant to go, although its owner's spec may not have changed."""
+
+import re
+
+from exporter.common.expiring_cache import ExpiringCache
+from exporter.objects.digest import Change
+from exporter.objects.facts import Observer, Part, Write
+from exporter.objects.fields import Field
+from exporter.objects.records import JOB, LEASE, POD, Record
+from exporter.state.verdict import UNCONVERGED
+
+SHORT_LIVED = frozenset({POD, JOB, LEASE, ("apps", "ReplicaSet")})
+# How far from a deletion, on either side, the write that explains it may lie.
+AROUND = 10.0
+MAX_OWNERS = 10_000
+
+# A hash or a timestamp: a long number, or five or more characters that mix digits in among letters.
+_GENERATED_SUFFIX = re.compile(r"[-.](\d{6,}|(?=[a-z0-9]{5,}$)[a-z0-9]*\d[a-z]+\d[a-z0-9]*|[0-9a-f]{8,})$")
+_NUMBERED = re.compile(r"(.*\D)(\d{1,9})")
+
+
+def is_lasting(child: Record) -> bool:
+    if child.kind.key in SHORT_LIVED or child.generated_name or child.had_finished:
+        return False
+    return _GENERATED_SUFFIX.search(child.name) is None
+
+
+def was_wound_down(child: Record) -> bool:
+    return child.intent is not None and child.intent.replicas == 0
+
+
+def is_old_revision(child: Record) -> bool:
+    """A numbered custom resource with a later one beside it. Numbered workloads are shards, which all stay."""
+    match = _NUMBERED.fullmatch(child.name) if child.kind.custom else None
+    if match is None:
+        return False
+    stem, number = match.groups()
+    following = child.kind.find(child.namespace, stem + str(int(number) + 1).zfill(len(number)))
+    return (
+        following is not None and following.owner_links == child.owner_links and following.created_at > child.created_at
+    )
+
+
+class ChangesOfMind(Observer):
+    """Writes to an owner, beside spec edits, that show it may want fewer children."""
+
+    def __init__(self) -> None:
+        self._latest: ExpiringCache[Record, float] = ExpiringCache(2 * AROUND, MAX_OWNERS)
+
+    def came_around(self, owner: Record, moment: float) -> bool:
+        at = self._latest.get(owner)
+        return at is not None and abs(at - moment) <= AROUND
+
+    def written(self, write: Write) -> None:
+        is_candidate = write.status_shrank or write.part is Part.METADATA
+        if is_candidate and write.record.kind.custom and (_lists_fewer(write) or _is_relabelling(write)):
+            self._latest.put(write.record, write.at, write.at)
+
+    def tick(self, now: float) -> None:
+        self._latest.expire(now)
+
+
+def _lists_fewer(write: Write) -> bool:
+    """An owner that generates children from something outside its spec drops one from its status too."""
+    if not write.status_shrank or write.record.verdict.state in UNCONVERGED:
+        return False
+    return any(_is_inventory(change.field) for change in write.fields)
+
+
+def _is_inventory(field: Field) -> bool:
+    return field.top == "status" and field.repeated and not field.path.startswith("status.conditions")
+
+
+def _is_relabelling(write: Write) -> bool:
+    """Labels and annotations switch features on and off too."""
+    if write.change is not Change.CONTENT or write.manager in write.record.roles.status_writers:
+        return False
+    return any(change.field.path.startswith(("metadata.labels", "metadata.annotations")) for change in write.edits)

@@ -1,0 +1,1 @@
+"""Field fights: two managers that keep undoing each other's writes to one field."""

@@ -1,0 +1,136 @@
+"""Field fights: managers that keep undoing one another's writes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from exporter.common.expiring_cache import ExpiringCache
+from exporter.objects.facts import Observer, Write
+from exporter.objects.fields import Field
+from exporter.objects.index import Index
+from exporter.objects.managers import UNKNOWN_MANAGER
+from exporter.objects.records import Kind, Record
+from exporter.signals.fights.reverts import Reverts
+from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, object_labels, target_labels
+from exporter.signals.support.policy import Fault, Policy
+from exporter.signals.support.signal import Scrape, Signal
+
+_LABELS = (*OBJECT, *TARGET, "field", "manager", "undone_manager")
+RECENT_REVERTS = Metric(
+    "reconcile_field_recent_reverts",
+    "gauge",
+    _LABELS,
+    "Writes in the last hour by which a manager restored what a field held before another manager's write.",
+)
+FIGHT_REVERTS = Metric(
+    "reconcile_fight_recent_reverts",
+    "gauge",
+    _LABELS,
+    "One series for each object fought over: the last hour's reverts of its main field, in either direction. "
+    "What a person does with kubectl is left out, and so are removals that name no manager.",
+)
+
+HOUR = 3600.0
+SERIES_PER_TARGET = 6
+MAX_SIDES_PER_TARGET = 32
+MAX_TARGETS_PER_KIND = 1000
+
+# The field, the manager that reverted it and the manager whose write was undone.
+_Side = tuple[str, str, str]
+# Reverts by the minute in which they happened.
+_Fight = dict[_Side, Counter[int]]
+
+
+class Fights(Signal):
+    metrics = (RECENT_REVERTS, FIGHT_REVERTS)
+
+    def __init__(self, index: Index, policy: Policy) -> None:
+        super().__init__(index, policy)
+        self._reverts = Reverts()
+        self._fights: defaultdict[Kind, ExpiringCache[Record, _Fight]] = defaultdict(
+            lambda: ExpiringCache(HOUR, MAX_TARGETS_PER_KIND)
+        )
+        self._minute = 0
+
+    def helpers(self) -> Sequence[Observer]:
+        return (self._reverts,)
+
+    def written(self, write: Write) -> None:
+        if not write.edits:
+            return
+        target = write.record
+        for field, undone in self._reverts.undone_by(write):
+            if undone == UNKNOWN_MANAGER and _is_paused_by(target, field):
+                continue
+            managers = (write.manager, undone)
+            if any(self.policy.silences(Fault.FIGHT, target.subject, target, name, field) for name in managers):
+                continue
+            fights, side = self._fights[target.kind], (field.path, *managers)
+            fight = fights.get(target) or {}
+            if side in fight or len(fight) < MAX_SIDES_PER_TARGET:
+                fight.setdefault(side, Counter())[int(write.at // 60)] += 1
+                fights.put(target, fight, write.at)
+
+    def tick(self, now: float) -> None:
+        minute, self._minute = self._minute, int(now // 60)
+        for fights in self._fights.values():
+            fights.expire(now)
+            if minute != self._minute:
+                for _, fight in fights.items():
+                    _forget_before(self._minute - 60, fight)
+
+    def forgotten(self, record: Record) -> None:
+        self._fights[record.kind].pop(record)
+
+    def kind_closed(self, kind: Kind) -> None:
+        self._fights.pop(kind, None)
+
+    def collect(self, scrape: Scrape) -> Iterator[Sample]:
+        totals = {
+            target: Counter({side: minutes.total() for side, minutes in fight.items()})
+            for fights in self._fights.values()
+            for target, fight in fights.items()
+            if fight and target.stream.live and target.subject.stream.live
+        }
+        ranks: defaultdict[Kind, dict[Record, float]] = defaultdict(dict)
+        for target, sides in totals.items():
+            # By order of magnitude, so that fights of much the same heat do not swap places.
+            ranks[target.subject.kind][target] = target.created_at - 1e10 * sides.total().bit_length()
+        for target in scrape.worst(ranks):
+            labels, sides = object_labels(target.subject) + target_labels(target), totals[target]
+            for side in sorted(sides, key=lambda side: (-sides[side].bit_length(), side))[:SERIES_PER_TARGET]:
+                yield RECENT_REVERTS.sample(labels + side, sides[side])
+            if (main := _main_side(sides)) is not None:
+                yield FIGHT_REVERTS.sample(labels + main[0], main[1])
+
+
+def _forget_before(minute: int, fight: _Fight) -> None:
+    for side, minutes in list(fight.items()):
+        for old in [old for old in minutes if old < minute]:
+            del minutes[old]
+        if not minutes:
+            del fight[side]
+
+
+def _is_paused_by(record: Record, field: Field) -> bool:
+    """Whoever pauses an object also resumes it, often by a removal that leaves no name."""
+    return record.intent is not None and ".".join(record.intent.paused_by) == field.path
+
+
+def _is_hostile(side: _Side) -> bool:
+    """Somebody who tries an edit twice has not started a fight, nor has one who switches a field on and off twice."""
+    _, manager, _ = side
+    return manager != UNKNOWN_MANAGER and not manager.startswith("kubectl")
+
+
+def _main_side(sides: Counter[_Side]) -> tuple[_Side, int] | None:
+    """Chosen by name among near equals, so that it stays the same over time and on every replica."""
+    counted = {side: count for side, count in sides.items() if _is_hostile(side)}
+    by_field: Counter[str] = Counter()
+    for (field, _, _), count in counted.items():
+        by_field[field] += count
+    most = max(by_field.values(), default=0)
+    rivals = [side for side in counted if by_field[side[0]] * 2 > most]
+    if not rivals:
+        return None
+    main = min(rivals, key=lambda side: (side[0], counted[side] * 4 < most, side))
+    return main, by_field[main[0]]

@@ -1,0 +1,123 @@
+"""Watch freshness: whether, and how quickly, an operator answers creations and spec edits."""
+
+import math
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+
+from exporter.config.canary import Canary
+from exporter.objects.facts import Observer
+from exporter.objects.index import Index
+from exporter.objects.records import Kind, Record
+from exporter.signals.freshness.canary import Canaries
+from exporter.signals.freshness.creations import UnansweredCreations
+from exporter.signals.freshness.edits import UnansweredEdits
+from exporter.signals.freshness.evidence import Evidence
+from exporter.signals.freshness.generation import GenerationLag
+from exporter.signals.support.metrics import KIND, OBJECT, Distribution, Metric, Sample, object_labels
+from exporter.signals.support.policy import Fault, Policy
+from exporter.signals.support.signal import Scrape, Signal
+
+WATCH_LAG = Metric(
+    "reconcile_watch_lag_seconds", "gauge", KIND, "The age of the oldest change that the operator has not answered."
+)
+LAST_ANSWER = Metric(
+    "reconcile_last_answer_timestamp_seconds",
+    "gauge",
+    KIND,
+    "When the operator last answered a change, which proves that its watch worked then.",
+)
+OBJECT_PENDING = Metric(
+    "reconcile_object_pending_seconds",
+    "gauge",
+    (*OBJECT, "evidence"),
+    "How long a suspect's creation or spec edit has gone unanswered.",
+)
+OBJECT_PROGRESS = Metric(
+    "reconcile_object_progress_age_seconds",
+    "gauge",
+    OBJECT,
+    "Time since the operator's work on a pending suspect showed in its status or children. Absent if none has.",
+)
+REACTION = Metric("reconcile_reaction_seconds", "histogram", KIND, "Time from a creation or spec edit to its answer.")
+
+REACTION_BOUNDS = (0.25, 1.0, 5.0, 30.0, 120.0, 600.0, math.inf)
+
+
+class _Reactions:
+    def __init__(self) -> None:
+        self.counts = [0] * len(REACTION_BOUNDS)
+        self.sum = 0.0
+
+    def observe(self, seconds: float) -> None:
+        self.counts[bisect_left(REACTION_BOUNDS, seconds)] += 1
+        self.sum += seconds
+
+    def distribution(self) -> Distribution:
+        return Distribution(dict(zip(REACTION_BOUNDS, accumulate(self.counts), strict=True)), self.sum)
+
+
+class WatchFreshness(Signal):
+    metrics = (WATCH_LAG, LAST_ANSWER, OBJECT_PENDING, OBJECT_PROGRESS, REACTION)
+
+    def __init__(self, index: Index, policy: Policy, canaries: Sequence[Canary]) -> None:
+        super().__init__(index, policy)
+        self._generation = GenerationLag(self._answered)
+        self.canaries = Canaries(canaries, self._answered)
+        creations = UnansweredCreations(self._answered, index.clock)
+        self._silences: list[Evidence] = [creations, UnansweredEdits(self._answered, creations.never_answered)]
+        if canaries:
+            self._silences.append(self.canaries)
+        self._last_answer: dict[Kind, float] = {}
+        self._reactions: defaultdict[Kind, _Reactions] = defaultdict(_Reactions)
+        # Matching a whole pending fleet against the silences at every scrape would take seconds.
+        self._silenced: dict[Kind, dict[Record, bool]] = {}
+
+    def helpers(self) -> Sequence[Observer]:
+        return self._generation, *self._silences
+
+    def kind_closed(self, kind: Kind) -> None:
+        self._last_answer.pop(kind, None)
+        self._reactions.pop(kind, None)
+        self._silenced.pop(kind, None)
+
+    def collect(self, scrape: Scrape) -> Iterator[Sample]:
+        pending = {kind: self._pending(kind) for kind in self.index.custom_kinds() if kind.has_current_objects}
+        for kind, starts in pending.items():
+            yield WATCH_LAG.sample(kind.key, scrape.longest(starts.values()))
+            if kind in self._last_answer:
+                yield LAST_ANSWER.sample(kind.key, self._last_answer[kind])
+        for kind, reactions in self._reactions.items():
+            yield REACTION.sample(kind.key, reactions.distribution())
+        for record, age in scrape.oldest(Fault.PENDING, pending):
+            labels = object_labels(record)
+            yield OBJECT_PENDING.sample((*labels, self._evidence(record)), age)
+            if (progress := self._generation.last_progress(record)) is not None:
+                yield OBJECT_PROGRESS.sample(labels, scrape.now - progress)
+
+    def _pending(self, kind: Kind) -> Mapping[Record, float]:
+        starts = self._generation.pending(kind)
+        # The answer may be on a child.
+        if self.index.sees_children_of(kind):
+            for evidence in self._silences:
+                if silent := evidence.pending(kind):
+                    starts = {**silent, **starts}
+        if self.policy.may_silence(Fault.PENDING, kind):
+            known, silences = self._silenced.get(kind, {}), self.policy.silences
+            silenced = self._silenced[kind] = {
+                record: known[record] if record in known else silences(Fault.PENDING, record) for record in starts
+            }
+            return {record: at for record, at in starts.items() if not silenced[record]}
+        return starts
+
+    def _evidence(self, record: Record) -> str:
+        if self.canaries.covers(record):
+            return "canary"
+        return "silence" if record.observed_generation is None else "generation"
+
+    def _answered(self, record: Record, at: float, took: float | None) -> None:
+        kind = record.kind
+        self._last_answer[kind] = max(at, self._last_answer.get(kind, at))
+        if took is not None:
+            self._reactions[kind].observe(max(took, 0.0))

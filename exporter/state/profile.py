@@ -1,0 +1,146 @@
+"""Profiles: what to make of a kind where the generic rules are wrong or silent."""
+
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import cache
+from importlib.resources import files
+
+import msgspec
+from msgspec import Struct
+
+from exporter.common.documents import load_documents
+from exporter.state.values import truth
+from exporter.state.verdict import State
+
+Scalar = str | bool | int | float
+OneOrMore = Scalar | tuple[Scalar, ...]
+
+_PATH = re.compile(r"[^.\[\]\s]+(\[\])?(\.[^.\[\]\s]+(\[\])?)*")
+_RULE_STATES = tuple(state.value for state in State if state is not State.TERMINATING)
+
+
+class Selector(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """A test of a field outside status, a label or an annotation. With no comparison, it must be there."""
+
+    field: str | None = None
+    label: str | None = None
+    annotation: str | None = None
+    equals: OneOrMore | None = None
+    present: bool | None = None
+
+    def __post_init__(self) -> None:
+        _exactly_one(field=self.field, label=self.label, annotation=self.annotation)
+        _check_comparison(self.equals, self.present)
+        if self.field is not None and steps(self.field)[0] in ("status", "metadata", "apiVersion", "kind"):
+            raise ValueError("`field` must be outside status and metadata here, such as spec.suspend")
+
+
+class Rule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """A test of a status, and the state that follows. With no comparison, a condition must be true."""
+
+    state: str
+    field: str | None = None
+    condition: str | tuple[str, ...] | None = None
+    equals: OneOrMore | None = None
+    present: bool | None = None
+    reason: OneOrMore | None = None
+    # The rule holds only if this other condition is absent, or was written earlier.
+    later_than: str | None = None
+
+    def __post_init__(self) -> None:
+        _check_state("state", self.state)
+        _exactly_one(field=self.field, condition=self.condition)
+        _check_comparison(self.equals, self.present)
+        if self.field is not None:
+            _check_status_path("field", self.field)
+            if self.reason is not None or self.later_than is not None:
+                raise ValueError("`reason` and `later_than` go with `condition`, not with `field`")
+        elif self.present is not None:
+            raise ValueError("`present` goes with `field`, not with `condition`")
+
+
+class Profile(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    # Both may be globs.
+    group: str
+    kind: str | tuple[str, ...]
+    # All must hold for the profile to apply to an object.
+    match: tuple[Selector, ...] = ()
+    # Any pauses the object, as the common conventions do unless `pause_conventions` is off.
+    paused: tuple[Selector, ...] = ()
+    pause_conventions: bool = True
+    expects_status: bool = True
+    run_once: bool | None = None
+    # Where the operator reports the generation, or false where what it reports cannot be trusted.
+    observed_generation: str | bool = True
+    # The first that holds decides.
+    rules: tuple[Rule, ...] = ()
+    # The state where no rule holds. By default the generic rules decide, without what is ignored.
+    otherwise: str | None = None
+    ignore_conditions: tuple[str, ...] = ()
+    ignore_fields: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.kinds or not all(self.kinds):
+            raise ValueError("`kind` must not be empty")
+        if "/" in self.group:
+            raise ValueError("`group` is the API group without a version, such as cert-manager.io")
+        if self.otherwise is not None:
+            _check_state("otherwise", self.otherwise)
+        if self.generation_path is not None:
+            _check_status_path("observed_generation", self.generation_path)
+        for path in self.ignore_fields:
+            _check_status_path("ignore_fields", path)
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return (self.kind,) if isinstance(self.kind, str) else self.kind
+
+    @property
+    def generation_path(self) -> str | None:
+        return str(self.observed_generation) if truth(self.observed_generation) is None else None
+
+    def covers(self, group: str, kind: str) -> bool:
+        return fnmatchcase(group.lower(), self.group.lower()) and any(
+            fnmatchcase(kind.lower(), pattern.lower()) for pattern in self.kinds
+        )
+
+
+def load_profiles(user: Sequence[Profile], builtin: bool = True) -> Sequence[Profile]:
+    """The first profile that matches an object is its only one, so the user's come first."""
+    return (*user, *(_shipped() if builtin else ()))
+
+
+@cache
+def _shipped() -> tuple[Profile, ...]:
+    (listing,) = load_documents(files(__package__).joinpath("profiles.yaml").read_bytes(), "profiles.yaml")
+    return msgspec.convert(listing, tuple[Profile, ...])
+
+
+def steps(path: str) -> tuple[str, ...]:
+    """`status.parents[].name` as ("status", "parents", "[]", "name")."""
+    if not _PATH.fullmatch(path):
+        raise ValueError("a path is keys joined by dots, with [] after a list, such as status.nodes[].phase")
+    return tuple(path.replace("[]", ".[]").split("."))
+
+
+def _exactly_one(**options: object) -> None:
+    if sum(map(bool, options.values())) != 1:
+        raise ValueError(f"give exactly one of {', '.join(f'`{name}`' for name in options)}")
+
+
+def _check_comparison(equals: OneOrMore | None, present: bool | None) -> None:
+    if equals is not None and present is not None:
+        raise ValueError("give `equals` or `present`, not both")
+    if equals == ():
+        raise ValueError("`equals` needs at least one value")
+
+
+def _check_state(key: str, state: str) -> None:
+    if state.lower() not in _RULE_STATES:
+        raise ValueError(f"`{key}` must be one of {', '.join(_RULE_STATES)}")
+
+
+def _check_status_path(key: str, path: str) -> None:
+    if steps(path)[0] != "status" or len(steps(path)) < 2:
+        raise ValueError(f"`{key}` must be a path in status, such as status.phase")

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.unit.audit.rig import Rig
-
-
-@pytest.fixture
-def rig():
-    return Rig()
