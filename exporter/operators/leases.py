@@ -1,4 +1,8 @@
-"""Whose each Lease is, told by the Pod that its holderIdentity names."""
+"""Finds each operator's leader-election Leases.
+
+A Lease rarely has an ownerReference. What ties it to an operator is its holderIdentity, which by convention contains
+the name of the leader's Pod.
+"""
 
 import re
 from collections import defaultdict
@@ -10,65 +14,79 @@ from exporter.kube.model import Item
 from exporter.objects.records import Record
 from exporter.objects.times import moment
 from exporter.operators.parts import PartReader
-from exporter.operators.pods import DEPLOYMENT_POD, HASH_LETTERS, Pods, workload_by_name
-from exporter.operators.workloads import DEPLOYMENT, WorkloadKey, Workloads
+from exporter.operators.pods import DEPLOYMENT_POD, HASH_LETTERS, PodTracker, workload_by_name
+from exporter.operators.workloads import DEPLOYMENT, WorkloadKey, WorkloadStore
 
-_NODE_HEARTBEATS = "kube-node-lease"
-_USUAL_DURATION = 15
-# Elections last seconds, or a few minutes at most.
-_LONGEST_TERM = 300
+_NODE_LEASE_NAMESPACE = "kube-node-lease"
+# The leaseDurationSeconds that controller-runtime defaults to. A shorter one is read as this.
+_DEFAULT_DURATION = 15
+# A Lease for leader election lasts seconds, or a few minutes at most.
+_LONGEST_ELECTION_DURATION = 300
 _LONGEST_HOLDER = 512
-# The server cuts a generated name's stem here, and adds five random letters.
-_LONGEST_STEM = 58
+# The API server truncates generateName to this length, and then adds five random characters.
+_LONGEST_NAME_PREFIX = 58
 
 _UUID = re.compile(r"-?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _NAME = re.compile(r"[a-z0-9][a-z0-9.-]*")
 
 
 class _Spec(Struct, frozen=True, gc=False, rename="camel"):
+    """A Lease's `spec`."""
+
     holder_identity: str | None = None
     lease_duration_seconds: int | None = None
     acquire_time: str | None = None
     renew_time: str | None = None
 
 
-_SPEC = PartReader(_Spec, _Spec())
+_SPEC = PartReader("a Lease's spec", _Spec, _Spec())
 
 
 class Lease(Struct, eq=False, gc=False):
+    """What is known of one Lease: who holds it, when it was renewed, and which operator it belongs to."""
+
     record: Record
     spec_digest: bytes = b""
-    # The last holder, also after it let go.
+    # The last holderIdentity that was not empty. It stays when the leader releases the Lease.
     holder: str = ""
     renewed: float | None = None
-    duration: int = _USUAL_DURATION
+    duration: int = _DEFAULT_DURATION
     owner: WorkloadKey | None = None
     leader_changes: int = 0
+    # Whether holderIdentity is set at present.
     held: bool = False
     # Whether any holder has renewed it, as every leader does.
     was_renewed: bool = False
 
     @property
-    def is_mere_lock(self) -> bool:
-        return self.duration > _LONGEST_TERM or not (self.held or self.was_renewed)
+    def is_plain_lock(self) -> bool:
+        """Whether it is a mutex, such as one taken while a node is drained, and so is not expected to be renewed."""
+        return self.duration > _LONGEST_ELECTION_DURATION or not (self.held or self.was_renewed)
 
 
 def in_use(leases: Sequence[Lease]) -> list[Lease]:
-    """Leaves out mere locks, and those that ran out while their operator went on renewing another."""
-    leases = [lease for lease in leases if not lease.is_mere_lock]
+    """Those of one operator's Leases that it uses for leader election.
+
+    One that expired while the operator went on renewing another is left out: an upgrade that renames the Lease leaves
+    the old one behind for ever.
+    """
+    leases = [lease for lease in leases if not lease.is_plain_lock]
     latest = max((lease.renewed or 0 for lease in leases), default=0)
     return [lease for lease in leases if lease.renewed and lease.renewed + lease.duration >= latest]
 
 
-class Leases:
-    def __init__(self, pods: Pods, workloads: Workloads) -> None:
+class LeaseTracker:
+    """A store of all Leases but the nodes', which works out the tracked operator that each belongs to."""
+
+    def __init__(self, pods: PodTracker, workloads: WorkloadStore) -> None:
         self._pods = pods
         self._workloads = workloads
         self._leases: dict[Record, Lease] = {}
-        self._unsettled: set[Lease] = set()
+        # The Leases whose holder has changed since their owner was last looked up.
+        self._unresolved: set[Lease] = set()
 
-    def take(self, record: Record, item: Item, now: float) -> None:
-        if record.namespace == _NODE_HEARTBEATS:
+    def update(self, record: Record, item: Item, now: float) -> None:
+        if record.namespace == _NODE_LEASE_NAMESPACE:
             return
         lease = self._leases.get(record) or self._leases.setdefault(record, Lease(record))
         if lease.spec_digest == record.spec:
@@ -76,31 +94,31 @@ class Leases:
         spec = _SPEC.read(item.parts.get("spec"))
         lease.spec_digest = record.spec
         lease.renewed = moment(spec.renew_time or spec.acquire_time, now)
-        lease.duration = max(spec.lease_duration_seconds or 0, _USUAL_DURATION)
+        lease.duration = max(spec.lease_duration_seconds or 0, _DEFAULT_DURATION)
         holder = (spec.holder_identity or "")[:_LONGEST_HOLDER]
         lease.held = bool(holder)
         lease.was_renewed |= lease.held and spec.renew_time not in (None, spec.acquire_time)
         if holder and holder != lease.holder:
             lease.leader_changes += lease.owner is not None
             lease.holder = holder
-            self._unsettled.add(lease)
+            self._unresolved.add(lease)
 
-    def drop(self, record: Record) -> None:
+    def delete(self, record: Record) -> None:
         if lease := self._leases.pop(record, None):
-            self._unsettled.discard(lease)
+            self._unresolved.discard(lease)
 
-    def settle(self) -> None:
-        """Finds the owners of Leases that changed hands, and of those that a new Pod or operator may explain."""
-        due = list(self._unsettled)
+    def resolve_owners(self) -> None:
+        """Looks up the owners of Leases with a new holder, and of ownerless ones that a new Pod may explain."""
+        due = list(self._unresolved)
         if self._pods.changed:
-            crews = self._pods.crews
-            due += [lease for lease in self._leases.values() if lease.owner not in crews and lease.holder]
-        self._unsettled.clear()
+            tracked = self._pods.by_workload
+            due += [lease for lease in self._leases.values() if lease.owner not in tracked and lease.holder]
+        self._unresolved.clear()
         self._pods.changed = False
         if due:
-            holders = _Holders(self._pods, self._workloads)
+            resolver = _HolderResolver(self._pods, self._workloads)
             for lease in due:
-                owner = holders.workload_of(lease)
+                owner = resolver.workload_of(lease)
                 if owner != lease.owner:
                     lease.owner, lease.leader_changes = owner, 0
 
@@ -112,51 +130,61 @@ class Leases:
         return owned
 
 
-class _Holders:
-    """Looks a holder up among the followed workloads. A Lease need not be in its operator's namespace."""
+class _HolderResolver:
+    """Finds the tracked workload whose Pod a holderIdentity names. The Lease may be in another namespace."""
 
-    def __init__(self, pods: Pods, workloads: Workloads) -> None:
+    def __init__(self, pods: PodTracker, workloads: WorkloadStore) -> None:
         self._pods = pods
         self._workloads = workloads
-        self._generated = {pod.name: crew.workload for pod, crew in pods.crew_of.items() if pod.generated_name}
-        self._unique = {key[1:]: key for key in pods.crews if workloads.namesakes[key[1:]] == 1}
-        self._long_named = [key for key in pods.crews if len(key.name) + len("-0123456789-") > _LONGEST_STEM]
+        # Across namespaces a name must be unambiguous: a Pod's with a random suffix, or a workload's that occurs once.
+        self._by_generated_name = {
+            pod.name: operator_pods.workload for pod, operator_pods in pods.by_pod.items() if pod.generated_name
+        }
+        self._by_unique_name = {key[1:]: key for key in pods.by_workload if workloads.name_counts[key[1:]] == 1}
+        # The workloads whose Pods' names the API server may have truncated.
+        self._long_named = [
+            key for key in pods.by_workload if len(key.name) + len("-0123456789-") > _LONGEST_NAME_PREFIX
+        ]
 
     def workload_of(self, lease: Lease) -> WorkloadKey | None:
         namespace = lease.record.namespace
         for name in _pod_names(lease.holder):
             if pod := self._pods.find(namespace, name):
                 workload = self._pods.state_of(pod).workload
-                return workload if workload in self._pods.crews else None
-            if workload := self._generated.get(name) or self._by_name_alone(namespace, name):
+                return workload if workload in self._pods.by_workload else None
+            if workload := self._by_generated_name.get(name) or self._by_name_alone(namespace, name):
                 return workload
         return None
 
     def _by_name_alone(self, namespace: str, pod_name: str) -> WorkloadKey | None:
-        """For a Pod that is gone, or not seen yet."""
-        if len(pod_name) == _LONGEST_STEM + 5:
-            fitting = [key for key in self._long_named if _is_cut_stem(pod_name[:_LONGEST_STEM], key)]
+        """Infers the workload from the form of a Pod's name, for a Pod that is gone or has not been seen yet."""
+        if len(pod_name) == _LONGEST_NAME_PREFIX + 5:
+            fitting = [key for key in self._long_named if _is_truncated_prefix(pod_name[:_LONGEST_NAME_PREFIX], key)]
             fitting = [key for key in fitting if key.namespace == namespace] or fitting
             if fitting:
                 return fitting[0] if len(fitting) == 1 else None
         local = workload_by_name(namespace, pod_name)
-        if local is None or local in self._pods.crews:
+        if local is None or local in self._pods.by_workload:
             return local
-        return self._unique.get(local[1:])
+        return self._by_unique_name.get(local[1:])
 
 
-def _is_cut_stem(stem: str, workload: WorkloadKey) -> bool:
-    start = f"{workload.name}-"[:_LONGEST_STEM]
-    rest = stem.removeprefix(start)
-    return stem.startswith(start) and (not rest or (workload.kind == DEPLOYMENT and not rest.strip(HASH_LETTERS)))
+def _is_truncated_prefix(prefix: str, workload: WorkloadKey) -> bool:
+    """Whether this is what remains of the generateName of the workload's Pods: `name-`, or `name-hash-`."""
+    start = f"{workload.name}-"[:_LONGEST_NAME_PREFIX]
+    rest = prefix.removeprefix(start)
+    return prefix.startswith(start) and (not rest or (workload.kind == DEPLOYMENT and not rest.strip(HASH_LETTERS)))
 
 
 def _pod_names(holder: str) -> Iterator[str]:
-    """Whole names only: `pod`, `pod_uuid`, `pod-uuid`, `namespace/pod`, `pod.service.namespace`."""
+    """The Pod names that a holderIdentity may contain: `pod`, `pod_uuid`, `pod-uuid`, `namespace/pod`, `pod.service`.
+
+    Only whole names count: the holder `acme-10` is not the Pod `acme-1`.
+    """
     for name in _NAME.findall(_UUID.sub(" ", holder)):
         yield name
         if "." in name:
             yield name.partition(".")[0]
-        # Two random parts end a Deployment's Pod's name beyond doubt, even before a suffix such as `-leader`.
+        # The hash and random suffix show where the name of a Deployment's Pod ends, even if `-leader` follows.
         if (match := DEPLOYMENT_POD.match(name)) and name.startswith("-", match.end()):
             yield match[0]

@@ -1,7 +1,7 @@
-"""The operators' Pods.
+"""Tracks the readiness and restarts of operators' Pods, without storing something for every Pod in the cluster.
 
-Any workload can become an operator after its Pods were listed. Most Pods are ready, have never restarted and bear their
-workload's name, so the index's record says it all, and only the others are noted.
+Any workload can become an operator after its Pods were listed, so every Pod's state must be known. But most Pods are
+ready, have never restarted and are named after their workload. That is assumed, and only the exceptions are stored.
 """
 
 import re
@@ -16,10 +16,11 @@ from exporter.objects.records import POD, Kind, KindKey, Record
 from exporter.operators.parts import PartReader
 from exporter.operators.workloads import DAEMON_SET, DEPLOYMENT, STATEFUL_SET, WorkloadKey
 
+# Restart counters for these termination reasons start at zero, so that Prometheus sees the first increase.
 COMMON_REASONS = ("Completed", "Error", "OOMKilled")
 _REASONS = frozenset({*COMMON_REASONS, "ContainerCannotRun", "ContainerStatusUnknown", "StartError"})
 
-# Kubernetes spells template hashes and random suffixes with these letters.
+# The characters that Kubernetes uses in a pod-template-hash, and in the random suffix of a generated name.
 HASH_LETTERS = "456789bcdf"
 _SUFFIX = "[bcdfghjklmnpqrstvwxz2456789]{5}"
 DEPLOYMENT_POD = re.compile(rf"(.+)-[{HASH_LETTERS}]{{6,10}}-{_SUFFIX}")
@@ -31,15 +32,17 @@ _POD_NAMES = (
 
 
 class PodState(Struct, frozen=True, gc=False):
+    """What matters of one Pod: the workload that controls it, its readiness and its restart counts."""
+
     workload: WorkloadKey | None
     ready: bool = True
     finished: bool = False
-    # By container, for those that have restarted.
+    # The name and restartCount of each container that has restarted.
     restarts: tuple[tuple[str, int], ...] = ()
 
 
 class OperatorPods:
-    """One followed workload's Pods, and their restarts since it has been followed."""
+    """One operator's Pods, and how often they have restarted, by reason, since tracking began."""
 
     def __init__(self, workload: WorkloadKey) -> None:
         self.workload = workload
@@ -47,53 +50,67 @@ class OperatorPods:
         self.restarts = Counter(dict.fromkeys(COMMON_REASONS, 0))
 
     def readiness(self) -> Counter[bool]:
+        """How many Pods are ready (True) and not ready (False). Terminating and finished Pods are neither."""
         return Counter(state.ready for pod, state in self.pods.items() if pod.deleted_at is None and not state.finished)
 
 
 class _Labels(Struct, frozen=True, rename="kebab"):
+    """A Pod's `metadata.labels`."""
+
     pod_template_hash: str | None = None
 
 
 class _Condition(Struct, frozen=True, gc=False):
+    """One of a Pod's `status.conditions`."""
+
     type: str | None = None
     status: str | None = None
 
 
 class _Termination(Struct, frozen=True, gc=False):
+    """A container's `lastState.terminated`."""
+
     reason: str | None = None
 
 
 class _LastState(Struct, frozen=True, gc=False):
+    """A container's `lastState`."""
+
     terminated: _Termination | None = None
 
 
-class _Container(Struct, frozen=True, gc=False, rename="camel"):
+class _ContainerStatus(Struct, frozen=True, gc=False, rename="camel"):
+    """One of a Pod's `containerStatuses` or `initContainerStatuses`."""
+
     name: str | None = None
     restart_count: int | None = None
     last_state: _LastState | None = None
 
     @property
     def reason(self) -> str:
+        """Why the container last terminated, as a label value from a fixed set."""
         reason = self.last_state and self.last_state.terminated and self.last_state.terminated.reason
         return "unknown" if not reason or reason == "Unknown" else reason if reason in _REASONS else "other"
 
 
-class _Status(Struct, frozen=True, gc=False, rename="camel"):
+class _PodStatus(Struct, frozen=True, gc=False, rename="camel"):
+    """A Pod's `status`."""
+
     phase: str | None = None
     conditions: tuple[_Condition | None, ...] | None = None
-    init_container_statuses: tuple[_Container | None, ...] | None = None
-    container_statuses: tuple[_Container | None, ...] | None = None
+    init_container_statuses: tuple[_ContainerStatus | None, ...] | None = None
+    container_statuses: tuple[_ContainerStatus | None, ...] | None = None
 
-    def restarted(self) -> list[_Container]:
+    def restarted(self) -> list[_ContainerStatus]:
         containers = (self.init_container_statuses or ()) + (self.container_statuses or ())
         return [container for container in containers if container and container.restart_count]
 
 
 _READY = _Condition("Ready", "True")
 _NO_WORKLOAD = PodState(None)
-_LABELS = PartReader(_Labels, _Labels())
-_REFERENCES = PartReader(tuple[OwnerReference, ...], ())
-_STATUS = PartReader(_Status, _Status())
+_LABELS = PartReader("a Pod's labels", _Labels, _Labels())
+_REFERENCES = PartReader("a Pod's ownerReferences", tuple[OwnerReference, ...], ())
+_STATUS = PartReader("a Pod's status", _PodStatus, _PodStatus())
 
 
 def workload_by_name(namespace: str, pod_name: str) -> WorkloadKey | None:
@@ -104,13 +121,16 @@ def workload_by_name(namespace: str, pod_name: str) -> WorkloadKey | None:
     return None
 
 
-class Pods:
+class PodTracker:
+    """Handles every Pod event, and keeps an OperatorPods up to date for each tracked workload."""
+
     def __init__(self, kinds: Mapping[KindKey, Kind]) -> None:
         self._kinds = kinds
+        # The Pods that are unready, finished or restarted, or whose name does not give away their workload.
         self._unusual: dict[Record, PodState] = {}
-        self.crews: dict[WorkloadKey, OperatorPods] = {}
-        self.crew_of: dict[Record, OperatorPods] = {}
-        # Whether a crew came or went or has a new Pod, until the reader clears it.
+        self.by_workload: dict[WorkloadKey, OperatorPods] = {}
+        self.by_pod: dict[Record, OperatorPods] = {}
+        # Set when the tracked workloads change, or one of them gains a Pod. LeaseTracker clears it.
         self.changed = False
 
     def state_of(self, pod: Record) -> PodState:
@@ -119,25 +139,25 @@ class Pods:
     def find(self, namespace: str, name: str) -> Record | None:
         return self._kinds[POD].find(namespace, name) if POD in self._kinds else None
 
-    def follow(self, workloads: Collection[WorkloadKey]) -> None:
-        """From now on, these and no others have crews."""
-        for workload in self.crews.keys() - workloads:
+    def track_only(self, workloads: Collection[WorkloadKey]) -> None:
+        """Tracks these workloads and no others. One that is new starts with the Pods that the index already has."""
+        for workload in self.by_workload.keys() - workloads:
             self.changed = True
-            for pod in self.crews.pop(workload).pods:
-                del self.crew_of[pod]
-        newcomers: defaultdict[str, list[str]] = defaultdict(list)
+            for pod in self.by_workload.pop(workload).pods:
+                del self.by_pod[pod]
+        added: defaultdict[str, list[str]] = defaultdict(list)
         for workload in workloads:
-            if workload not in self.crews:
-                self.crews[workload] = OperatorPods(workload)
-                newcomers[workload.namespace].append(workload.name)
+            if workload not in self.by_workload:
+                self.by_workload[workload] = OperatorPods(workload)
+                added[workload.namespace].append(workload.name)
                 self.changed = True
-        for namespace, names in newcomers.items():
+        for namespace, names in added.items():
             prefixes = tuple(names)
             for pod in self._in_namespace(namespace):
                 if pod in self._unusual or pod.name.startswith(prefixes):
-                    self._enrol(pod, self.state_of(pod))
+                    self._assign(pod, self.state_of(pod))
 
-    def take(self, pod: Record, item: Item) -> None:
+    def update(self, pod: Record, item: Item) -> None:
         workload = _controller(pod.namespace, item.metadata)
         state = _NO_WORKLOAD
         if workload is not None:
@@ -146,40 +166,39 @@ class Pods:
             restarts = tuple([(container.name or "", container.restart_count or 0) for container in restarted])
             ready, finished = _READY in (status.conditions or ()), status.phase in ("Succeeded", "Failed")
             state = PodState(workload, ready, finished, restarts)
-            # What a Pod had when it was first seen happened at some unknown time.
-            if restarted and (crew := self.crew_of.get(pod)):
-                before = dict(crew.pods[pod].restarts)
+            # Only a rise counts. The restarts that a Pod has when it is first seen may be months old.
+            if restarted and (operator_pods := self.by_pod.get(pod)):
+                before = dict(operator_pods.pods[pod].restarts)
                 for container, (name, count) in zip(restarted, restarts, strict=True):
                     if count > before.get(name, 0):
-                        crew.restarts[container.reason] += count - before.get(name, 0)
-        if state.ready and not state.finished and not state.restarts and workload == _presumed(pod):
+                        operator_pods.restarts[container.reason] += count - before.get(name, 0)
+        healthy = state.ready and not state.finished and not state.restarts
+        if healthy and workload == workload_by_name(pod.namespace, pod.name):
             self._unusual.pop(pod, None)
         else:
-            self._unusual[pod] = _shared(state)
-        self._enrol(pod, state)
+            self._unusual[pod] = _interned(state)
+        self._assign(pod, state)
 
-    def drop(self, pod: Record) -> None:
+    def delete(self, pod: Record) -> None:
         self._unusual.pop(pod, None)
-        self._enrol(pod, _NO_WORKLOAD)
+        self._assign(pod, _NO_WORKLOAD)
 
-    def _enrol(self, pod: Record, state: PodState) -> None:
-        before, crew = self.crew_of.get(pod), self.crews.get(state.workload) if state.workload else None
-        if before and before is not crew:
-            del before.pods[pod], self.crew_of[pod]
-        if crew:
-            crew.pods[pod], self.crew_of[pod] = state, crew
-            self.changed |= before is not crew
+    def _assign(self, pod: Record, state: PodState) -> None:
+        """Files the Pod under its workload, if that is tracked, and removes it from the one that it had before."""
+        before, operator_pods = self.by_pod.get(pod), self.by_workload.get(state.workload) if state.workload else None
+        if before and before is not operator_pods:
+            del before.pods[pod], self.by_pod[pod]
+        if operator_pods:
+            operator_pods.pods[pod], self.by_pod[pod] = state, operator_pods
+            self.changed |= before is not operator_pods
 
     def _in_namespace(self, namespace: str) -> Iterator[Record]:
         for stream in self._kinds[POD].streams.values() if POD in self._kinds else ():
             yield from stream.namespaces.get(namespace, {}).values()
 
 
-def _presumed(pod: Record) -> WorkloadKey | None:
-    return workload_by_name(pod.namespace, pod.name)
-
-
 def _controller(namespace: str, metadata: Metadata) -> WorkloadKey | None:
+    """The workload that controls a Pod, by its ownerReferences."""
     for owner in _REFERENCES.read(metadata.owner_references):
         if not owner.controller or not owner.api_version.startswith("apps/"):
             continue
@@ -193,5 +212,6 @@ def _controller(namespace: str, metadata: Metadata) -> WorkloadKey | None:
 
 
 @lru_cache(maxsize=4096)
-def _shared(state: PodState) -> PodState:
+def _interned(state: PodState) -> PodState:
+    """One shared copy of equal states, to save memory where many Pods of a workload are alike."""
     return state

@@ -1,4 +1,4 @@
-"""Each kind's operator, its Pods and its Leases."""
+"""Shows an operator that is down, crash-looping, or Ready without renewing its Lease, and which kinds that affects."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -51,68 +51,88 @@ LEADER_CHANGES = Metric(
 
 MAX_MANAGERS_PER_OPERATOR = 16
 MAX_LEASES_PER_OPERATOR = 10
+# A new leader acquires an operator's Leases one by one, and meanwhile the later ones look abandoned and are not
+# exported. A gap shorter than this resets no counter.
+KEEP_LEADER_CHANGES_SECONDS = 60.0
 
 
 class OperatorHealth(Signal):
-    """Blindness withholds the gauges. Counters stand still instead: one that came back would look like a burst."""
+    """Exports each kind's operator, and the state of that operator's Pods and leader-election Leases.
+
+    While a watch is down, the gauges that depend on it are left out, so that stale data raises no alert. Counters stay
+    and stand still: one that vanished and came back would look like a burst.
+    """
 
     metrics = (INFO, PODS, DESIRED_PODS, RESTARTS, POD_WRITES, LEASE_RENEWED, LEADER_CHANGES)
 
     def __init__(self, index: Index, policy: Policy, operators: OperatorDirectory) -> None:
         super().__init__(index, policy)
         self._operators = operators
-        self._crew_of = operators.pods.crew_of
+        self._operator_pods_of = operators.pods.by_pod
+        # Writes to each operator's Pods, by field manager.
         self._writes: defaultdict[OperatorPods, Counter[str]] = defaultdict(Counter)
         self._managers: defaultdict[OperatorPods, Vocabulary] = defaultdict(
             lambda: Vocabulary(MAX_MANAGERS_PER_OPERATOR)
         )
+        # Until when each Lease that was recently exported keeps its count of leader changes.
+        self._keep_count_until: dict[Lease, float] = {}
 
     def written(self, write: Write) -> None:
-        if crew := self._crew_of.get(write.record):
-            self._writes[crew][self._managers[crew].admit(write.manager)] += 1
+        if pods := self._operator_pods_of.get(write.record):
+            self._writes[pods][self._managers[pods].admit(write.manager)] += 1
 
     def tick(self, now: float) -> None:
-        crews = self._operators.pods.crews
-        for crew in [crew for crew in self._writes if crews.get(crew.workload) is not crew]:
-            del self._writes[crew], self._managers[crew]
+        tracked = self._operators.pods.by_workload
+        for pods in [pods for pods in self._writes if tracked.get(pods.workload) is not pods]:
+            del self._writes[pods], self._managers[pods]
+        self._reset_unexported_leases(now)
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         operators = self._operators
         for kind, operator in operators.primaries().items():
             yield INFO.sample((operator.namespace, operator.name, *kind.key), 1)
-        current, leases = operators.current(), operators.leases.by_owner()
-        for operator, workload in operators.followed.items():
-            labels, crew = (operator.namespace, operator.name), operators.pods.crews[workload.key]
-            sees_pods = operator in current and self._sees(POD, operator.namespace)
-            if operator in current:
+        confirmed, leases = operators.confirmed(), operators.leases.by_owner()
+        for operator, workload in operators.tracked.items():
+            labels, pods = (operator.namespace, operator.name), operators.pods.by_workload[workload.key]
+            sees_pods = operator in confirmed and self._watch_is_live(POD, operator.namespace)
+            if operator in confirmed:
                 yield DESIRED_PODS.sample(labels, workload.desired_pods)
             if sees_pods:
-                readiness = crew.readiness()
+                readiness = pods.readiness()
                 yield PODS.sample((*labels, "true"), readiness[True])
                 yield PODS.sample((*labels, "false"), readiness[False])
             if POD in self.index.kinds:
-                yield from self._counters(labels, crew)
+                yield from self._pod_counters(labels, pods)
             yield from self._lease_samples(labels, leases.get(workload.key, ()), sees_pods)
 
-    def _counters(self, labels: Labels, crew: OperatorPods) -> Iterator[Sample]:
-        for reason, count in crew.restarts.items():
+    def _reset_unexported_leases(self, now: float) -> None:
+        """A Lease exported again after a long gap is a new series, where old changes would look like a burst."""
+        self._keep_count_until = {lease: end for lease, end in self._keep_count_until.items() if now < end}
+        for leases in self._operators.leases.by_owner().values():
+            self._keep_count_until |= dict.fromkeys(_exported(leases), now + KEEP_LEADER_CHANGES_SECONDS)
+            for lease in leases:
+                if lease not in self._keep_count_until:
+                    lease.leader_changes = 0
+
+    def _pod_counters(self, labels: Labels, pods: OperatorPods) -> Iterator[Sample]:
+        for reason, count in pods.restarts.items():
             yield RESTARTS.sample((*labels, reason), count)
-        for manager, count in self._writes.get(crew, Counter()).items():
+        for manager, count in self._writes.get(pods, Counter()).items():
             yield POD_WRITES.sample((*labels, manager), count)
 
     def _lease_samples(self, labels: Labels, leases: Sequence[Lease], sees_pods: bool) -> Iterator[Sample]:
-        # The label has no room for a namespace, so namesakes give way to the one renewed last.
-        named = {lease.record.name: lease for lease in sorted(in_use(leases), key=lambda lease: lease.renewed or 0)}
-        shown = [named[name] for name in sorted(named)[:MAX_LEASES_PER_OPERATOR]]
-        for lease in leases:
-            if lease not in shown:
-                # If it shows again it is a new series, which must not bring old changes along.
-                lease.leader_changes = 0
-                continue
+        for lease in _exported(leases):
             yield LEADER_CHANGES.sample((*labels, lease.record.name), lease.leader_changes)
-            if sees_pods and lease.renewed and self._sees(LEASE, lease.record.namespace):
+            if sees_pods and lease.renewed and self._watch_is_live(LEASE, lease.record.namespace):
                 yield LEASE_RENEWED.sample((*labels, lease.record.name), lease.renewed)
 
-    def _sees(self, kind: KindKey, namespace: str) -> bool:
+    def _watch_is_live(self, kind: KindKey, namespace: str) -> bool:
         stream = self._operators.stream_of(kind, namespace)
         return stream is not None and stream.live
+
+
+def _exported(leases: Sequence[Lease]) -> list[Lease]:
+    """Those of one operator's Leases that get series."""
+    # The `lease` label has no namespace, so of two Leases with one name, the one renewed last is exported.
+    by_name = {lease.record.name: lease for lease in sorted(in_use(leases), key=lambda lease: lease.renewed or 0)}
+    return [by_name[name] for name in sorted(by_name)[:MAX_LEASES_PER_OPERATOR]]

@@ -1,4 +1,4 @@
-"""Installs operators, and things that look like them, in a scene."""
+"""The lab has no controllers or kubelet, so this creates the RBAC, workloads, Pods and Leases of an operator itself."""
 
 import itertools
 from email.utils import parsedate_to_datetime
@@ -7,7 +7,7 @@ from tests.e2e.scene import GROUP, owned_by, stamp
 from tests.lab import kinds, wait_for
 
 WORKLOADS = (kinds.DEPLOYMENT, kinds.STATEFUL_SET, kinds.DAEMON_SET)
-EVIDENCE = (kinds.ROLE, kinds.ROLE_BINDING, kinds.CLUSTER_ROLE, kinds.CLUSTER_ROLE_BINDING, *WORKLOADS)
+RBAC_AND_WORKLOADS = (kinds.ROLE, kinds.ROLE_BINDING, kinds.CLUSTER_ROLE, kinds.CLUSTER_ROLE_BINDING, *WORKLOADS)
 READ = ["get", "list", "watch"]
 HASH = "7d9c5b6f48"
 CONTAINERS = [{"name": "manager", "image": "operator:1"}]
@@ -20,12 +20,15 @@ def rule(*resources, group=GROUP, verbs=(*READ, "create", "update", "patch"), **
 STATUS = [rule("widgets"), rule("widgets/status", verbs=["get", "update", "patch"])]
 
 
-class Site:
-    """On leaving, it takes its grants back: other tests' exporters watch the same server."""
+class OperatorCluster:
+    """Installs operators and lookalikes in a scene's cluster, and reads what the exporter makes of them.
+
+    On exit it deletes its bindings, because other tests' exporters watch the same API server.
+    """
 
     def __init__(self, scene):
         self.scene = scene
-        self.of = {kind: scene.built_in(kind) for kind in (*EVIDENCE, kinds.POD, kinds.LEASE)}
+        self.of = {kind: scene.built_in(kind) for kind in (*RBAC_AND_WORKLOADS, kinds.POD, kinds.LEASE)}
         self._names = (f"{scene.namespace}-{n}" for n in itertools.count())
         self._bindings = []
 
@@ -62,7 +65,7 @@ class Site:
         return binding
 
     def pod(self, workload, name=None, *, ready=True, **metadata):
-        """Named and owned as the workload's controller would have it. Returns its name."""
+        """Creates a Pod, named and owned as the workload's controller would, and returns its name."""
         owner, labels = workload, {}
         if workload["kind"] == "Deployment":
             replica_set = workload["metadata"] | {"name": f"{workload['metadata']['name']}-{HASH}"}
@@ -78,7 +81,7 @@ class Site:
         self.of[kinds.POD].by("kubelet").patch_status(pod, containerStatuses=[container])
 
     def renew(self, holder, lease="lock", namespace=None):
-        """Returns the time written."""
+        """Renews a Lease as this holder, and returns the renewTime."""
         now = int(self.scene.now)
         spec = {"holderIdentity": holder, "leaseDurationSeconds": 15, "renewTime": stamp(now).replace("Z", ".000000Z")}
         self.of[kinds.LEASE].within(namespace or self.scene.namespace).apply(lease, spec=spec)
@@ -87,7 +90,7 @@ class Site:
     def operators(self):
         return dict(self.scene.series("reconcile_operator_info", "kind", "operator").keys())
 
-    def followed(self):
+    def tracked(self):
         return set(self.scene.series("reconcile_operator_desired_pods", "operator"))
 
     def user(self, account):
@@ -105,7 +108,7 @@ class Site:
         return wait_for(allowed) if wait else allowed()
 
     def wait_until_later_than(self, obj):
-        """Creation times count whole seconds."""
+        """Waits until a new object would be younger than this one: creationTimestamp has only whole seconds."""
 
         def server_time():
             return stamp(parsedate_to_datetime(self.scene.client.send("GET", "/version").headers["Date"]).timestamp())
