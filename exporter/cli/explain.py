@@ -1,4 +1,4 @@
-"""The `explain` command: the state of objects in files, and why, by the daemon's own rules."""
+"""The `explain` command: shows the state that the daemon would give objects in files, and why, with no cluster."""
 
 import json
 import math
@@ -21,9 +21,10 @@ from exporter.state.verdict import UNCONVERGED, State, Verdict
 
 Object = dict[str, Any]
 
-_ENVELOPE = ("apiVersion", "kind", "metadata", "status")
-_WIDEST_PADDING = 60
-_SAYS = {
+_NOT_IN_BODY = ("apiVersion", "kind", "metadata", "status")
+_MAX_COLUMN_WIDTH = 60
+# For each state, the words that fill in {says} below.
+_STATE_PHRASES = {
     State.PAUSED: "says that it is paused or stopped",
     State.FINISHED: "says that it has ended",
     State.FAILING: "reports a fault",
@@ -31,7 +32,8 @@ _SAYS = {
     State.CONVERGED: "reports nothing amiss",
     State.UNKNOWN: "does not tell",
 }
-_WHY = {
+# For each fixed reason, the sentence in the WHY column.
+_REASON_SENTENCES = {
     reasons.PAUSE_REQUESTED: "{field} asks for a pause",
     reasons.DELETING: "it has been deleted and is not gone yet",
     reasons.SUCCEEDED: "{field} says that its run ended well",
@@ -55,7 +57,9 @@ _WHY = {
 
 
 @dataclass(slots=True)
-class _Entry:
+class _JudgedObject:
+    """One object of the input, with its verdict: a line of the output."""
+
     group: str
     kind: str
     namespace: str
@@ -63,8 +67,8 @@ class _Entry:
     uid: str
     owners: list[Any]
     verdict: Verdict
-    # The child that decided, if one did.
-    child: "_Entry | None" = None
+    # The workload whose unfinished rollout decided the verdict, if one did.
+    child: "_JudgedObject | None" = None
 
 
 def explain(files: Sequence[str], output: str, judge: Judge) -> int:
@@ -82,6 +86,7 @@ def explain(files: Sequence[str], output: str, judge: Judge) -> int:
 
 
 def _read_objects(file: str, problems: list[str]) -> Iterator[Object]:
+    """Yields the objects in a file, or in standard input for "-". What cannot be read is added to `problems`."""
     source = "standard input" if file == "-" else printable(file)
     try:
         documents = load_documents(_read(file), source)
@@ -107,6 +112,7 @@ def _read(file: str) -> bytes:
 
 
 def _unpack(value: Any, place: str, problems: list[str]) -> Iterator[Object]:
+    """Yields the objects in a document, which may be one object, a List or an array. `place` names it in errors."""
     inherited = {}
     if isinstance(value, dict) and _is_list(value):
         # The API server leaves kind and apiVersion out of the items of a typed list.
@@ -125,14 +131,14 @@ def _unpack(value: Any, place: str, problems: list[str]) -> Iterator[Object]:
 
 
 def _is_list(value: Object) -> bool:
-    """A custom kind may be called AccessList, but then it has a name."""
+    """Whether this is a list of objects. An object of a custom kind such as AccessList is not: it has a name."""
     kind = _text(value.get("kind"))
     listlike = kind == "List" or ((not kind or kind.endswith("List")) and not dig(value, "metadata", "name"))
     return listlike and isinstance(value.get("items", False), list | None)
 
 
 def _text(value: Any) -> str:
-    """A name such as 2024 is a number to YAML unless it is quoted."""
+    """A scalar as text, or "" for anything else. YAML reads an unquoted name such as 2024 as a number."""
     return value if isinstance(value, str) else json.dumps(value) if isinstance(value, int | float) else ""
 
 
@@ -140,14 +146,14 @@ def _mapping(value: Any) -> Object:
     return value if isinstance(value, dict) else {}
 
 
-def _judge_all(objects: list[Object], judge: Judge) -> list[_Entry]:
+def _judge_all(objects: list[Object], judge: Judge) -> list[_JudgedObject]:
     for_kind = cache(judge.for_kind)
     declared = dict(_declared_subresources(objects))
     entries = []
     for found in objects:
         group, _, version = _text(found.get("apiVersion")).rpartition("/")
         if not group and version != "v1":
-            # With no version, or no apiVersion at all, it is no object of the core group.
+            # Only "v1" means the core group. An apiVersion of "example.com", or none at all, does not.
             group = version or "unknown"
         kind, metadata = _text(found.get("kind")), _mapping(found.get("metadata"))
         has_subresource = declared.get((group, kind, version))
@@ -156,13 +162,13 @@ def _judge_all(objects: list[Object], judge: Judge) -> list[_Entry]:
         verdict = _judge_one(for_kind(group, kind), found, metadata, has_subresource)
         namespace, name, uid = (_text(metadata.get(key)) for key in ("namespace", "name", "uid"))
         entries.append(
-            _Entry(group, kind, namespace, name, uid, find_all(metadata, ("ownerReferences", "[]")), verdict)
+            _JudgedObject(group, kind, namespace, name, uid, find_all(metadata, ("ownerReferences", "[]")), verdict)
         )
     return entries
 
 
 def _judge_one(judge: KindJudge, found: Object, metadata: Object, has_subresource: bool) -> Verdict:
-    body = {key: value for key, value in found.items() if key not in _ENVELOPE}
+    body = {key: value for key, value in found.items() if key not in _NOT_IN_BODY}
     intent = judge.read_intent(body, _mapping(metadata.get("labels")), _mapping(metadata.get("annotations")))
     generation = _text(metadata.get("generation"))
     return judge.judge(
@@ -175,6 +181,7 @@ def _judge_one(judge: KindJudge, found: Object, metadata: Object, has_subresourc
 
 
 def _declared_subresources(objects: list[Object]) -> Iterator[tuple[tuple[str, str, str], bool]]:
+    """Yields ((group, kind, version), whether it has a status subresource) for the CRDs in the input."""
     for found in objects:
         if found.get("kind") == "CustomResourceDefinition":
             group, kind = _text(dig(found, "spec", "group")), _text(dig(found, "spec", "names", "kind"))
@@ -184,15 +191,16 @@ def _declared_subresources(objects: list[Object]) -> Iterator[tuple[tuple[str, s
 
 
 def _status_written_with_spec(metadata: Object) -> bool:
-    """Only without a status subresource can a write to the object itself own a field of its status."""
+    """Whether managedFields show a status written through the object itself, so with no status subresource."""
     entries = find_all(metadata, ("managedFields", "[]"))
     return all(dig(entry, "subresource") != "status" for entry in entries) and any(
         dig(entry, "fieldsV1", "f:status") for entry in entries
     )
 
 
-def _weigh_children(entries: list[_Entry]) -> None:
-    owners: dict[tuple[str, str, str], list[_Entry]] = {}
+def _weigh_children(entries: list[_JudgedObject]) -> None:
+    """Gives an otherwise converged or unknown owner the state of its longest-unconverged workload in the input."""
+    owners: dict[tuple[str, str, str], list[_JudgedObject]] = {}
     for entry in entries:
         if entry.group not in COMMON_CHILD_GROUPS:
             owners.setdefault((entry.group, entry.kind, entry.name), []).append(entry)
@@ -209,18 +217,19 @@ def _weigh_children(entries: list[_Entry]) -> None:
                         owner.verdict, owner.child = verdict, child
 
 
-def _why(entry: _Entry) -> str:
+def _explanation(entry: _JudgedObject) -> str:
+    """The sentence that explains a verdict. It names fields and condition types, and never a value."""
     verdict = entry.verdict
-    says = _SAYS.get(verdict.state, "")
+    says = _STATE_PHRASES.get(verdict.state, "")
     ending = verdict.state is State.FINISHED and verdict.reason in (reasons.SUCCEEDED, reasons.FAILED)
     by_condition = bool(verdict.field) and verdict.field[-1].lower() in ("conditions", "condition")
-    if verdict.reason not in _WHY or (by_condition and not ending and verdict.reason != reasons.PROFILE):
+    if verdict.reason not in _REASON_SENTENCES or (by_condition and not ending and verdict.reason != reasons.PROFILE):
         return f"{'a condition' if verdict.reason == reasons.OTHER else f'condition {verdict.reason}'} {says}"
     child = f"{entry.child.kind} {printable(entry.child.name)}" if entry.child else ""
-    return _WHY[verdict.reason].format(field=printable(".".join(verdict.field)), says=says, child=child)
+    return _REASON_SENTENCES[verdict.reason].format(field=printable(".".join(verdict.field)), says=says, child=child)
 
 
-def _json_line(entry: _Entry) -> str:
+def _json_line(entry: _JudgedObject) -> str:
     return json.dumps(
         {
             "kind": entry.kind,
@@ -228,19 +237,19 @@ def _json_line(entry: _Entry) -> str:
             "name": entry.name,
             "state": entry.verdict.state,
             "reason": entry.verdict.reason,
-            "why": _why(entry),
+            "why": _explanation(entry),
         }
     )
 
 
-def _table(entries: list[_Entry]) -> Iterator[str]:
+def _table(entries: list[_JudgedObject]) -> Iterator[str]:
     if not entries:
         return
     rows = [("KIND", "NAMESPACE", "NAME", "STATE", "REASON", "WHY")]
     for entry in entries:
         kind, namespace, name = (printable(text) or "-" for text in (entry.kind, entry.namespace, entry.name))
-        rows.append((kind, namespace, name, entry.verdict.state, entry.verdict.reason, _why(entry)))
-    widths = [min(max(map(len, column)), _WIDEST_PADDING) for column in zip(*rows, strict=True)]
+        rows.append((kind, namespace, name, entry.verdict.state, entry.verdict.reason, _explanation(entry)))
+    widths = [min(max(map(len, column)), _MAX_COLUMN_WIDTH) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  ".join(map(str.ljust, row, widths)).rstrip()
 

@@ -1,29 +1,32 @@
-"""Reads counts of replicas, or of anything else of which some are wanted and some are ready."""
+"""Some statuses show an unfinished rollout only in numbers. This compares the ready and updated with the wanted."""
 
 import re
 from typing import Final
 
-from exporter.state import clues, reasons
-from exporter.state.clues import NOTHING, STRONG, SUMMARY, WEAK, Clue
+from exporter.state import reasons
+from exporter.state.evidence import NO_EVIDENCE, STRONG, SUMMARY, WEAK, Evidence, converged, progressing
 from exporter.state.intent import Intent
 from exporter.state.vocabulary import COUNTS
 
-Path = tuple[str, ...]
-# By what is counted ("" for the object's own replicas), then by role: the highest number and its field.
-Counts = dict[str, dict[str, tuple[int, Path]]]
+# The keys that lead to a field, such as ("status", "readyReplicas").
+FieldPath = tuple[str, ...]
+# The counts found in one status: {subject: {role: (highest number, its field)}}. The subject is what is counted, or ""
+# for the object's own replicas. So `readyWorkers: 2` is {"workers": {"ready": (2, path)}}.
+Counts = dict[str, dict[str, tuple[int, FieldPath]]]
 
+# The roles that a count can have: wanted, ready, busy, unready and updated.
 ROLES: Final = frozenset(COUNTS["own"])
-SCALED_TO_ZERO: Final = clues.fine(reasons.SCALED_TO_ZERO, WEAK)
+SCALED_TO_ZERO: Final = converged(reasons.SCALED_TO_ZERO, WEAK)
 
-_OUTDATED: Final = clues.progressing(reasons.REPLICAS_OUTDATED, SUMMARY)
-_SOME_UNREADY: Final = clues.progressing(reasons.REPLICAS_UNREADY, SUMMARY)
-_UNREADY: Final = clues.progressing(reasons.REPLICAS_UNREADY, STRONG)
-_READY: Final = clues.fine(reasons.REPLICAS_READY, WEAK)
+_OUTDATED: Final = progressing(reasons.REPLICAS_OUTDATED, SUMMARY)
+_SOME_UNREADY: Final = progressing(reasons.REPLICAS_UNREADY, SUMMARY)
+_UNREADY: Final = progressing(reasons.REPLICAS_UNREADY, STRONG)
+_READY: Final = converged(reasons.REPLICAS_READY, WEAK)
 _RATIO: Final = re.compile(r"([0-9]{1,9}) ?/ ?([0-9]{1,9})")
 
 
 def role_of(words: list[str]) -> tuple[str, str] | None:
-    """What a key counts, and its role: readyWorkers is the ready ones among workers."""
+    """The subject and role of a key, given its words: ("workers", "ready") for readyWorkers. None if no count."""
     name = "".join(words)
     for role, names in COUNTS["own"].items():
         if name in names:
@@ -34,18 +37,20 @@ def role_of(words: list[str]) -> tuple[str, str] | None:
     return None
 
 
-def note(counts: Counts, subject: str, role: str, value: object, path: Path) -> None:
+def record(counts: Counts, subject: str, role: str, value: object, path: FieldPath) -> None:
+    """Adds a field's value to `counts`, if it is a number or a ratio such as "2/3"."""
     if type(value) is int and value >= 0:
         roles = counts.setdefault(subject, {})
         if role not in roles or (value, path) > roles[role]:
             roles[role] = value, path
     elif type(value) is str and (ratio := _RATIO.fullmatch(value)):
-        note(counts, subject, "ready", int(ratio[1]), path)
-        note(counts, subject, "wanted", int(ratio[2]), path)
+        record(counts, subject, "ready", int(ratio[1]), path)
+        record(counts, subject, "wanted", int(ratio[2]), path)
 
 
-def read(counts: Counts, intent: Intent) -> tuple[Clue, Path]:
-    best: tuple[Clue, Path] = NOTHING, ()
+def read(counts: Counts, intent: Intent) -> tuple[Evidence, FieldPath]:
+    """The heaviest evidence among the counts, and the field that it comes from."""
+    best: tuple[Evidence, FieldPath] = NO_EVIDENCE, ()
     for subject, roles in counts.items():
         found = _read_roles(roles, intent, own=not subject)
         if found[0].weight > best[0].weight:
@@ -53,27 +58,27 @@ def read(counts: Counts, intent: Intent) -> tuple[Clue, Path]:
     return best
 
 
-def _read_roles(roles: dict[str, tuple[int, Path]], intent: Intent, own: bool) -> tuple[Clue, Path]:
+def _read_roles(roles: dict[str, tuple[int, FieldPath]], intent: Intent, own: bool) -> tuple[Evidence, FieldPath]:
     reported = roles["wanted"][0] if "wanted" in roles else None
     wanted = intent.replicas if own and intent.replicas is not None else reported
     if not wanted:
-        return (SCALED_TO_ZERO, ("spec", "replicas")) if intent.replicas == 0 else (NOTHING, ())
-    # An autoscaler may overrule the spec.
+        return (SCALED_TO_ZERO, ("spec", "replicas")) if intent.replicas == 0 else (NO_EVIDENCE, ())
+    # An autoscaler may have overruled spec.replicas, so fewer are accepted if the status wants fewer.
     fewest = min(wanted, reported or wanted)
     if "updated" in roles:
         updated, path = roles["updated"]
-        # Zero may be a field that the operator never fills in.
+        # An updated count of zero is no evidence: the operator may never fill that field in.
         if 0 < updated < fewest - intent.partition:
             return _OUTDATED, path
     if "ready" in roles:
         ready, path = roles["ready"]
         ready += roles["busy"][0] if "busy" in roles else 0
     elif "unready" in roles:
-        # Go leaves out a count of zero ready ones.
+        # Go's omitempty drops `readyReplicas: 0`, so work the number out from the unready ones.
         unready, path = roles["unready"]
         ready = wanted - unready
     else:
-        return NOTHING, ()
+        return NO_EVIDENCE, ()
     if ready >= intent.needed_of(wanted):
         return _READY, path
     return _SOME_UNREADY if own and 0 < ready < intent.needed_of(fewest) else _UNREADY, path

@@ -1,4 +1,4 @@
-"""What a key of a status holds, by its name."""
+"""Operators name their status fields freely. This tells from a key's name what its value is likely to be."""
 
 import re
 from typing import Any, Final
@@ -6,43 +6,48 @@ from typing import Any, Final
 from msgspec import Struct
 
 from exporter.state import counts, vocabulary
-from exporter.state.vocabulary import FIELDS, Tone
+from exporter.state.vocabulary import FIELDS, Meaning
 
-# `instances` may be a number of them, or a list.
+# Fields of these roles are searched for nested statuses if they hold a map or a list: `instances` may be a number of
+# instances, or a list of them.
 MAY_HOLD_PARTS: Final = counts.ROLES | {"parts", "phase"}
 
 _MAX_KEY_LENGTH: Final = 63
-# Names, addresses and "0 failed" say nothing of the state.
+# What to cut from a message before looking for words of failure: "0 failed", quoted text, and names such as
+# error-pages.example.com.
 _NOISE: Final = re.compile(r"""\b0 \w+|"[^"]*"|'[^']*'|\w+(?:[-./]\w+)+""")
 
 
-class Role(Struct, frozen=True, gc=False):
+class FieldRole(Struct, frozen=True, gc=False):
+    """What a status key holds, going by its name: a phase, an error, a count of ready replicas and so on."""
+
+    # A key of `fields` in vocabulary.yaml, a role of a count, "past phase", "past error", or "parts".
     name: str
-    # For a count, what it counts.
+    # For a count, what it counts: "workers" for readyWorkers.
     subject: str = ""
 
 
-def role_of(key: str) -> Role | None:
-    """A key with no other role may hold the statuses of parts. None for one that is not to be read."""
+def role_of(key: str) -> FieldRole | None:
+    """The role of a key, or None to skip it. An unfamiliar key gets "parts": it may hold nested statuses."""
     words = vocabulary.words(key)
     if not words or len(key) > _MAX_KEY_LENGTH:
         return None
     name = "".join(words)
     for role, names in FIELDS.items():
         if name in names:
-            return Role("phase" if role == "aspect" else role)
+            return FieldRole("phase" if role == "aspect" else role)
     past = not vocabulary.PAST.isdisjoint(words)
     if words[-1] in FIELDS["phase"] or words[-1] in FIELDS["aspect"]:
-        # How the last reconcile went still holds, unlike the last backup or the last phase.
-        return Role("past phase" if past and vocabulary.PASSES.isdisjoint(words) else "phase")
+        # lastReconcileStatus describes the present, whereas lastBackupStatus and lastPhase describe the past.
+        return FieldRole("past phase" if past and vocabulary.RECONCILE_WORDS.isdisjoint(words) else "phase")
     if words[-1] in FIELDS["error"] or "".join(words[-2:]) in FIELDS["error"]:
-        # Not ignoreErrors or maxErrors.
-        return Role("past error" if past else "error") if vocabulary.SETTINGS.isdisjoint(words) else None
+        # ignoreErrors and maxErrors are settings, and report no error.
+        return FieldRole("past error" if past else "error") if vocabulary.SETTINGS.isdisjoint(words) else None
     if counted := counts.role_of(words):
-        return Role(counted[1], counted[0])
+        return FieldRole(counted[1], counted[0])
     if words[-1] in vocabulary.FLAG_ENDINGS and not past:
-        return Role("flag")
-    return None if past or words[-1] in vocabulary.NO_PARTS else Role("parts")
+        return FieldRole("flag")
+    return None if past or words[-1] in vocabulary.NO_PARTS else FieldRole("parts")
 
 
 def holds_an_error(value: Any) -> bool:
@@ -53,5 +58,5 @@ def holds_an_error(value: Any) -> bool:
     return type(value) is list and bool(value)
 
 
-def tells_of_a_fault(message: str) -> bool:
-    return vocabulary.tone(_NOISE.sub(" ", message)) is Tone.FAULT
+def mentions_a_failure(message: str) -> bool:
+    return vocabulary.meaning_of(_NOISE.sub(" ", message)) is Meaning.FAULT

@@ -1,24 +1,40 @@
-"""Reads the status of a kind that nobody has described: every field that speaks gives a clue, and the heaviest wins."""
+"""Reads the status of a kind that has no profile, by the conventions that most operators follow.
+
+Each field with a recognised name gives evidence, and the heaviest evidence decides.
+"""
 
 from typing import Any, Final
 
 from msgspec import Struct
 
-from exporter.state import clues, counts, fields, reasons, runs, vocabulary
-from exporter.state.clues import NOTHING, STRONG, WEAK, Clue
+from exporter.state import counts, fields, reasons, runs, vocabulary
+from exporter.state.cache import BoundedCache
 from exporter.state.conditions import ConditionReader, as_list
-from exporter.state.counts import Counts, Path
+from exporter.state.counts import Counts, FieldPath
+from exporter.state.evidence import (
+    ERROR_REPORTED,
+    FINISHED_WEIGHT,
+    NO_EVIDENCE,
+    RUN_OUTCOMES,
+    STRONG,
+    WEAK,
+    Evidence,
+    contradiction,
+    inconclusive,
+    overridable,
+)
 from exporter.state.intent import Intent
-from exporter.state.memo import Memo
+from exporter.state.interpreter import WordInterpreter
 from exporter.state.parts import PartReader
 from exporter.state.verdict import UNCONVERGED, State
 from exporter.state.vocabulary import FIELDS
-from exporter.state.wording import Wording
 
-# The clue, its time, its field, and the highest observed generation (-1 for none).
-Reading = tuple[Clue, str | None, Path, int]
+# What a whole status says: (the deciding evidence, the lastTransitionTime that dates it if any, the path of its field,
+# the highest observed generation or -1). A plain tuple, because one is made for every status write.
+StatusReading = tuple[Evidence, str | None, FieldPath, int]
 
-# A map with more keys than this is data, such as one entry a node, and would only churn the caches.
+# A status with more keys than this holds data, such as one entry a node, and would flush the caches. Only its usual
+# keys are read.
 _MAX_KEYS: Final = 200
 _USUAL_KEYS: Final = ("observedGeneration", "conditions", "phase", "state", "status", "health", "ready")
 _MAX_ENTRIES: Final = 64
@@ -27,59 +43,74 @@ _MAX_MESSAGE: Final = 120
 _CONTAINERS: Final = (dict, list)
 _CONVERGED: Final = State.CONVERGED
 _PROGRESSING: Final = State.PROGRESSING
-_ENDED: Final = Clue(clues.FINISHED, State.FINISHED, reasons.ENDED)
-_PAST_ERROR: Final = clues.doubt(WEAK)
-_MESSAGES: Final[Memo[str, Clue]] = Memo(lambda text: clues.ERROR if fields.tells_of_a_fault(text) else NOTHING)
+_ENDED: Final = Evidence(FINISHED_WEIGHT, State.FINISHED, reasons.ENDED)
+_PAST_ERROR: Final = inconclusive(WEAK)
+_MESSAGES: Final[BoundedCache[str, Evidence]] = BoundedCache(
+    lambda text: ERROR_REPORTED if fields.mentions_a_failure(text) else NO_EVIDENCE
+)
 
 
-class _Field(Struct, frozen=True, gc=False):
+class _StatusKey(Struct, frozen=True, gc=False):
+    """A key of a status: where it is, and how its value is to be read."""
+
+    # The name of a `fields.FieldRole`.
     role: str
-    path: Path
-    # Whether it speaks of the whole object or of a part.
-    whole: bool = True
-    # For a count, what it counts.
+    path: FieldPath
+    # For a phase, whether it describes the whole object (clusterState) or one part (backupState).
+    about_whole_object: bool = True
+    # For a count, what it counts: "workers" for readyWorkers.
     subject: str = ""
 
 
 class GenericReader:
+    """Finds the deciding evidence in the statuses of one kind, going only by the names and words in them."""
+
     def __init__(
         self,
         kind: str,
         run_once: bool | None = None,
         ignored_conditions: frozenset[str] = frozenset(),
-        ignored_fields: frozenset[Path] = frozenset(),
+        ignored_fields: frozenset[FieldPath] = frozenset(),
     ) -> None:
-        """Where `run_once` is None, the name of the kind tells, or else an object's completion time."""
+        """If `run_once` is None the kind's name decides it, or failing that, an object's having a completion time."""
         self._run_once = vocabulary.runs_once(kind) if run_once is None else run_once
-        self._once_ended = None
+        self._as_run_once = None
         if run_once is None and not self._run_once:
-            self._once_ended = GenericReader(kind, True, ignored_conditions, ignored_fields)
-        self._wording = wording = Wording(kind, self._run_once)
+            self._as_run_once = GenericReader(kind, True, ignored_conditions, ignored_fields)
+        self._interpreter = interpreter = WordInterpreter(kind, self._run_once)
         self._ignored_fields = ignored_fields
-        self._conditions = ConditionReader(wording, ignored_conditions)
-        self._parts = PartReader(wording, self._conditions, ignored_fields)
-        self._phases = Memo(wording.phase)
-        self._phases_of_parts: Memo[str, Clue] = Memo(lambda text: wording.phase_of_part(text, STRONG))
-        self._past_phases: Memo[str, Clue] = Memo(lambda text: clues.routine(wording.phase_of_part(text)))
-        self._flags: Memo[tuple[str, bool | str], Clue] = Memo(lambda flag: wording.flag(*flag))
-        self._top = self._fields_of(_Field("phase", ("status",)))
-        self._nested = Memo(self._fields_of)
+        self._conditions = ConditionReader(interpreter, ignored_conditions)
+        self._parts = PartReader(interpreter, self._conditions, ignored_fields)
+        self._phases = BoundedCache(interpreter.phase)
+        self._phases_of_parts: BoundedCache[str, Evidence] = BoundedCache(
+            lambda text: interpreter.phase_of_part(text, STRONG)
+        )
+        self._past_phases: BoundedCache[str, Evidence] = BoundedCache(
+            lambda text: overridable(interpreter.phase_of_part(text))
+        )
+        self._flags: BoundedCache[tuple[str, bool | str], Evidence] = BoundedCache(lambda flag: interpreter.flag(*flag))
+        self._top_keys = self._key_cache_under(_StatusKey("phase", ("status",)))
+        self._nested_keys = BoundedCache(self._key_cache_under)
 
     def read(
-        self, status: dict[str, Any], intent: Intent, generation: int, known: Memo[str, _Field | None] | None = None
-    ) -> Reading:
-        """Reads a status or, given its `known` fields, a summary within one, such as `status.health`."""
-        if known is None:
-            known = self._top
+        self,
+        status: dict[str, Any],
+        intent: Intent,
+        generation: int,
+        key_cache: BoundedCache[str, _StatusKey | None] | None = None,
+    ) -> StatusReading:
+        """Reads a status. For a nested summary such as `status.health` it calls itself, with that map's `key_cache`."""
+        if key_cache is None:
+            key_cache = self._top_keys
         if len(status) > _MAX_KEYS:
             status = {key: status[key] for key in _USUAL_KEYS if key in status}
-        best, since, observed, disputed = NOTHING, None, -1, False
-        path: Path = ()
+        best, since, observed, contradicted = NO_EVIDENCE, None, -1, False
+        path: FieldPath = ()
         counted: Counts = {}
-        parts: list[tuple[Any, Path]] = []
+        parts: list[tuple[Any, FieldPath]] = []
         ended = None
         for key, value in status.items():
-            field = known[key]
+            field = key_cache[key]
             if field is None:
                 continue
             role = field.role
@@ -94,107 +125,113 @@ class GenericReader:
                 continue
             if role == "conditions":
                 conditions = value if type(value) is list else as_list(value)
-                clue, time, observed = self._conditions.read(conditions, generation, observed)
+                evidence, time, observed = self._conditions.read(conditions, generation, observed)
             elif role == "phase" and type(value) is str:
-                clue = (self._phases if field.whole else self._phases_of_parts)[value]
-            elif role == "phase" and type(value) is dict and field.whole and len(at) == 2:
-                clue, time, at, _ = self.read(value, intent, generation, self._nested[field])
+                evidence = (self._phases if field.about_whole_object else self._phases_of_parts)[value]
+            elif role == "phase" and type(value) is dict and field.about_whole_object and len(at) == 2:
+                evidence, time, at, _ = self.read(value, intent, generation, self._nested_keys[field])
             elif role in fields.MAY_HOLD_PARTS:
                 if type(value) in _CONTAINERS:
                     parts.append((value, at))
                 elif role in counts.ROLES:
-                    counts.note(counted, field.subject, role, value, at)
+                    counts.record(counted, field.subject, role, value, at)
                 continue
             elif role == "attachments":
-                clue, time, observed = self._read_attachments(value, generation, observed)
+                evidence, time, observed = self._read_attachments(value, generation, observed)
                 at = (*at, "conditions")
             elif role == "ended":
-                # Go prints a time that was never set as the year 1, or as 1970.
+                # Go prints a time that was never set as the year 1 or 1970. Such a run has not ended.
                 if type(value) is str and "1971" < value < "3":
                     ended = at
                 continue
             else:
-                clue = self._read_remark(role, key, value)
-            if clue is NOTHING:
+                evidence = self._read_simple_field(role, key, value)
+            if evidence is NO_EVIDENCE:
                 continue
-            if clue.disputes:
-                disputed = True
-            # A phase may name the trouble better than a condition, which still knows when it began.
-            agrees = best is not NOTHING and clue.state in UNCONVERGED and best.state in UNCONVERGED
-            if clue.weight > best.weight or (time and clue.weight == best.weight):
-                best, since, path = clue, time or (since if agrees else None), at
-            elif agrees and not since:
+            if evidence.contradicts_success:
+                contradicted = True
+            # If `phase: Failed` outweighs Ready=False, the condition's time still says when the trouble began.
+            both_unconverged = best is not NO_EVIDENCE and evidence.state in UNCONVERGED and best.state in UNCONVERGED
+            if evidence.weight > best.weight or (time and evidence.weight == best.weight):
+                best, since, path = evidence, time or (since if both_unconverged else None), at
+            elif both_unconverged and not since:
                 since = time
         if counted:
-            clue, at = counts.read(counted, intent)
-            disputed = disputed or clue.disputes
-            if clue.weight > best.weight:
-                best, since, path = clue, None, at
+            evidence, at = counts.read(counted, intent)
+            contradicted = contradicted or evidence.contradicts_success
+            if evidence.weight > best.weight:
+                best, since, path = evidence, None, at
+        # Nested statuses give weak evidence only, so they matter only beside a success or other weak evidence.
         if parts and (best.state is _CONVERGED or best.weight < STRONG):
-            clue, at = self._parts.read(parts)
-            disputed = disputed or clue.disputes
-            if clue.weight > best.weight:
-                best, since, path = clue, None, at
-        if ended and best.weight < clues.FINISHED:
+            evidence, at = self._parts.read(parts)
+            contradicted = contradicted or evidence.contradicts_success
+            if evidence.weight > best.weight:
+                best, since, path = evidence, None, at
+        if ended and best.weight < FINISHED_WEIGHT:
             if self._run_once:
                 return _ENDED, None, ended, observed
-            if self._once_ended and (ending := self._once_ended.read(status, intent, generation))[0] in clues.ENDINGS:
+            if self._as_run_once and (ending := self._as_run_once.read(status, intent, generation))[0] in RUN_OUTCOMES:
                 return ending
-        if disputed and best.state is _CONVERGED:
-            return clues.dispute(best.weight), None, (), observed
+        if contradicted and best.state is _CONVERGED:
+            return contradiction(best.weight), None, (), observed
         if best.state is _PROGRESSING:
             if intent.replicas == 0:
                 return counts.SCALED_TO_ZERO, None, ("spec", "replicas"), observed
-            if self._run_once and known is self._top and self._is_simply_running(status):
+            if self._run_once and key_cache is self._top_keys and self._is_simply_running(status):
                 best = runs.RUNNING
         return best, since, path, observed
 
-    def _read_remark(self, role: str, key: str, value: Any) -> Clue:
+    def _read_simple_field(self, role: str, key: str, value: Any) -> Evidence:
+        """The evidence of a flag, an error field, a message or a past phase."""
         if role == "flag":
-            return self._flags[key, value] if type(value) in (bool, str) else NOTHING
+            return self._flags[key, value] if type(value) in (bool, str) else NO_EVIDENCE
         if role in ("error", "past error"):
-            return NOTHING if not fields.holds_an_error(value) else clues.ERROR if role == "error" else _PAST_ERROR
+            return (
+                NO_EVIDENCE if not fields.holds_an_error(value) else ERROR_REPORTED if role == "error" else _PAST_ERROR
+            )
         if type(value) is not str:
-            return NOTHING
+            return NO_EVIDENCE
         return _MESSAGES[value[:_MAX_MESSAGE]] if role == "message" else self._past_phases[value]
 
     def _is_simply_running(self, status: dict[str, Any]) -> bool:
+        """Whether a run-once object is at work, with no error and no failed part."""
         phases = []
         for key, value in status.items():
-            field = self._top[key]
+            field = self._top_keys[key]
             if field is None or not value:
                 continue
             if field.role == "error" and fields.holds_an_error(value):
                 return False
-            if field.role == "phase" and not field.whole:
+            if field.role == "phase" and not field.about_whole_object:
                 if type(value) is str and self._phases_of_parts[value].state is State.FAILING:
                     return False
             elif field.role == "phase":
-                said = [value.get(name) for name in FIELDS["phase"]] if type(value) is dict else [value]
-                phases += [text for text in said if type(text) is str]
+                texts = [value.get(name) for name in FIELDS["phase"]] if type(value) is dict else [value]
+                phases += [text for text in texts if type(text) is str]
         return runs.is_simply_running(phases, status.get("conditions"))
 
-    def _read_attachments(self, entries: Any, generation: int, observed: int) -> tuple[Clue, str | None, int]:
-        best, since = NOTHING, None
+    def _read_attachments(self, entries: Any, generation: int, observed: int) -> tuple[Evidence, str | None, int]:
+        """Reads lists such as a Gateway API route's `status.parents`, where each entry has conditions of its own."""
+        best, since = NO_EVIDENCE, None
         for entry in entries[:_MAX_ENTRIES] if type(entries) is list else ():
             if type(entry) is dict:
-                clue, time, observed = self._conditions.read(as_list(entry.get("conditions")), generation, observed)
-                if clue.weight > best.weight:
-                    best, since = clue, time
+                evidence, time, observed = self._conditions.read(as_list(entry.get("conditions")), generation, observed)
+                if evidence.weight > best.weight:
+                    best, since = evidence, time
         return best, since, observed
 
-    def _fields_of(self, parent: _Field) -> Memo[str, _Field | None]:
-        return Memo(lambda key: self._field(parent, key))
+    def _key_cache_under(self, parent: _StatusKey) -> BoundedCache[str, _StatusKey | None]:
+        return BoundedCache(lambda key: self._classify_key(parent, key))
 
-    def _field(self, parent: _Field, key: str) -> _Field | None:
+    def _classify_key(self, parent: _StatusKey, key: str) -> _StatusKey | None:
         path = (*parent.path, key)
         role = fields.role_of(key)
         if role is None or path in self._ignored_fields:
             return None
         if role.name == "phase":
-            # How the last operation went, or how a backup is, is not how the object is.
+            # lastOperation and backupState each describe one part, and not the whole object.
             *subject, last = vocabulary.words(key)
-            return _Field("phase", path, last in FIELDS["phase"] and self._wording.names_the_whole(subject))
+            return _StatusKey("phase", path, last in FIELDS["phase"] and self._interpreter.names_whole_object(subject))
         if len(path) > 2 and role.name in ("generation", "ended"):
             return None
-        return _Field(role.name, path, subject=role.subject)
+        return _StatusKey(role.name, path, subject=role.subject)

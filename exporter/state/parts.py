@@ -1,58 +1,83 @@
-"""Looks into the maps and lists of a status for the small statuses of members, components and reporters."""
+"""Some statuses report trouble only in a nested entry, such as `status.tasks[].state: FAILED`.
+
+This searches a status's maps and lists for such "parts": the statuses of members, components and the like.
+"""
 
 from itertools import islice
 from typing import Any, Final
 
-from exporter.state import clues, counts, fields, reasons
-from exporter.state.clues import NOTHING, WEAK, Clue
+from exporter.state import counts, fields, reasons
+from exporter.state.cache import BoundedCache
 from exporter.state.conditions import ConditionReader, as_list
-from exporter.state.counts import Counts, Path
+from exporter.state.counts import Counts, FieldPath
+from exporter.state.evidence import (
+    ERROR_REPORTED,
+    HINT,
+    NO_EVIDENCE,
+    STRONG,
+    WEAK,
+    Evidence,
+    converged,
+    failing,
+    progressing,
+)
 from exporter.state.intent import Intent
-from exporter.state.memo import Memo
+from exporter.state.interpreter import WordInterpreter
 from exporter.state.verdict import State
-from exporter.state.wording import Wording
 
-# Maps and lists read in one status, nearest first, and keys read in each. These bound the cost of a write.
+# To bound the cost of a write: how many maps and lists of one status are read, nearest first, and how many keys of
+# each.
 _MAX_CONTAINERS: Final = 24
 _MAX_KEYS: Final = 24
-_WORST: Final = clues.ERROR.weight
-_OF_A_PART: Final = Intent(tolerance=10, tolerance_in_percent=True)
-_OF_FIELDS: Final = frozenset(
+_HEAVIEST_POSSIBLE: Final = ERROR_REPORTED.weight
+_PART_INTENT: Final = Intent(tolerance=10, tolerance_in_percent=True)
+# The reasons that come from a plain field. Any other is the type of a condition.
+_FIELD_REASONS: Final = frozenset(
     {reasons.PHASE, reasons.ERROR_REPORTED, reasons.NO_EVIDENCE}
     | {reasons.REPLICAS_OUTDATED, reasons.REPLICAS_UNREADY, reasons.REPLICAS_READY}
 )
-_ROLES: Final = Memo(fields.role_of)
+_ROLES: Final = BoundedCache(fields.role_of)
 
 
 class PartReader:
-    def __init__(self, wording: Wording, conditions: ConditionReader, ignored: frozenset[Path]) -> None:
-        self._phases = Memo(wording.phase_of_part)
-        self._flags: Memo[tuple[str, bool | str], Clue] = Memo(lambda flag: wording.flag_of_part(*flag))
+    """Finds the heaviest evidence in the statuses nested within a status. None of it is more than weak."""
+
+    def __init__(
+        self, interpreter: WordInterpreter, conditions: ConditionReader, ignored: frozenset[FieldPath]
+    ) -> None:
+        self._phases = BoundedCache(interpreter.phase_of_part)
+        self._flags: BoundedCache[tuple[str, bool | str], Evidence] = BoundedCache(
+            lambda flag: interpreter.flag_of_part(*flag)
+        )
         self._conditions = conditions
         self._ignored = ignored
 
-    def read(self, found: list[tuple[Any, Path]]) -> tuple[Clue, Path]:
-        """The heaviest clue, and the field that holds it. No deeper key is named, since it may be data."""
-        best = NOTHING
-        best_at: Path = ()
+    def read(self, found: list[tuple[Any, FieldPath]]) -> tuple[Evidence, FieldPath]:
+        """Searches (map or list, its path) pairs breadth first. Returns the heaviest evidence and its top field.
+
+        Deeper keys are left out of the path, because they may be user data, such as the names of nodes.
+        """
+        best = NO_EVIDENCE
+        best_at: FieldPath = ()
+        # Each is (map or list, its path, the path of the top field that it lies under).
         queue = [(value, path, path) for value, path in found]
         for value, path, top in islice(queue, _MAX_CONTAINERS):
             if type(value) is list:
                 queue += [(item, path, top) for item in value[:_MAX_CONTAINERS] if type(item) is dict]
                 continue
-            clue, below = self._read_part(value, path)
-            if clue.weight > best.weight:
-                # Where a condition decided, its type is the reason, and the field says so.
-                best, best_at = clue, top if clue.reason in _OF_FIELDS else (*top, "conditions")
-                if best.weight == _WORST:
+            evidence, below = self._read_part(value, path)
+            if evidence.weight > best.weight:
+                # If a condition decided, the path ends in "conditions", so `explain` reads the reason as its type.
+                best, best_at = evidence, top if evidence.reason in _FIELD_REASONS else (*top, "conditions")
+                if best.weight == _HEAVIEST_POSSIBLE:
                     break
             for inner, at in below:
                 queue.append((inner, at, top))
         return best, best_at
 
-    def _read_part(self, part: dict[str, Any], path: Path) -> tuple[Clue, list[tuple[Any, Path]]]:
-        """What a part says of itself, and what lies below it, unless it vouches for that."""
-        best, vouches = NOTHING, False
+    def _read_part(self, part: dict[str, Any], path: FieldPath) -> tuple[Evidence, list[tuple[Any, FieldPath]]]:
+        """A part's own evidence, and the (map or list, path) pairs in it to search next: none if `health` is good."""
+        best, reports_healthy = NO_EVIDENCE, False
         below = []
         counted: Counts = {}
         for key, value in islice(part.items(), _MAX_KEYS):
@@ -65,35 +90,35 @@ class PartReader:
                     below.append((value, (*path, key)))
                 continue
             if name == "conditions":
-                clue = _demoted(self._conditions.read(as_list(value), 0, 0)[0])
+                evidence = _demoted(self._conditions.read(as_list(value), 0, 0)[0])
             elif name == "error":
-                clue = clues.ERROR if fields.holds_an_error(value) else NOTHING
+                evidence = ERROR_REPORTED if fields.holds_an_error(value) else NO_EVIDENCE
             elif shape is dict or shape is list:
                 if name in fields.MAY_HOLD_PARTS:
                     below.append((value, (*path, key)))
                 continue
             elif name == "phase" and shape is str:
-                clue = self._phases[value]
-                vouches = vouches or (key == "health" and clue.state is State.CONVERGED)
+                evidence = self._phases[value]
+                reports_healthy = reports_healthy or (key == "health" and evidence.state is State.CONVERGED)
             elif name == "flag" and (shape is bool or shape is str):
-                clue = self._flags[key, value]
+                evidence = self._flags[key, value]
             else:
                 if name in counts.ROLES:
-                    counts.note(counted, role.subject, name, value, path)
+                    counts.record(counted, role.subject, name, value, path)
                 continue
-            if clue.weight > best.weight:
-                best = clue
-        if counted and (clue := _demoted(counts.read(counted, _OF_A_PART)[0])).weight > best.weight:
-            best = clue
-        return best, [] if vouches else below
+            if evidence.weight > best.weight:
+                best = evidence
+        if counted and (evidence := _demoted(counts.read(counted, _PART_INTENT)[0])).weight > best.weight:
+            best = evidence
+        return best, [] if reports_healthy else below
 
 
-def _demoted(clue: Clue) -> Clue:
-    """What would decide for an object is weak evidence from a part, and what would be weak is none."""
-    if clue.state is State.CONVERGED:
-        return clues.fine(clue.reason, clues.HINT) if clue.weight >= WEAK else NOTHING
-    if clue.weight < clues.STRONG:
-        return NOTHING
-    if clue.state is State.FAILING:
-        return clues.failing(clue.reason, WEAK)
-    return clues.progressing(clue.reason, WEAK) if clue.state is State.PROGRESSING else NOTHING
+def _demoted(evidence: Evidence) -> Evidence:
+    """Lowers evidence because it is about one part only: strong evidence becomes weak, and weak bad news is dropped."""
+    if evidence.state is State.CONVERGED:
+        return converged(evidence.reason, HINT) if evidence.weight >= WEAK else NO_EVIDENCE
+    if evidence.weight < STRONG:
+        return NO_EVIDENCE
+    if evidence.state is State.FAILING:
+        return failing(evidence.reason, WEAK)
+    return progressing(evidence.reason, WEAK) if evidence.state is State.PROGRESSING else NO_EVIDENCE

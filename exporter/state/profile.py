@@ -1,4 +1,4 @@
-"""Profiles: what to make of a kind where the generic rules are wrong or silent."""
+"""The generic rules misread some kinds, and a profile corrects them. This is a profile's format and validation."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ _RULE_STATES = tuple(state.value for state in State if state is not State.TERMIN
 
 
 class Selector(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    """A test of a field outside status, a label or an annotation. With no comparison, it must be there."""
+    """A profile's test of a field outside status, a label or an annotation. By default it tests for presence."""
 
     field: str | None = None
     label: str | None = None
@@ -37,7 +37,7 @@ class Selector(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 
 
 class Rule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    """A test of a status, and the state that follows. With no comparison, a condition must be true."""
+    """A profile's test of a status, and the state that follows if it holds. By default a condition must be true."""
 
     state: str
     field: str | None = None
@@ -61,19 +61,22 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 
 
 class Profile(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    # Both may be globs.
+    """Corrections to the generic rules for some kinds, from profiles.yaml or from the user's config file."""
+
+    # The group and the kinds may be globs.
     group: str
     kind: str | tuple[str, ...]
-    # All must hold for the profile to apply to an object.
+    # The profile applies to an object only if all of these hold.
     match: tuple[Selector, ...] = ()
-    # Any pauses the object, as the common conventions do unless `pause_conventions` is off.
+    # The object is paused if any of these holds. So it is by the common conventions, such as spec.suspend, unless
+    # `pause_conventions` is false.
     paused: tuple[Selector, ...] = ()
     pause_conventions: bool = True
     expects_status: bool = True
     run_once: bool | None = None
     # Where the operator reports the generation, or false where what it reports cannot be trusted.
     observed_generation: str | bool = True
-    # The first that holds decides.
+    # The first rule that holds gives the state.
     rules: tuple[Rule, ...] = ()
     # The state where no rule holds. By default the generic rules decide, without what is ignored.
     otherwise: str | None = None
@@ -107,7 +110,7 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 
 
 def load_profiles(user: Sequence[Profile], builtin: bool = True) -> Sequence[Profile]:
-    """The first profile that matches an object is its only one, so the user's come first."""
+    """The user's profiles, then the shipped ones. An object gets only the first that matches, so the user's win."""
     return (*user, *(_shipped() if builtin else ()))
 
 

@@ -57,7 +57,7 @@
   expects_status: false
   observed_generation: false
 
-# argoproj/gitops-engine: pkg/health/health.go, and Argo CD's ApplicationConditionType. Suspended speaks of one of the
+# argoproj/gitops-engine: pkg/health/health.go, and Argo CD's ApplicationConditionType. Suspended describes one of the
 # application's resources. OutOfSync and Missing are left out: without automatic sync they may last for months.
 - group: argoproj.io
   kind: Application

@@ -1,4 +1,4 @@
-"""The fixed list of reasons. Every other reason is a condition type."""
+"""A verdict's reason becomes a metric label, so it is never free text: it is one of these, or a condition's type."""
 
 import re
 
@@ -7,8 +7,9 @@ DELETING = "Deleting"
 SUCCEEDED = "Succeeded"
 FAILED = "Failed"
 ENDED = "Ended"
-# Only for a run that is simply running: the rollout alert leaves this reason out.
+# Only for a run-once object that is at work, which may take any time: the rollout alert skips this reason.
 RUNNING = "Running"
+# Stands for a condition of the type Running, so that the alert does not skip that too.
 RUNNING_CONDITION = "RunningCondition"
 PHASE = "Phase"
 FLAG = "Flag"
@@ -29,7 +30,7 @@ _CONDITION_TYPE = re.compile(r"[A-Za-z][A-Za-z0-9_./-]{0,62}")
 
 
 def of_condition(condition_type: str) -> str:
-    """Some operators put whole messages in a condition's type."""
+    """The reason for a condition's type. It is OTHER unless a plain name: some operators put whole messages there."""
     if condition_type == RUNNING:
         return RUNNING_CONDITION
     return condition_type if _CONDITION_TYPE.fullmatch(condition_type) else OTHER

@@ -1,20 +1,21 @@
-"""Tells a run that is simply running, which may take any time, from one that waits to start or is in trouble."""
+"""A backup or a job may rightly run for hours, but should not wait or fail for hours. This tells the two apart."""
 
 from typing import Any, Final
 
-from exporter.state import clues, reasons, vocabulary
+from exporter.state import reasons, vocabulary
+from exporter.state.cache import BoundedCache
 from exporter.state.conditions import as_list, latest_of_each_type
-from exporter.state.memo import Memo
+from exporter.state.evidence import SUMMARY, progressing
 from exporter.state.values import truth
-from exporter.state.vocabulary import Tone
+from exporter.state.vocabulary import Meaning
 
-RUNNING: Final = clues.progressing(reasons.RUNNING, clues.SUMMARY)
+RUNNING: Final = progressing(reasons.RUNNING, SUMMARY)
 
-_HELD_UP: Final = (Tone.FAULT, Tone.UNMET, Tone.WAITING)
+_HELD_UP: Final = (Meaning.FAULT, Meaning.UNMET, Meaning.WAITING)
 
 
 def is_simply_running(phases: list[str], conditions: Any) -> bool:
-    """Something says that it runs, and nothing says otherwise."""
+    """True if some phase or condition says that the run is at work, and none that it waits or is in trouble."""
     votes = {_BY_PHASE[phase] for phase in phases}
     for each in latest_of_each_type(as_list(conditions)):
         reason = each.get("reason")
@@ -23,29 +24,31 @@ def is_simply_running(phases: list[str], conditions: Any) -> bool:
 
 
 def _vote_of_phase(text: str) -> bool | None:
-    said = vocabulary.tone_of_phase(text)
+    """True if the phase says that the run is at work, False if it says otherwise, and None if it does not tell."""
+    meaning = vocabulary.meaning_of_phase(text)
     terms = set(vocabulary.terms(text))
-    if said in _HELD_UP or terms & vocabulary.NOT_UNDER_WAY:
+    if meaning in _HELD_UP or terms & vocabulary.NOT_UNDER_WAY:
         return False
-    if said is Tone.RUNNING or terms & vocabulary.UNDER_WAY:
+    if meaning is Meaning.RUNNING or terms & vocabulary.UNDER_WAY:
         return True
-    return False if said is Tone.WORKING else None
+    return False if meaning is Meaning.WORKING else None
 
 
 def _vote_of_condition(condition: tuple[str, bool | None, str]) -> bool | None:
-    name, holds, reason = condition
-    asserts = vocabulary.tone_of_type(vocabulary.words(name))
-    if asserts is Tone.FAULT:
-        return False if holds else None
-    if holds:
-        # Earlier steps, such as Created or Queued, often stay true.
+    """Like `_vote_of_phase`, for a condition's (type, whether it is true, reason)."""
+    name, is_true, reason = condition
+    type_meaning = vocabulary.meaning_of_condition_type(vocabulary.words(name))
+    if type_meaning is Meaning.FAULT:
+        return False if is_true else None
+    if is_true:
+        # A true condition of this sort never votes against: earlier steps, such as Queued, often stay true.
         return _vote_of_phase(name) or None
     if vocabulary.words(name) == ["running"]:
         return False
-    if asserts is Tone.DONE and _vote_of_phase(reason):
+    if type_meaning is Meaning.DONE and _vote_of_phase(reason):
         return True
-    return False if vocabulary.tone(reason) is Tone.FAULT else None
+    return False if vocabulary.meaning_of(reason) is Meaning.FAULT else None
 
 
-_BY_PHASE: Final = Memo(_vote_of_phase)
-_BY_CONDITION: Final = Memo(_vote_of_condition)
+_BY_PHASE: Final = BoundedCache(_vote_of_phase)
+_BY_CONDITION: Final = BoundedCache(_vote_of_condition)

@@ -1,4 +1,4 @@
-"""Reads values of any JSON type without raising."""
+"""A custom resource may hold any JSON type in any field. These helpers read such values without raising."""
 
 import re
 from collections.abc import Sequence
@@ -25,15 +25,18 @@ def canonical(value: Any) -> str | None:
 
 
 def truth(value: Any) -> bool | None:
+    """The boolean that a value spells, such as "True", "on" or 0. None if it spells neither."""
     text = canonical(value)
     return True if text in _TRUE else False if text in _FALSE else None
 
 
 def count(value: Any) -> int | None:
+    """The value if it is a plausible number of replicas, else None."""
     return value if type(value) is int and 0 <= value < _MAX_COUNT else None
 
 
 def dig(value: Any, *keys: str) -> Any:
+    """The value under nested keys, or None if a key is missing or something on the way is no map."""
     for key in keys:
         if type(value) is not dict:
             return None
@@ -53,7 +56,7 @@ def find_all(value: Any, steps: Sequence[str]) -> list[Any]:
 
 
 def moment(value: Any) -> float | None:
-    """An RFC 3339 time in seconds since the epoch."""
+    """An RFC 3339 time in seconds since the epoch, or None if the value is no such time."""
     try:
         parsed = datetime.fromisoformat(value)
     except (TypeError, ValueError):

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 
 class State(StrEnum):
-    """In order of precedence."""
+    """How far an object has got with what was asked of it. Where several states apply, the first listed wins."""
 
     PAUSED = "paused"
     TERMINATING = "terminating"
@@ -21,6 +21,8 @@ UNCONVERGED = frozenset({State.FAILING, State.PROGRESSING})
 
 
 class Verdict(Struct, frozen=True, gc=False):
+    """An object's state, with the reason for it and the field that decided it."""
+
     state: State
     # A word from a fixed list, or a condition type. Never a value or a message.
     reason: str

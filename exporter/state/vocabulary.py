@@ -1,4 +1,7 @@
-"""Finds the tone of a phase, a reason or a condition type, by the word lists in vocabulary.yaml."""
+"""Operators word the same state in many ways: InProgress, Provisioning, "waiting for pods".
+
+This maps such text to one of a few meanings, by the word lists in vocabulary.yaml. That file explains each list.
+"""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +11,9 @@ from importlib.resources import files
 from exporter.common.documents import load_documents
 
 
-class Tone(Enum):
+class Meaning(Enum):
+    """What a phase, a reason or a condition type says about an object. vocabulary.yaml lists the words for each."""
+
     PAUSED = "paused"
     IDLE = "idle"
     FAULT = "fault"
@@ -21,12 +26,13 @@ class Tone(Enum):
     MILESTONE = "milestone"
 
 
-POSITIVE = frozenset({Tone.RUNNING, Tone.DONE, Tone.GOOD, Tone.MILESTONE})
+POSITIVE = frozenset({Meaning.RUNNING, Meaning.DONE, Meaning.GOOD, Meaning.MILESTONE})
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _CLAUSE_END = re.compile(r"[:;(\n]|\. ")
 _MAX_TEXT = 200
 _LONGEST_PHRASE = 3
+# How many terms after it a negation applies to: "not yet fully ready".
 _NEGATION_REACH = 3
 
 
@@ -35,27 +41,32 @@ def _phrases(listing: str) -> tuple[str, ...]:
 
 
 (_DATA,) = load_documents(files(__package__).joinpath("vocabulary.yaml").read_bytes(), "vocabulary.yaml")
-_TONES = {phrase: Tone(name) for name, listing in _DATA["tones"].items() for phrase in _phrases(listing)}
-_TONES = {
-    prefix + phrase: Tone.UNMET for phrase, tone in _TONES.items() if tone in POSITIVE for prefix in ("un", "not")
-} | _TONES
-_ALONE = {phrase: Tone(name) for name, listing in _DATA["alone"].items() for phrase in _phrases(listing)}
+_MEANINGS = {phrase: Meaning(name) for name, listing in _DATA["meanings"].items() for phrase in _phrases(listing)}
+_MEANINGS = {
+    prefix + phrase: Meaning.UNMET
+    for phrase, meaning in _MEANINGS.items()
+    if meaning in POSITIVE
+    for prefix in ("un", "not")
+} | _MEANINGS
+_WHOLE_PHASE_MEANINGS = {
+    phrase: Meaning(name) for name, listing in _DATA["whole_phase"].items() for phrase in _phrases(listing)
+}
 _NEGATIONS = frozenset(_phrases(_DATA["negations"]))
 _RUN_ONCE_KINDS = frozenset(_phrases(_DATA["run_once_kinds"]))
 _LASTING_KINDS = frozenset(_phrases(_DATA["lasting_kinds"]))
 
 SUMMARIES = frozenset(_phrases(_DATA["summaries"]))
-GATES = frozenset(_phrases(_DATA["gates"]))
+PREREQUISITES = frozenset(_phrases(_DATA["prerequisites"]))
 APPLYING = frozenset(_phrases(_DATA["applying"]))
-VOUCHING = frozenset(_phrases(_DATA["vouching"]))
+CONCLUSIVE = frozenset(_phrases(_DATA["conclusive"]))
 OPTIONAL = frozenset(_phrases(_DATA["optional"]))
 ROLLOUT = frozenset(_phrases(_DATA["rollout"]))
-FIRST_CONDITIONS = frozenset(_phrases(_DATA["first_conditions"]))
-STANDING = frozenset(_phrases(_DATA["standing"]))
+EARLY_CONDITIONS = frozenset(_phrases(_DATA["early_conditions"]))
+NEVER_SUPERSEDED = frozenset(_phrases(_DATA["never_superseded"]))
 ADVISORY = frozenset(_phrases(_DATA["advisory"]))
 UNDER_WAY = frozenset(_phrases(_DATA["under_way"]))
 NOT_UNDER_WAY = frozenset(_phrases(_DATA["not_under_way"]))
-WHOLE = frozenset(_phrases(_DATA["whole"]))
+WHOLE_OBJECT = frozenset(_phrases(_DATA["whole_object"]))
 FIELDS = {role: _phrases(listing) for role, listing in _DATA["fields"].items()}
 COUNTS = {
     sort: {role: frozenset(_phrases(listing)) for role, listing in roles.items()}
@@ -63,22 +74,23 @@ COUNTS = {
 }
 PAST = frozenset(_phrases(_DATA["past"]))
 FLAG_ENDINGS = frozenset(_phrases(_DATA["flag_endings"]))
-PASSES = frozenset(_phrases(_DATA["passes"]))
+RECONCILE_WORDS = frozenset(_phrases(_DATA["reconcile_words"]))
 SETTINGS = frozenset(_phrases(_DATA["settings"]))
 NO_PARTS = frozenset(_phrases(_DATA["no_parts"]))
 NO_ERROR = frozenset(_phrases(_DATA["no_error"])) | {"", "-", "n/a", "no error", "no errors"}
-UNEASY = frozenset(_phrases(_DATA["uneasy"]))
+WARNING_WORDS = frozenset(_phrases(_DATA["warning_words"]))
 PAUSE = {rule: frozenset(_phrases(listing)) for rule, listing in _DATA["pause"].items()}
 
-_KNOWN = _TONES.keys() | ADVISORY | UNDER_WAY | ROLLOUT
+_KNOWN = _MEANINGS.keys() | ADVISORY | UNDER_WAY | ROLLOUT
 
 
 def words(text: str) -> list[str]:
+    """Splits text in any style into lower-case words: "InProgress" and "in_progress" give ["in", "progress"]."""
     return [word.lower() for word in _WORD.findall(text[:_MAX_TEXT])]
 
 
 def terms(text: str) -> Iterator[str]:
-    """The words of a text, with those of a known phrase joined into one."""
+    """The words of a text, with each known phrase joined into one: "BackupInProgress" gives backup, inprogress."""
     rest = words(text)
     while rest:
         length = next((n for n in range(_LONGEST_PHRASE, 1, -1) if "".join(rest[:n]) in _KNOWN), 1)
@@ -86,58 +98,61 @@ def terms(text: str) -> Iterator[str]:
         del rest[:length]
 
 
-def tone_of_term(term: str) -> Tone | None:
-    return _TONES.get(term)
+def meaning_of_term(term: str) -> Meaning | None:
+    return _MEANINGS.get(term)
 
 
 def is_negation(term: str) -> bool:
     return term in _NEGATIONS
 
 
-def tone(text: object) -> Tone | None:
-    """The tone of the first clause that has one: what follows a colon is mostly names."""
+def meaning_of(text: object) -> Meaning | None:
+    """The meaning of the first clause that has one. Later ones are mostly names, as in "Creating: error-pages"."""
     if type(text) is not str:
         return None
-    return next(filter(None, map(_tone_of_clause, _CLAUSE_END.split(text[:_MAX_TEXT]))), None)
+    return next(filter(None, map(_meaning_of_clause, _CLAUSE_END.split(text[:_MAX_TEXT]))), None)
 
 
-def tone_of_phase(text: str) -> Tone | None:
-    return _ALONE.get("".join(words(text))) or tone(text)
+def meaning_of_phase(text: str) -> Meaning | None:
+    """Like `meaning_of`, but also knows words that have a meaning only as a whole phase, such as "New" or "Up"."""
+    return _WHOLE_PHASE_MEANINGS.get("".join(words(text))) or meaning_of(text)
 
 
-def tone_of_type(parts: list[str]) -> Tone | None:
-    """A condition type ends in what it asserts: FailureDomainsReady and ScalingActive are good to have."""
-    last = _TONES.get(parts[-1]) if parts else None
-    qualified = any(part in _NEGATIONS or _TONES.get(part) in (Tone.WAITING, Tone.UNMET) for part in parts)
-    return last if last in POSITIVE and not qualified else tone(" ".join(parts))
+def meaning_of_condition_type(parts: list[str]) -> Meaning | None:
+    """The meaning of a condition type. A positive last word decides: FailureDomainsReady reports no failure."""
+    last = _MEANINGS.get(parts[-1]) if parts else None
+    qualified = any(part in _NEGATIONS or _MEANINGS.get(part) in (Meaning.WAITING, Meaning.UNMET) for part in parts)
+    return last if last in POSITIVE and not qualified else meaning_of(" ".join(parts))
 
 
-def _tone_of_clause(clause: str) -> Tone | None:
-    found = list(_tones(clause))
-    for dominant in (Tone.FAULT, Tone.PAUSED, Tone.IDLE, Tone.WAITING, Tone.UNMET):
+def _meaning_of_clause(clause: str) -> Meaning | None:
+    found = list(_meanings_of_terms(clause))
+    for dominant in (Meaning.FAULT, Meaning.PAUSED, Meaning.IDLE, Meaning.WAITING, Meaning.UNMET):
         if dominant in found:
-            return Tone.WORKING if dominant is Tone.WAITING else dominant
+            return Meaning.WORKING if dominant is Meaning.WAITING else dominant
     # ScalingCompleted is over, but ScalingStarted and CreatingActiveNode are not.
-    if Tone.WORKING in found and found[-1] not in (Tone.DONE, Tone.GOOD):
-        return Tone.WORKING
+    if Meaning.WORKING in found and found[-1] not in (Meaning.DONE, Meaning.GOOD):
+        return Meaning.WORKING
     return found[-1] if found else None
 
 
-def _tones(clause: str) -> Iterator[Tone]:
+def _meanings_of_terms(clause: str) -> Iterator[Meaning]:
+    """The meaning of each known term, after negation: "not ready" is UNMET, and "no errors" is GOOD."""
     negated_until = -1
     for position, term in enumerate(terms(clause)):
         if term in _NEGATIONS:
             negated_until = position + _NEGATION_REACH
-        elif found := _TONES.get(term):
+        elif found := _MEANINGS.get(term):
             if position > negated_until:
                 yield found
             elif found in POSITIVE:
-                yield Tone.UNMET
-            elif found is Tone.FAULT:
-                yield Tone.GOOD
+                yield Meaning.UNMET
+            elif found is Meaning.FAULT:
+                yield Meaning.GOOD
             negated_until = -1
 
 
 def runs_once(kind: str) -> bool:
+    """Whether a kind's name says that its objects run once and end: Backup does, and ScheduledBackup does not."""
     parts = words(kind)
     return bool(parts) and parts[-1] in _RUN_ONCE_KINDS and _LASTING_KINDS.isdisjoint(parts)

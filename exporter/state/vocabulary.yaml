@@ -1,8 +1,10 @@
-# How operators word state. Text is split at capitals, digits and punctuation and compared in lower case, so
+# The words in which operators report state, read by vocabulary.py.
+# Text is split at capitals, digits and punctuation and compared in lower case, so
 # "in-progress" below stands for InProgress, IN_PROGRESS, inprogress and "in progress". The longest phrase wins.
-# "not", "no" and "un-" turn a word round: there is no need to list NotReady, Unhealthy or NoErrors.
+# "not", "no" and "un-" negate a word: there is no need to list NotReady, Unhealthy or NoErrors.
 
-tones:
+# The words for each member of vocabulary.Meaning.
+meanings:
   # Somebody has asked for nothing to happen.
   paused: >-
     paused pause suspended suspend suspension hibernated hibernating hibernation stopped halted frozen unmanaged
@@ -47,9 +49,9 @@ tones:
     scaling-down upgrade-in-progress update-in-progress rollout-in-progress restart-in-progress realizing aggregating
     rendering propagating distributing programming establishing acquiring claiming mounting formatting
     rebooting reloading resetting reindexing resharding resyncing remediating converting extracting gathering
-  # Fine for something that lasts; under way for something that runs once.
+  # Healthy for a lasting object such as a database, but unfinished for a run-once object such as a backup.
   running: running active started serving streaming replicating listening watching monitoring
-  # Fine for something that lasts; the end for something that runs once.
+  # Healthy for a lasting object, and the end for a run-once object.
   done: succeeded success successful successfully succeed complete completed finished done passed
   good: >-
     ready ready-to-use available healthy ok okay green online live alive operational functional stable steady normal
@@ -62,47 +64,48 @@ tones:
     verified resolved resolved-refs assigned allocated attached updated upgraded processed generated loaded enabled
     activated launched joined imported restored stored rolled-out scaled provided propagated rendered mounted bootstrapped
 
-# In a phase, these are too little for an alarm and too much for `converged`.
-uneasy: warning warnings warn yellow amber orange
+# A phase with one of these words raises no alert, but keeps the object from being `converged`.
+warning_words: warning warnings warn yellow amber orange
 
 negations: not no non without never
 
-# Words that have a tone only where they are the whole phase.
-alone:
+# Words that have a meaning only as the whole phase: "Update" is work, but "UpdateComplete" is not.
+whole_phase:
   working: >-
     new init initial submitted requested setup bootstrap install create update upgrade restart rollback reconcile
     recovery failover switchover scale scale-up scale-down scale-in scale-out
   good: up
   fault: down nok
-# Conditions that are true long before there is anything to show.
-first_conditions: initialized initialised scheduled launched registered submitted
+# Conditions that turn true long before the object is ready, and so are no evidence of success.
+early_conditions: initialized initialised scheduled launched registered submitted
 # Steps of a rollout, as against work that a healthy object does all day.
 rollout: >-
   creating created provisioning installing deploying updating updated upgrading rolling rolling-out rolling-update
   rolling-restart rolling-upgrade rolling-back restarting scaling-up scaling-down upgrade-in-progress
   update-in-progress rollout-in-progress restart-in-progress reconfiguring replacing
 
-# Conditions that speak for the whole object, and those of them that vouch for every part when they are true.
+# Conditions that sum up the whole object.
 summaries: ready ready-to-use available healthy succeeded up-to-date operational
-vouching: ready healthy succeeded up-to-date
-# Conditions that stop the whole object when they are false, but do not vouch for it when they are true.
-gates: >-
+# The summaries that, when true, cover every part too. Available does not: it is often true in mid-rollout.
+conclusive: ready healthy succeeded up-to-date
+# Conditions that block the whole object when false, but do not prove it ready when true.
+prerequisites: >-
   synced reconciled accepted admitted valid validated programmed established resolved-refs applied deployed installed
   provisioned released successful success
-# Those of them that stop it even when they are said of a part, if the reason is a fault.
+# The prerequisites that block it even when only a part has failed, as in TopologyReconciled=False.
 applying: synced reconciled applied
 # Conditions that may be false for the whole life of a healthy object.
 optional: >-
   drifted stale active enabled activated in-use scaled upgraded restored imported enforced monitoring replicating
   streaming
-# These hold for as long as they are true, where Failed may only record that something once failed.
-standing: degraded stalled
-# A condition with one of these in its type is a note for people.
+# Conditions that count for as long as they are true. Failed, by contrast, may only record a past failure.
+never_superseded: degraded stalled
+# A condition with one of these in its type is advice for people, and no evidence.
 advisory: >-
   warning warnings warn deprecated deprecation info notice upgradeable upgradable update-available updates-available
   upgrade-available version-available recommendation recommended disruption-allowed
 # Words that do not narrow a condition or a field to one part of the object: ReconcileError, clusterState.
-whole: >-
+whole_object: >-
   reconcile reconciliation reconciler sync apply install installation deploy deployment release rollout provision
   provisioning validation configuration config spec resource resources object cluster instance application app overall
   current observed operator controller lifecycle health phase state status condition is has all terminal replica
@@ -113,12 +116,12 @@ run_once_kinds: >-
   job run backup restore snapshot task workflow build experiment analysis evaluation migration execution request
 lasting_kinds: cron scheduled schedule scaled periodic recurring continuous session streaming
 
-# Keys of a status.
+# Keys of a status, by the role that fields.py gives them.
 fields:
   generation: observed-generation
   conditions: conditions condition
   phase: phase state status health last-operation
-  # A word on one side of the object, such as a volume's robustness.
+  # Like a phase, but about one aspect of the object, such as a volume's robustness.
   aspect: progress stage step result robustness compliant compliance readiness availability validation
   message: message msg reason status-message state-message status-reason state-reason
   flag: >-
@@ -158,8 +161,8 @@ counts:
 flag_endings: ready healthy synced generated
 # A key or a condition with one of these words tells of the past.
 past: last previous prev recent history historical old
-# What an operator does at each pass.
-passes: operation reconcile reconciliation sync apply update
+# Words for a reconcile. With one of these, "last" still describes the present: lastSyncStatus.
+reconcile_words: operation reconcile reconciliation sync apply update
 # A key with one of these words is a setting, even if it ends in "errors".
 settings: ignore ignored max allow allowed on retry
 # Last words of keys whose maps and lists are no parts of the object.

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from exporter.state import memo, reasons
+from exporter.state import reasons
+from exporter.state.cache import MAX_ENTRIES, BoundedCache
 from exporter.state.judge import Judge
 from exporter.state.profile import load_profiles
 from exporter.state.workloads import READERS
@@ -72,9 +73,9 @@ def test_depth_is_no_harm(wrap):
 
 
 def test_a_cache_is_bounded_in_entries_and_in_key_size():
-    cache = memo.Memo(len)
+    cache = BoundedCache(len)
     assert cache["x" * 10_000] == 10_000
     assert not cache
-    for number in range(memo.MAX_ENTRIES * 3):
+    for number in range(MAX_ENTRIES * 3):
         assert cache[str(number)] == len(str(number))
-    assert 0 < len(cache) <= memo.MAX_ENTRIES
+    assert 0 < len(cache) <= MAX_ENTRIES

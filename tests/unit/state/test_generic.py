@@ -52,7 +52,7 @@ def test_phase_words(state, phases):
         ("Ready=True Paused=True", "paused Paused"),
         ("Ready=True Paused=False", "converged Ready"),
         ("FailureDomainsReady=True", "converged FailureDomainsReady"),
-        # Ready vouches for a part that gives no reason, but not for a gate. Available vouches for neither.
+        # Ready=True outweighs a part that gives no reason, but not a false prerequisite. Available outweighs neither.
         ("Ready=True Synced=False/ReconcileError", "failing Synced"),
         ("Ready=True BackupReady=False", "converged Ready"),
         ("Available=True AllReplicasReady=False/NotAllPodsReady", "progressing AllReplicasReady"),

@@ -91,8 +91,8 @@ def test_other_kinds(kind, status, expected):
 def test_a_child_speaks_only_for_an_owner_that_has_nothing_to_report(state):
     own = Verdict(state, "Ready", at(1), ("status", "conditions"), 4)
     child = Verdict(State.FAILING, "Progressing", at(5), ("status", "conditions"), 9)
-    speaks = state in (State.CONVERGED, State.UNKNOWN)
-    assert with_children(own, child) == (Verdict(State.FAILING, "ChildRollout", at(5), (), 4) if speaks else own)
+    child_decides = state in (State.CONVERGED, State.UNKNOWN)
+    assert with_children(own, child) == (Verdict(State.FAILING, "ChildRollout", at(5), (), 4) if child_decides else own)
     assert with_children(own, None) is own
     assert with_children(own, Verdict(State.PAUSED, "PauseRequested")) is own
 

@@ -1,4 +1,4 @@
-"""A cache whose hits cost one dictionary lookup."""
+"""Interpreting words is slow, and the same few recur on every write. This cache makes a repeat one dict lookup."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -10,8 +10,11 @@ MAX_ENTRIES = 512
 MAX_KEY_LENGTH = 300
 
 
-class Memo(dict[K, V]):
-    """Unlike `lru_cache` it also bounds the size of a key, which may be a megabyte of somebody's status."""
+class BoundedCache(dict[K, V]):
+    """A dict that computes a missing value and keeps it. It empties itself when it is full.
+
+    Unlike `lru_cache` it does not keep a long key, which could be a megabyte of somebody's status.
+    """
 
     __slots__ = ("_compute",)
 
