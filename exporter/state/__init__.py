@@ -2,7 +2,7 @@
 
 There is no I/O here: one object goes in, and a Verdict (verdict.py, reasons.py) comes out. Start at judge.py.
 
-1. intent.py copies what matters from the spec, labels and annotations: the replicas wanted, and any pause.
+1. intent.py copies what matters from the spec, labels and annotations: the replicas wanted, and any pause (pauses.py).
 2. One of three readers finds the deciding Evidence (evidence.py) in the status:
    - workloads.py, for Deployments and the other built-in kinds;
    - profile_reader.py, for an object that a profile matches (profile.py, profiles.yaml);

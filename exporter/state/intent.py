@@ -9,13 +9,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from exporter.state import vocabulary
-from exporter.state.cache import BoundedCache
-from exporter.state.values import count, dig, truth
-from exporter.state.vocabulary import PAUSE, Meaning
+from exporter.state.values import count, dig
 
 _PERCENT = re.compile(r"([0-9]{1,3})%")
-_MAX_KEY_LENGTH = 317
 
 
 class Intent(Struct, frozen=True, gc=False):
@@ -33,6 +29,9 @@ class Intent(Struct, frozen=True, gc=False):
     profile: int | None = None
     # False for an object that is only configuration, to which no operator will ever write a status.
     expects_status: bool = True
+    # Like `paused_by`, for a pause that also keeps the operator from finishing a deletion. The two may differ: an
+    # object can have both spec.suspend and a `paused` annotation.
+    deletion_held_by: tuple[str, ...] = ()
 
     @property
     def paused(self) -> bool:
@@ -65,45 +64,3 @@ def partition_of(spec: Any, replicas: int | None) -> int:
     partition = dig(strategy, "rollingUpdate", "partition") or dig(strategy, "partition")
     size, in_percent = int_or_percent(partition) or (0, False)
     return -(-size * (replicas or 0) // 100) if in_percent else size
-
-
-def pause_request(spec: Any, labels: dict[str, str], annotations: dict[str, str]) -> tuple[str, ...]:
-    """The path of whatever pauses an object by a common convention."""
-    if type(spec) is dict:
-        for key, value in spec.items():
-            if type(value) in (bool, str, int) and (rule := _SPEC_RULES[key]) and _spec_pauses(rule, value):
-                return ("spec", key)
-    for place, entries in (("annotations", annotations), ("labels", labels)):
-        for key, value in entries.items():
-            # An empty value counts too: Cluster API's `cluster.x-k8s.io/paused` is usually set to "".
-            if _PAUSING_KEYS[key] and (value == "" or value is None or truth(value)):
-                return ("metadata", place, key)
-    return ()
-
-
-def _spec_pauses(rule: str, value: Any) -> bool:
-    if rule == "spec_modes":
-        return vocabulary.meaning_of(value) is Meaning.PAUSED
-    return truth(value) is (rule != "spec_when_false")
-
-
-def _is_pause_name(name: str) -> bool:
-    words = vocabulary.words(name)
-    unqualified = [word for word in words if word not in PAUSE["qualifiers"]]
-    return "".join(words) in PAUSE["when_true"] or "".join(unqualified) in PAUSE["when_true"]
-
-
-def _spec_rule(key: str) -> str | None:
-    """Which list under `pause` in vocabulary.yaml names this spec key, if any does."""
-    if len(key) > _MAX_KEY_LENGTH:
-        return None
-    if _is_pause_name(key):
-        return "when_true"
-    name = "".join(vocabulary.words(key))
-    return next((rule for rule in ("spec_when_false", "spec_modes") if name in PAUSE[rule]), None)
-
-
-_SPEC_RULES = BoundedCache(_spec_rule)
-_PAUSING_KEYS: BoundedCache[str, bool] = BoundedCache(
-    lambda key: len(key) <= _MAX_KEY_LENGTH and _is_pause_name(key.rpartition("/")[2])
-)

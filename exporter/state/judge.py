@@ -12,7 +12,8 @@ from exporter.common.api_groups import COMMON_CHILD_GROUPS
 from exporter.state import reasons, workloads
 from exporter.state.evidence import NO_EVIDENCE
 from exporter.state.generic import GenericReader, StatusReading
-from exporter.state.intent import Intent, interned, partition_of, pause_request
+from exporter.state.intent import Intent, interned, partition_of
+from exporter.state.pauses import Pause, conventional_pauses, first_holding_deletion
 from exporter.state.profile import Profile
 from exporter.state.profile_reader import ProfileReader
 from exporter.state.values import count, dig
@@ -58,12 +59,15 @@ class KindJudge:
         spec = body.get("spec")
         if self._built_in:
             intent = workloads.read_intent(self._kind, spec)
+            pauses = [Pause(intent.paused_by, True)] if intent.paused_by else []
         else:
             replicas = count(dig(spec, "replicas"))
-            paused_by = pause_request(spec, labels, annotations)
-            intent = Intent(paused_by, replicas, partition_of(spec, replicas), _UNREADY_PERCENT_ALLOWED, True)
+            intent = Intent((), replicas, partition_of(spec, replicas), _UNREADY_PERCENT_ALLOWED, True)
+            if pauses := conventional_pauses(spec, labels, annotations):
+                intent = replace(intent, paused_by=pauses[0].path, deletion_held_by=first_holding_deletion(pauses))
         if self._profiles:
-            intent = self._apply_profile(intent, {**body, "metadata": {"labels": labels, "annotations": annotations}})
+            root = {**body, "metadata": {"labels": labels, "annotations": annotations}}
+            intent = self._apply_profile(intent, root, pauses)
         return interned(intent)
 
     def judge(self, intent: Intent, status: Any, generation: int, terminating: bool, lag_counts: bool) -> Verdict:
@@ -82,23 +86,33 @@ class KindJudge:
         state = evidence.state
         observed = reported if reported >= 0 else None
 
+        if terminating:
+            return self._judge_deletion(intent, status, observed)
         if intent.paused_by:
             return Verdict(_PAUSED, reasons.PAUSE_REQUESTED, None, intent.paused_by, observed)
-        if terminating and state is not _PAUSED:
-            return Verdict(State.TERMINATING, reasons.DELETING, None, ("metadata", "deletionTimestamp"), observed)
         if lag_counts and 0 <= reported < generation and (state is _CONVERGED or state is _UNKNOWN):
             return Verdict(State.PROGRESSING, reasons.GENERATION_LAG, None, (), observed)
         if evidence is NO_EVIDENCE and reported == generation > 0:
             return Verdict(_CONVERGED, reasons.GENERATION_CURRENT, None, (), observed)
         return Verdict(state, evidence.reason, since, field, observed)
 
-    def _apply_profile(self, intent: Intent, root: dict[str, Any]) -> Intent:
+    def _judge_deletion(self, intent: Intent, status: Any, observed: int | None) -> Verdict:
+        """A deleted object is terminating, even if it is suspended or stopped, unless a pause holds the deletion."""
+        if intent.deletion_held_by:
+            return Verdict(_PAUSED, reasons.PAUSE_REQUESTED, None, intent.deletion_held_by, observed)
+        if intent.profile is not None and (held := self._profiles[intent.profile].condition_holding_deletion(status)):
+            evidence, since, field = held
+            return Verdict(_PAUSED, evidence.reason, since, field, observed)
+        return Verdict(State.TERMINATING, reasons.DELETING, None, ("metadata", "deletionTimestamp"), observed)
+
+    def _apply_profile(self, intent: Intent, root: dict[str, Any], conventional: list[Pause]) -> Intent:
         for position, reader in enumerate(self._profiles):
             if reader.matches(root):
-                conventional = intent.paused_by if reader.profile.pause_conventions else ()
+                pauses = reader.pauses(root) + (conventional if reader.profile.pause_conventions else [])
                 return replace(
                     intent,
-                    paused_by=reader.pause_request(root) or conventional,
+                    paused_by=pauses[0].path if pauses else (),
+                    deletion_held_by=reader.deletion_held_by(root, pauses),
                     profile=position,
                     expects_status=reader.profile.expects_status,
                 )

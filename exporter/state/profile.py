@@ -36,6 +36,19 @@ class Selector(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
             raise ValueError("`field` must be outside status and metadata here, such as spec.suspend")
 
 
+class DeletionHold(Selector, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """A sign that the operator leaves a deletion waiting on purpose: a selector, or a condition that is true."""
+
+    condition: str | None = None
+
+    def __post_init__(self) -> None:
+        _exactly_one(field=self.field, label=self.label, annotation=self.annotation, condition=self.condition)
+        if not self.condition:
+            super().__post_init__()
+        elif self.equals is not None or self.present is not None:
+            raise ValueError("`condition` stands alone here: it holds a deletion while it is true")
+
+
 class Rule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """A profile's test of a status, and the state that follows if it holds. By default a condition must be true."""
 
@@ -72,6 +85,9 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     # `pause_conventions` is false.
     paused: tuple[Selector, ...] = ()
     pause_conventions: bool = True
+    # A deleted object is paused, and not terminating, only if one of these holds. So an empty list says that no pause
+    # holds a deletion. By default `Pause.holds_deletion` decides.
+    deletion_held_by: tuple[DeletionHold, ...] | None = None
     expects_status: bool = True
     run_once: bool | None = None
     # Where the operator reports the generation, or false where what it reports cannot be trusted.

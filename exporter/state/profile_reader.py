@@ -7,9 +7,13 @@ from exporter.state.conditions import Condition, as_list, latest_of_each_type, t
 from exporter.state.evidence import SUMMARY, Evidence
 from exporter.state.generic import GenericReader, StatusReading
 from exporter.state.intent import Intent
+from exporter.state.pauses import Pause, first_holding_deletion
 from exporter.state.profile import OneOrMore, Profile, Rule, Selector, steps
-from exporter.state.values import canonical, find_all, truth
+from exporter.state.values import canonical, dig, find_all, truth
 from exporter.state.verdict import State
+
+# What a rule that holds gives: (its evidence, the lastTransitionTime that dates it if any, the path of its field).
+RuleResult = tuple[Evidence, str | None, tuple[str, ...]]
 
 _EMPTY: tuple[Any, ...] = (None, "", [], {})
 
@@ -19,6 +23,10 @@ def _canonical_values(values: OneOrMore | None) -> frozenset[str | None] | None:
     if values is None:
         return None
     return frozenset(map(canonical, values if isinstance(values, tuple) else (values,)))
+
+
+def _conditions_by_type(conditions: Any) -> dict[str, Condition]:
+    return {each["type"].lower(): each for each in latest_of_each_type(as_list(conditions))}
 
 
 class _PathTest:
@@ -55,9 +63,7 @@ class _FieldRule:
         self._test = _PathTest(steps(path), rule.equals, rule.present)
         self._result = (Evidence(SUMMARY, State(rule.state.lower()), reasons.PROFILE), None, self._test.keys)
 
-    def apply(
-        self, root: dict[str, Any], _: dict[str, Condition]
-    ) -> tuple[Evidence, str | None, tuple[str, ...]] | None:
+    def apply(self, root: dict[str, Any], _: dict[str, Condition]) -> RuleResult | None:
         return self._result if self._test.holds(root) else None
 
 
@@ -74,9 +80,7 @@ class _ConditionRule:
         self._reasons = _canonical_values(rule.reason)
         self._later_than = (rule.later_than or "").lower()
 
-    def apply(
-        self, _: dict[str, Any], conditions: dict[str, Condition]
-    ) -> tuple[Evidence, str | None, tuple[str, ...]] | None:
+    def apply(self, _: dict[str, Any], conditions: dict[str, Condition]) -> RuleResult | None:
         for name, evidence in self._evidence.items():
             condition = conditions.get(name)
             # A condition with no `status` is true: some operators list only the conditions that hold.
@@ -97,6 +101,10 @@ class ProfileReader:
         self.profile = profile
         self._match = [_selector_test(selector) for selector in profile.match]
         self._paused = [_selector_test(selector) for selector in profile.paused]
+        holds = profile.deletion_held_by or ()
+        self._holding_selectors = [_selector_test(hold) for hold in holds if not hold.condition]
+        types = tuple(hold.condition for hold in holds if hold.condition)
+        self._holding_conditions = _ConditionRule(Rule(state="paused", condition=types), types) if types else None
         self._rules = [
             _FieldRule(rule, rule.field) if rule.field else _ConditionRule(rule, rule.condition or ())
             for rule in profile.rules
@@ -117,8 +125,21 @@ class ProfileReader:
     def matches(self, root: dict[str, Any]) -> bool:
         return all(test.holds(root) for test in self._match)
 
-    def pause_request(self, root: dict[str, Any]) -> tuple[str, ...]:
-        return next((test.keys for test in self._paused if test.holds(root)), ())
+    def pauses(self, root: dict[str, Any]) -> list[Pause]:
+        """A Pause for each of the profile's `paused` selectors that holds."""
+        return [Pause(test.keys, dig(root, *test.keys)) for test in self._paused if test.holds(root)]
+
+    def deletion_held_by(self, root: dict[str, Any], pauses: list[Pause]) -> tuple[str, ...]:
+        """The path of what holds a deletion, by the profile's own list or else by convention. Empty if nothing does."""
+        if self.profile.deletion_held_by is None:
+            return first_holding_deletion(pauses) if pauses else ()
+        return next((test.keys for test in self._holding_selectors if test.holds(root)), ())
+
+    def condition_holding_deletion(self, status: Any) -> RuleResult | None:
+        """Finds a true condition that the profile lists under `deletion_held_by`."""
+        if self._holding_conditions is None:
+            return None
+        return self._holding_conditions.apply({}, _conditions_by_type(dig(status, "conditions")))
 
     def read(self, status: dict[str, Any], intent: Intent, generation: int) -> StatusReading:
         evidence, since, field, observed = self._generic.read(status, intent, generation)
@@ -128,9 +149,7 @@ class ProfileReader:
             observed = max((seen for seen in reported if type(seen) is int and 0 <= seen <= generation), default=-1)
         elif not self._trusts_generation:
             observed = -1
-        conditions = {}
-        if self._reads_conditions:
-            conditions = {each["type"].lower(): each for each in latest_of_each_type(as_list(status.get("conditions")))}
+        conditions = _conditions_by_type(status.get("conditions")) if self._reads_conditions else {}
         for rule in self._rules:
             if result := rule.apply(root, conditions):
                 return (*result, observed)

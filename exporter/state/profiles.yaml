@@ -30,11 +30,12 @@
     - {condition: Finished, equals: Unknown, state: progressing}
 
 # authzed/spicedb-operator: pkg/metadata/pause.go, pkg/apis/authzed/v1alpha1/conditions.go. The label pauses whatever
-# its value, and the conditions say all there is to say.
+# its value, and the conditions say all there is to say. The operator sets no finalizer, so its pause holds no deletion.
 - group: authzed.com
   kind: SpiceDBCluster
   paused:
     - {label: authzed.com/controller-paused}
+  deletion_held_by: []
   ignore_fields: [status.phase]
 
 # Altinity/clickhouse-operator: the CRD. It keeps the last errors, however a later reconcile ends.
@@ -69,24 +70,65 @@
     - {field: status.health.status, equals: [Healthy, Suspended], state: converged}
   otherwise: unknown
 
-# kedacore/keda: controllers/keda/util/predicate.go, apis/keda/v1alpha1/condition_types.go
+# kedacore/keda: controllers/keda/util/predicate.go, apis/keda/v1alpha1/condition_types.go. Both kinds are finalized
+# before a pause is looked at: controllers/keda/scaledobject_controller.go and scaledjob_controller.go.
 - group: keda.sh
   kind: ScaledObject
   paused:
     - {annotation: autoscaling.keda.sh/paused-replicas}
+  deletion_held_by: []
   rules:
     - {condition: Paused, state: paused}
     - {condition: Fallback, state: failing}
+- group: keda.sh
+  kind: ScaledJob
+  deletion_held_by: []
 
 # cloudnative-pg/cloudnative-pg: pkg/utils/labels_annotations.go. A fenced instance is unready on purpose.
+# internal/controller/cluster_controller.go handles a deletion before it looks at any pause.
 - group: postgresql.cnpg.io
   kind: Cluster
   paused:
     - {annotation: cnpg.io/reconciliationLoop, equals: disabled}
     - {annotation: cnpg.io/fencedInstances}
+  deletion_held_by: []
 
 # tektoncd/pipeline: pkg/apis/pipeline/v1/pipelinerun_types.go. A pending run is held back by its user.
 - group: tekton.dev
   kind: PipelineRun
   paused:
     - {field: spec.status, equals: PipelineRunPending}
+
+# strimzi/strimzi-kafka-operator: the topic operator's BatchingTopicController.java. It deletes a paused topic too.
+- group: kafka.strimzi.io
+  kind: KafkaTopic
+  deletion_held_by: []
+
+# kubernetes-sigs/cluster-api: util/paused/paused.go, util/annotations/helpers.go. A Cluster's spec.paused switches off
+# the reconcilers of all its objects, which show it only in their Paused condition. A MachineDeployment's own
+# spec.paused stops only its rollout. The annotation counts whatever its value.
+- group: cluster.x-k8s.io
+  kind: Cluster
+  deletion_held_by:
+    - {field: spec.paused, equals: true}
+    - {annotation: cluster.x-k8s.io/paused}
+- group: "*cluster.x-k8s.io"
+  kind: "*"
+  deletion_held_by:
+    - {annotation: cluster.x-k8s.io/paused}
+    - {condition: Paused}
+
+# crossplane/crossplane-runtime: pkg/reconciler/managed/reconciler.go and policies.go. An empty list of management
+# policies switches the reconciler off, as the `paused` annotation does.
+- group: "*.crossplane.io"
+  kind: "*"
+  match: &no-management-policies
+    - {field: spec.managementPolicies}
+    - {field: "spec.managementPolicies[]", present: false}
+  deletion_held_by:
+    - {field: spec.managementPolicies}
+- group: "*.upbound.io"
+  kind: "*"
+  match: *no-management-policies
+  deletion_held_by:
+    - {field: spec.managementPolicies}

@@ -46,6 +46,13 @@ def dig(value: Any, *keys: str) -> Any:
 
 def find_all(value: Any, steps: Sequence[str]) -> list[Any]:
     """Like `dig`, but the step "[]" goes into every item of a list."""
+    if "[]" not in steps:
+        # The usual case, and several times faster without the lists.
+        for step in steps:
+            if type(value) is not dict or step not in value:
+                return []
+            value = value[step]
+        return [value]
     found = [value]
     for step in steps:
         if step == "[]":

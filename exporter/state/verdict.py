@@ -6,7 +6,10 @@ from msgspec import Struct
 
 
 class State(StrEnum):
-    """How far an object has got with what was asked of it. Where several states apply, the first listed wins."""
+    """How far an object has got with what was asked of it. Where several states apply, the first listed wins.
+
+    The exception is a deleted object, which is PAUSED only if its pause also holds the deletion.
+    """
 
     PAUSED = "paused"
     TERMINATING = "terminating"

@@ -182,6 +182,11 @@ pause:
   spec_when_false: running enabled
   # Fields of a spec that hold a word such as Stopped or Unmanaged.
   spec_modes: state desired-state management-state run-strategy power-state
+  # A pause with one of these words in its key, or as its value, switches the reconciler off and so holds a deletion:
+  # skip-reconcile, `managementState: Unmanaged`.
+  reconciler_words: reconcile reconciliation reconciling reconciler controller operator unmanaged
+  # So does a label or an annotation with one of these names, under any prefix.
+  metadata_holding_deletion: pause paused
 
 # A run in such a phase is doing its work, unless a word of the second list stands beside it.
 under_way: >-

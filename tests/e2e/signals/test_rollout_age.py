@@ -114,6 +114,28 @@ def test_a_held_deletion_ages_unless_it_is_paused(scene, widgets):
     assert scene.series("reconcile_object_terminating_seconds", "object_name") == {"stuck": approx(5000, abs=10)}
 
 
+def test_a_stopped_workload_does_not_excuse_a_stuck_deletion(scene, widgets):
+    finalizers = {"finalizers": ["example.com/cleanup"]}
+    paused = finalizers | {"annotations": {"example.com/paused": "true"}}
+    widgets.create("disabled", metadata=finalizers, spec={"enabled": False})
+    widgets.create("suspended", metadata=finalizers, spec={"suspend": True})
+    widgets.create("stopped", metadata=finalizers, spec={})
+    widgets.by("operator").patch_status("stopped", phase="Stopped")
+    widgets.create("held", metadata=paused, spec={"suspend": True})
+    assert states(scene) == {"paused": 4}
+
+    stuck = ("disabled", "suspended", "stopped")
+    for name in (*stuck, "held"):
+        widgets.delete(name)
+    scene.wait(5000)
+    assert states(scene) == {"terminating": 3, "paused": 1}
+    ages = scene.series("reconcile_object_terminating_seconds", "object_name")
+    assert ages == dict.fromkeys(stuck, approx(5000, abs=10))
+
+    widgets.patch("held", metadata={"annotations": {"example.com/paused": None}})
+    assert states(scene) == {"terminating": 4}
+
+
 def test_suspects_are_capped_worst_first_and_every_kind_gets_a_turn(scene, widgets):
     gadgets = scene.define("Gadget")
     scene.restart(suspects={"per_kind": 3, "in_all": 3})

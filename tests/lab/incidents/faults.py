@@ -236,6 +236,18 @@ def stuck_finalizer(stage):
     volumes.delete("scratch")
 
 
+@row(fires("OperatorFinalizerStuck", "Release", "retired"))
+def suspended_delete(stage):
+    """A suspended object is deleted and keeps its finalizer. Suspension stops its workload, not its clean-up."""
+    releases = stage.define("Release")
+    operator = stage.operator(releases)
+    operator.ready(releases.create("retired", spec={"version": 1}))
+    operator.resource.patch("retired", metadata={"finalizers": [f"{stage.group}/uninstall"]})
+    stage.wait_for_exporter()
+    releases.patch("retired", spec={"suspend": True})
+    releases.delete("retired")
+
+
 @row(fires("OperatorRolloutStuck", "Release", "shop"))
 def retries_exhausted(stage):
     """The operator runs into one conflict after another, sets an error condition and gives up."""

@@ -212,11 +212,9 @@ def test_no_status_is_unknown(status):
         ({"labels": {"x.io/controller-paused": "1"}}, ("metadata", "labels", "x.io/controller-paused")),
     ],
 )
-def test_a_pause_comes_before_everything(request_, path):
+def test_a_pause_comes_before_a_fault_and_a_lag(request_, path):
     status = conditions("Ready=False/Failed", observedGeneration=1)
-    assert verdict(status, generation=3, terminating=True, **request_) == Verdict(
-        State.PAUSED, "PauseRequested", None, path, 1
-    )
+    assert verdict(status, generation=3, **request_) == Verdict(State.PAUSED, "PauseRequested", None, path, 1)
     assert verdict(None, **request_).state is State.PAUSED
 
 
@@ -233,10 +231,10 @@ def test_what_is_no_pause(request_):
     assert outcome("Ready=True", **request_) == "converged Ready"
 
 
-def test_terminating_comes_before_all_but_a_pause():
+def test_terminating_comes_before_whatever_the_status_says():
     assert outcome({"phase": "Failed"}, "Backup.example.com", terminating=True) == "terminating Deleting"
     assert outcome(None, terminating=True) == "terminating Deleting"
-    assert outcome("Paused=True", terminating=True) == "paused Paused"
+    assert outcome("Paused=True", terminating=True) == "terminating Deleting"
 
 
 @pytest.mark.parametrize(

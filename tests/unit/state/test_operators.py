@@ -15,6 +15,10 @@ def finished(holds, generation):
     return {"conditions": [{"type": "Finished", "status": holds, "lastTransitionGeneration": generation}]}
 
 
+def deleted(annotations=None, **rest):
+    return {"terminating": True, "annotations": annotations, **rest}
+
+
 CNPG_HEALTHY = "Cluster in healthy state"
 # For each kind: the state, the status, and what else the object says.
 CASES = {
@@ -184,6 +188,56 @@ CASES = {
         ("failing", {"phase": "FailedValidation"}),
     ],
 }
+# The same for deleted objects. One is `paused` only where its operator really leaves the deletion waiting.
+DELETIONS = {
+    "Kustomization.kustomize.toolkit.fluxcd.io": [("terminating", "Ready=True", deleted(spec={"suspend": True}))],
+    "Prometheus.monitoring.coreos.com": [("terminating", {"paused": True}, deleted(spec={"paused": True}))],
+    "ArangoDeployment.database.arangodb.com": [
+        ("terminating", "Ready=True", deleted({"deployment.arangodb.com/maintenance": "true"})),
+    ],
+    "SpiceDBCluster.authzed.com": [
+        ("terminating", "Paused=True", deleted(labels={"authzed.com/controller-paused": ""}))
+    ],
+    "ScaledObject.keda.sh": [
+        ("terminating", "Paused=True", deleted({"autoscaling.keda.sh/paused": "true"})),
+        ("terminating", "Paused=True", deleted({"autoscaling.keda.sh/paused-replicas": "0"})),
+    ],
+    "ScaledJob.keda.sh": [("terminating", "Paused=True", deleted({"autoscaling.keda.sh/paused": "true"}))],
+    "Cluster.postgresql.cnpg.io": [
+        ("terminating", "Ready=False", deleted({"cnpg.io/reconciliationLoop": "disabled"})),
+        ("terminating", "Ready=False", deleted({"cnpg.io/fencedInstances": '["*"]'})),
+        ("terminating", "Ready=False", deleted({"cnpg.io/hibernation": "on"})),
+    ],
+    "KafkaTopic.kafka.strimzi.io": [
+        ("terminating", "ReconciliationPaused=True", deleted({"strimzi.io/pause-reconciliation": "true"})),
+    ],
+    "Cluster.cluster.x-k8s.io": [
+        ("paused", None, deleted(spec={"paused": True})),
+        ("paused", None, deleted({"cluster.x-k8s.io/paused": "false"})),
+        ("terminating", "Paused=False", deleted(spec={"paused": False})),
+    ],
+    "Machine.cluster.x-k8s.io": [
+        ("paused", "Ready=True Paused=True", deleted()),
+        ("paused", None, deleted({"cluster.x-k8s.io/paused": ""})),
+        ("terminating", "Ready=True Paused=False", deleted()),
+    ],
+    "MachineDeployment.cluster.x-k8s.io": [("terminating", "Paused=False", deleted(spec={"paused": True}))],
+    "AWSMachine.infrastructure.cluster.x-k8s.io": [
+        ("paused", conditions("Paused=True", instanceState="stopped"), deleted()),
+        ("terminating", conditions("Paused=False", instanceState="stopped"), deleted()),
+    ],
+    **{
+        kind: [
+            ("paused", "Synced=False/ReconcilePaused", deleted({"crossplane.io/paused": "true"})),
+            ("paused", "Synced=False/ReconcilePaused", deleted(spec={"managementPolicies": []})),
+            ("terminating", "Synced=False/ReconcileError", deleted(spec={"managementPolicies": ["*"]})),
+            ("terminating", "Synced=False/ReconcileError", deleted()),
+        ]
+        for kind in ("Object.kubernetes.crossplane.io", "Queue.sqs.aws.upbound.io")
+    },
+}
+for kind, cases in DELETIONS.items():
+    CASES.setdefault(kind, []).extend(cases)
 
 
 @pytest.mark.parametrize(
