@@ -45,12 +45,12 @@ def _serve(flags: argparse.Namespace, config: Config, judge: Judge) -> int:
     from exporter.daemon import Daemon
     from exporter.kube.credentials import load_credentials
     from exporter.web.audit import AuditReceiver
-    from exporter.web.protection import Protection
+    from exporter.web.protection import WebSecurity
 
     logs.configure(flags.log_level, flags.log_format)
     tls = None if flags.audit_tls_key_file is None else (flags.audit_tls_cert_file, flags.audit_tls_key_file)
     audit = AuditReceiver(flags.audit_address, flags.audit_token_file, tls) if flags.audit_address else None
-    protection = Protection(flags.web_config_file) if flags.web_config_file else None
+    protection = WebSecurity(flags.web_config_file) if flags.web_config_file else None
     credentials = load_credentials(flags.kubeconfig, flags.context)
     daemon = Daemon(credentials, _selection(flags, config), judge, config, protection, flags.grant_command)
     daemon.run(flags.listen_address, audit)

@@ -1,4 +1,4 @@
-"""An address to listen on."""
+"""Parses the listen addresses that flags give, such as `:9741` or `[::1]:9741`."""
 
 import re
 from typing import NamedTuple, Self
@@ -7,7 +7,9 @@ _ADDRESS = re.compile(r"(?:\[(?P<ipv6>[0-9A-Fa-f:.]+)\]|(?P<host>(?:[\w-]{1,63}\
 
 
 class Address(NamedTuple):
-    # Empty for all interfaces.
+    """A host and port to listen on."""
+
+    # An empty host means all interfaces.
     host: str
     port: int
 

@@ -1,5 +1,5 @@
-"""The one error that is shown to people without a traceback."""
+"""Tells the user's mistakes, which get one line, from our bugs, which get a traceback."""
 
 
 class UserError(Exception):
-    """Something that the user can put right. Its message is one line that names the cause."""
+    """An error that the user can put right, such as a bad flag or file. Its message is one line with the cause."""

@@ -1,4 +1,4 @@
-"""Log lines on standard error, in the two formats that Prometheus exporters offer."""
+"""Writes the log to standard error in the two formats that Prometheus exporters offer: logfmt and JSON."""
 
 import json
 import logging
@@ -13,6 +13,8 @@ _NEEDS_NO_QUOTES = re.compile(r"[\w.:/+-]+", re.ASCII)
 
 
 class _Formatter(logging.Formatter):
+    """A log formatter that writes each record as one line, with its time in UTC, its level and its message."""
+
     def __init__(self, log_format: str) -> None:
         super().__init__()
         self._as_json = log_format == "json"
@@ -36,7 +38,7 @@ class _Formatter(logging.Formatter):
 def configure(level: str, log_format: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter(log_format))
-    # Libraries' debug lines can hold requests, and so credentials.
+    # Libraries log only warnings and errors: their debug lines can quote requests, and so credentials.
     logging.basicConfig(level=max(LEVELS[level], logging.WARNING), handlers=[handler], force=True)
     logging.getLogger("exporter").setLevel(LEVELS[level])
     logging.captureWarnings(True)

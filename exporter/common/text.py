@@ -1,4 +1,4 @@
-"""Makes other people's text safe to show."""
+"""Names from a cluster or a file can hold line breaks and terminal escapes. This makes them safe to show."""
 
 
 def printable(text: str, limit: int = 253) -> str:

@@ -1,4 +1,4 @@
-"""Blocking calls that must not hold up the exit, as those in asyncio's own threads would."""
+"""Runs blocking calls off the event loop without delaying the exit, which waits for asyncio's own threads."""
 
 import asyncio
 import threading
@@ -10,6 +10,7 @@ Result = TypeVar("Result")
 
 
 async def in_daemon_thread(call: Callable[[], Result]) -> Result:
+    """Like `asyncio.to_thread`, but the process may exit while `call` is still running."""
     answer: Future[Result] = Future()
 
     def run() -> None:
@@ -17,7 +18,7 @@ async def in_daemon_thread(call: Callable[[], Result]) -> Result:
             try:
                 answer.set_result(call())
             except Exception as error:
-                answer.set_exception(error)
+                answer.set_exception(error)  # Raised again in the caller.
 
     threading.Thread(target=run, daemon=True).start()
     return await asyncio.wrap_future(answer)

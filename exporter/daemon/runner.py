@@ -28,7 +28,7 @@ from exporter.state.judge import Judge
 from exporter.web.audit import AuditReceiver
 from exporter.web.exposition import build_registry
 from exporter.web.listening import serving
-from exporter.web.protection import Protection
+from exporter.web.protection import WebSecurity
 from exporter.web.server import build_app
 from exporter.web.stalls import StallGuard
 
@@ -46,7 +46,7 @@ class Daemon:
         selection: Selection,
         judge: Judge,
         config: Config,
-        protection: Protection | None,
+        protection: WebSecurity | None,
         grant_command: str,
     ) -> None:
         self._credentials = credentials

@@ -1,4 +1,4 @@
-"""Waits that double, with jitter so that a thousand streams do not return together."""
+"""Spaces out retries, so that a thousand streams that failed together do not all return together."""
 
 import random
 
@@ -6,6 +6,8 @@ from exporter.kube.timings import Timings
 
 
 class Backoff:
+    """Exponential backoff with jitter: each delay is 50 to 100% of a ceiling, which doubles up to a cap."""
+
     def __init__(self, timings: Timings) -> None:
         self._timings = timings
         self._ceiling = timings.first_retry

@@ -6,40 +6,48 @@ import time
 from aiohttp import ClientResponse
 
 # A chunk this large means that buffers are filling, and a pause could hold the server back.
-_FULL_BYTES = 128 << 10
-_IDEAL_BYTES = 96 << 10
-# Where even a pause this short fills them, none is made for a while.
+_BACKLOG_BYTES = 128 << 10
+# The size of chunk that the length of the pause is tuned to give.
+_TARGET_BYTES = 96 << 10
+# In seconds: what the pause drops to after a backlog.
 _SHORTEST_PAUSE = 0.05
-_FLOOD_SECONDS = 0.25
+# If even the shortest pause builds a backlog, the stream is read without pauses for this long.
+_NO_PAUSE_SECONDS = 0.25
 
 
 class ChunkReader:
+    """A reader of a watch's body that pauses between reads of a busy stream, so that events arrive in batches.
+
+    `gather` is the longest pause, in seconds. A stream is busy if its last read had to wait for less than that.
+    """
+
     def __init__(self, response: ClientResponse, gather: float) -> None:
         self._response = response
-        self._gather = self._pause = gather
+        self._longest_pause = self._pause = gather
         self._busy = False
-        self._flood_until = 0.0
+        self._no_pause_until = 0.0
 
     async def read(self, *, gather: bool = True) -> bytes:
-        """The next chunk, or none at a clean end. Cancelling it loses nothing."""
+        """The next chunk, or empty bytes at a clean end. `gather=False` skips the pause. Cancelling loses no data."""
         started = time.monotonic()
-        if started < self._flood_until:
+        if started < self._no_pause_until:
             await asyncio.sleep(0)  # A full buffer is read without ever yielding to the loop.
         elif self._busy and gather:
-            await self._let_gather()
+            await self._pause_socket()
             started = time.monotonic()
         chunk = await self._response.content.readany()
         now = time.monotonic()
-        self._busy = now - started < self._gather
-        if len(chunk) >= _FULL_BYTES:
+        self._busy = now - started < self._longest_pause
+        if len(chunk) >= _BACKLOG_BYTES:
             if self._pause <= _SHORTEST_PAUSE:
-                self._flood_until = now + _FLOOD_SECONDS
-            self._pause = min(self._gather, _SHORTEST_PAUSE)
-        elif chunk and now >= self._flood_until:
-            self._pause = min(self._gather, self._pause * min(_IDEAL_BYTES / len(chunk), 2))
+                self._no_pause_until = now + _NO_PAUSE_SECONDS
+            self._pause = min(self._longest_pause, _SHORTEST_PAUSE)
+        elif chunk and now >= self._no_pause_until:
+            self._pause = min(self._longest_pause, self._pause * min(_TARGET_BYTES / len(chunk), 2))
         return chunk
 
-    async def _let_gather(self) -> None:
+    async def _pause_socket(self) -> None:
+        """Stops reading for one pause, so that events collect in the kernel without waking the event loop."""
         connection = self._response.connection
         if connection is None or (transport := connection.transport) is None or transport.is_closing():
             return

@@ -1,12 +1,13 @@
 """HTTP requests to the API server. Whatever goes wrong comes out as a `Failure`."""
 
 import asyncio
+import logging
 import os
 import resource
 import ssl
 import time
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Self
 
 import aiohttp
@@ -14,32 +15,43 @@ from aiohttp import ClientResponse
 from aiohttp.http_exceptions import HttpProcessingError
 
 from exporter import __version__
-from exporter.kube.access import Access
+from exporter.common.bugs import log_once
+from exporter.kube.auth import RequestAuth
 from exporter.kube.clock import ServerClock
-from exporter.kube.failures import Failure, Reason, refusal
+from exporter.kube.failures import Failure, Reason, failure_from_status
 from exporter.kube.renewal import Credentials
 from exporter.kube.resolver import DaemonResolver
 from exporter.kube.timings import DEFAULT_TIMINGS, Timings
 
+log = logging.getLogger(__name__)
+
 JSON = "application/json"
-LONGEST_BODY = 64 << 20
-_LONGEST_ERROR = 1 << 20
-_OPEN_FILES = 65_536
+MAX_BODY_BYTES = 64 << 20
+_MAX_ERROR_BODY_BYTES = 1 << 20
+_WANTED_OPEN_FILES = 65_536
 
 
-class TooLarge(Failure):
+class ResponseTooLarge(Failure):
+    """The failure for a response body that is larger than the caller's limit."""
+
     def __init__(self, limit: int) -> None:
         super().__init__(Reason.MALFORMED, f"an answer is larger than {limit >> 20} MiB")
 
 
 class ApiClient:
+    """The HTTP client for the API server, used with `async with`.
+
+    It authenticates each request, tries once more with new credentials after a 401, and sets the `ServerClock` from the
+    responses.
+    """
+
     def __init__(self, credentials: Credentials, clock: ServerClock, timings: Timings = DEFAULT_TIMINGS) -> None:
         self.timings = timings
         self._credentials = credentials
         self._clock = clock
 
     async def __aenter__(self) -> Self:
-        _allow_many_connections()
+        _raise_open_file_limit()
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, resolver=DaemonResolver()),
             timeout=aiohttp.ClientTimeout(total=None, connect=self.timings.connect),
@@ -61,7 +73,7 @@ class ApiClient:
         body: bytes | None = None,
         content_type: str = JSON,
         accept: str = JSON,
-        limit: int = LONGEST_BODY,
+        limit: int = MAX_BODY_BYTES,
     ) -> bytes:
         """The body of a successful answer, of at most `limit` bytes."""
         async with (
@@ -84,12 +96,12 @@ class ApiClient:
         """A successful answer with its body unread. Errors and timeouts while it is read become failures too."""
         headers = [("Accept", accept)] + ([] if body is None else [("Content-Type", content_type)])
         try:
-            access = await self._credentials.access()
+            auth = await self._credentials.current()
             try:
-                response = await self._send(access, method, path, params, headers, body)
+                response = await self._send(auth, method, path, params, headers, body)
             except Failure as failure:
-                # A token that was rotated in good time should blind nothing.
-                if failure.reason is not Reason.UNAUTHORIZED or (renewed := await self._credentials.access()) == access:
+                # After a 401, retry once if reloading gives other credentials: a rotated token is no outage.
+                if failure.reason is not Reason.UNAUTHORIZED or (renewed := await self._credentials.current()) == auth:
                     raise
                 response = await self._send(renewed, method, path, params, headers, body)
             try:
@@ -97,13 +109,13 @@ class ApiClient:
                     raise Failure(Reason.MALFORMED, "the answer is not JSON: is this an API server?")
                 yield response
             finally:
-                _finish(response)
+                _close_response(response)
         except (aiohttp.ClientError, HttpProcessingError, OSError) as error:
             raise _as_failure(error) from None
 
     async def _send(
         self,
-        access: Access,
+        auth: RequestAuth,
         method: str,
         path: str,
         params: Mapping[str, str] | None,
@@ -118,25 +130,26 @@ class ApiClient:
                 endpoint.server + path,
                 params=params,
                 data=body,
-                headers=[*headers, *access.headers],
-                ssl=access.tls,
+                headers=[*headers, *auth.headers],
+                ssl=auth.tls,
                 server_hostname=endpoint.tls_server_name if endpoint.server.startswith("https:") else None,
                 proxy=endpoint.proxy,
                 allow_redirects=False,
             )
-            if response.status < 500:  # Else it may be a load balancer that answers, by a clock of its own.
+            # A 5xx may come from a load balancer, whose clock is not the API server's.
+            if response.status < 500:
                 self._clock.observe(response.headers.get("Date", ""), time.monotonic() - started)
             if response.status < 300:
                 return response
             if response.status == 401:
-                self._credentials.refuse(access)
+                self._credentials.mark_rejected(auth)
             try:
-                status = await _read(response, _LONGEST_ERROR)
-            except TooLarge:
-                status = b""
+                status = await _read(response, _MAX_ERROR_BODY_BYTES)
+            except ResponseTooLarge:
+                status = b""  # Too large to be a Status. It is logged as such below, and the HTTP code decides.
             finally:
-                _finish(response)
-        raise refusal(status, response.status, response.headers.get("Retry-After", ""))
+                _close_response(response)
+        raise failure_from_status(status, response.status, response.headers.get("Retry-After", ""))
 
 
 async def _read(response: ClientResponse, limit: int) -> bytes:
@@ -146,18 +159,19 @@ async def _read(response: ClientResponse, limit: int) -> bytes:
         chunks.append(chunk)
         size += len(chunk)
         if size > limit:
-            raise TooLarge(limit)
+            raise ResponseTooLarge(limit)
     return b"".join(chunks)
 
 
-def _finish(response: ClientResponse) -> None:
-    """A connection that is left mid-answer is reset: a polite TLS shutdown would wait on a silent peer."""
+def _close_response(response: ClientResponse) -> None:
+    """Resets a connection whose body was not read to the end: a TLS shutdown could wait for a dead peer."""
     if response.connection is not None and response.connection.transport is not None:
         response.connection.transport.abort()
     response.close()
 
 
 def _as_failure(error: Exception) -> Failure:
+    """Translates an aiohttp or socket error into a reason and words of our own."""
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         cause = getattr(error.certificate_error, "verify_message", "it is not valid")
         return Failure(Reason.TLS, f"the certificate of {error.host}:{error.port} is not trusted: {cause}")
@@ -176,13 +190,17 @@ def _as_failure(error: Exception) -> Failure:
         return Failure(Reason.TIMEOUT, "the server did not answer in time")
     if isinstance(error, aiohttp.ClientResponseError | HttpProcessingError):
         return Failure(Reason.MALFORMED, "the answer is not HTTP")
+    log_once(log, "An error is reported as a lost connection", error, logging.DEBUG)
     return Failure(Reason.DISCONNECTED, "the connection was lost")
 
 
-def _allow_many_connections() -> None:
+def _raise_open_file_limit() -> None:
     """Each stream holds a connection, and the usual soft limit is 1,024 files."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+    wanted = _WANTED_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _WANTED_OPEN_FILES)
     if 0 <= soft < wanted:
-        with suppress(ValueError, OSError):
+        try:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+        except (ValueError, OSError) as error:
+            consequence = f"Cannot raise the limit of {soft} open files, and each watch needs one"
+            log_once(log, consequence, error, logging.WARNING)

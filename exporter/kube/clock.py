@@ -1,28 +1,32 @@
-"""The time on the API server, which is the clock that objects' timestamps were written by."""
+"""Ages must be measured by the API server's clock, which wrote the objects' timestamps and may differ from ours."""
 
 import time
-from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
 
+# The seconds by which the estimate may disagree with a Date header before it is corrected.
 TOLERANCE = 2.0
 
 
 class ServerClock:
-    """Call it for epoch seconds. It runs on the monotonic clock, so a step of the local time does not move it."""
+    """An estimate of the API server's time. Call it for epoch seconds.
 
-    def __init__(self, wall: Callable[[], float] = time.time, monotonic: Callable[[], float] = time.monotonic) -> None:
-        self._monotonic = monotonic
-        self._offset = wall() - monotonic()
+    It starts at the local time and is corrected by the Date headers of responses. In between it follows the monotonic
+    clock, so a step of the local time does not move it.
+    """
+
+    def __init__(self) -> None:
+        self._offset = time.time() - time.monotonic()
 
     def __call__(self) -> float:
-        return self._monotonic() + self._offset
+        return time.monotonic() + self._offset
 
     def observe(self, date_header: str, round_trip: float) -> None:
-        """Take in the Date of a response that has just arrived, `round_trip` seconds after its request left."""
+        """Corrects the estimate by the Date of a response that has just arrived, after `round_trip` seconds."""
         date = parsedate_tz(date_header)
         if date is None or date[0] > 9999:
             return
-        # The header is cut to whole seconds, and was written at some point of the round trip.
+        # The header is cut to whole seconds and was written at some point of the round trip, so it gives a range for
+        # the server's present time.
         earliest = mktime_tz(date)
         latest = earliest + 1 + round_trip
         now = self()

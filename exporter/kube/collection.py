@@ -1,4 +1,4 @@
-"""Where a stream's objects are on the API server."""
+"""Builds the URL path and Accept headers with which a kind is listed and watched."""
 
 from urllib.parse import quote
 
@@ -8,7 +8,7 @@ from exporter.kube.model import Resource
 
 
 class Collection(Struct, frozen=True):
-    """A kind in one namespace, or with "" in all."""
+    """The objects that one list or watch covers: a kind in one namespace, or in all if the namespace is ""."""
 
     resource: Resource
     namespace: str = ""
@@ -24,15 +24,15 @@ class Collection(Struct, frozen=True):
         return "".join("/" + quote(part, safe="") for part in (*api, resource.version, *scope, resource.plural))
 
     @property
-    def list_type(self) -> str:
+    def list_media_type(self) -> str:
         return self._media_type("PartialObjectMetadataList")
 
     @property
-    def watch_type(self) -> str:
+    def watch_media_type(self) -> str:
         return self._media_type("PartialObjectMetadata")
 
     def _media_type(self, partial: str) -> str:
-        # With no second choice: a server that cannot leave a Secret's data out must send nothing.
+        # No fallback to plain JSON is offered: a server that cannot leave a Secret's data out must send nothing.
         return (
             f"application/json;as={partial};g=meta.k8s.io;v=v1" if self.resource.metadata_only else "application/json"
         )

@@ -1,29 +1,42 @@
 """Reads from a CustomResourceDefinition the little that is needed to watch its kind. No I/O."""
 
+import logging
 import sys
 
 import msgspec
 from msgspec import Raw, Struct
 
-from exporter.kube.events import UNDECODABLE
+from exporter.common.bugs import log_once
+from exporter.common.text import printable
+from exporter.kube.events import DECODE_ERRORS
 from exporter.kube.model import ABSENT, Item, Resource
+
+log = logging.getLogger(__name__)
 
 
 class _Schema(Struct, rename="camel"):
+    """A node of an OpenAPI schema, with only the keywords that lead to other nodes."""
+
     properties: "dict[str, _Schema | None] | None" = None
     items: "_Schema | None" = None
     additional_properties: "_Schema | bool | None" = None
 
 
 class _Validation(Struct, rename={"root": "openAPIV3Schema"}):
+    """A CRD's `spec.versions[].schema`."""
+
     root: _Schema | None = None
 
 
 class _Subresources(Struct):
+    """A CRD's `spec.versions[].subresources`."""
+
     status: dict[str, Raw] | None = None
 
 
 class _Version(Struct):
+    """An entry of a CRD's `spec.versions`. The schema is large, and is decoded only for the version that is watched."""
+
     name: str
     served: bool | None = None
     storage: bool | None = None
@@ -32,28 +45,36 @@ class _Version(Struct):
 
 
 class _Spec(Struct):
+    """A CRD's `spec`."""
+
     group: str
     scope: str
     versions: list[_Version] | None = None
 
 
-class _Names(Struct):
+class _AcceptedNames(Struct):
+    """A CRD's `status.acceptedNames`: the names under which the kind is really served."""
+
     plural: str = ""
     kind: str = ""
 
 
 class _Condition(Struct):
+    """An entry of a CRD's `status.conditions`."""
+
     type: str = ""
     status: str = ""
 
 
 class _Status(Struct, rename="camel"):
+    """A CRD's `status`."""
+
     conditions: list[_Condition] | None = None
-    accepted_names: _Names | None = None
+    accepted_names: _AcceptedNames | None = None
 
 
 def resource_of(crd: Item) -> Resource | None:
-    """None while the server does not serve the kind."""
+    """The kind that a CRD defines, or None while the CRD is not established or serves no version."""
     status = msgspec.json.decode(crd.parts.get("status", b"null"), type=_Status | None)
     if not status or not status.accepted_names or _Condition("Established", "True") not in (status.conditions or ()):
         return None
@@ -61,7 +82,7 @@ def resource_of(crd: Item) -> Resource | None:
     served = [version for version in spec.versions or () if version.served]
     if not served:
         return None
-    # The storage version needs no conversion webhook.
+    # The storage version is preferred, because reading it needs no conversion webhook.
     version = next((version for version in served if version.storage), served[0])
     return Resource(
         group=spec.group,
@@ -70,25 +91,31 @@ def resource_of(crd: Item) -> Resource | None:
         kind=status.accepted_names.kind,
         namespaced=spec.scope == "Namespaced",
         status_subresource=version.subresources is not None and version.subresources.status is not None,
-        map_fields=_map_fields(version.schema),
+        map_fields=_map_fields(version.schema, crd.metadata.name),
     )
 
 
-def _map_fields(validation: Raw) -> frozenset[str]:
-    try:
-        root = msgspec.json.decode(validation, type=_Validation).root
-    except UNDECODABLE:
+def _map_fields(validation: Raw, crd_name: str) -> frozenset[str]:
+    """The paths at which a schema declares a map with free keys, through `additionalProperties`."""
+    if not validation:
         return frozenset()
+    try:
+        decoded = msgspec.json.decode(validation, type=_Validation | None)
+    except DECODE_ERRORS as error:
+        consequence = f"Cannot read the schema of the CRD {printable(crd_name)}, so its maps are not told from fields"
+        log_once(log, consequence, error, logging.WARNING)
+        return frozenset()
+    root = decoded.root if decoded else None
     found = set()
-    waiting = list((root.properties or {}).items()) if root else []
-    while waiting:
-        path, schema = waiting.pop()
+    to_visit = list((root.properties or {}).items()) if root else []
+    while to_visit:
+        path, schema = to_visit.pop()
         if schema is None:
             continue
-        waiting.extend((f"{path}.{name}", child) for name, child in (schema.properties or {}).items())
-        waiting.append((f"{path}[]", schema.items))
+        to_visit.extend((f"{path}.{name}", child) for name, child in (schema.properties or {}).items())
+        to_visit.append((f"{path}[]", schema.items))
         if schema.additional_properties:
-            found.add(sys.intern(path))  # Kinds that embed a Pod template have the same paths.
+            found.add(sys.intern(path))  # Interned: all kinds that embed a Pod template have the same paths.
         if isinstance(schema.additional_properties, _Schema):
-            waiting.append((f"{path}.*", schema.additional_properties))
+            to_visit.append((f"{path}.*", schema.additional_properties))
     return frozenset(found)

@@ -13,7 +13,7 @@ _Arguments = TypeVarTuple("_Arguments")
 
 
 class GuardedSink:
-    """Logs each sort of trouble once."""
+    """A wrapper around a `Sink` that catches its exceptions, and logs each type once for the stream called `name`."""
 
     def __init__(self, sink: Sink, name: str) -> None:
         self._sink = sink
@@ -51,17 +51,18 @@ class GuardedSink:
         self._call(self._sink.close)
 
     def skipped(self) -> None:
-        if self._is_new("skipped"):
+        """Logs, once, that the stream had an object which could not be decoded."""
+        if self._is_first("skipped"):
             log.warning("Skipping objects of %s that cannot be decoded", self._name)
 
     def _call(self, method: Callable[[*_Arguments], None], *arguments: *_Arguments) -> None:
         try:
             method(*arguments)
         except Exception as error:
-            if self._is_new(type(error)):
+            if self._is_first(type(error)):
                 log.error("Carrying on after a bug in handling %s: %s", self._name, describe_bug(error))
 
-    def _is_new(self, trouble: object) -> bool:
-        new = trouble not in self._logged
-        self._logged.add(trouble)
+    def _is_first(self, problem: object) -> bool:
+        new = problem not in self._logged
+        self._logged.add(problem)
         return new

@@ -1,4 +1,4 @@
-"""Passes a stream's ups and downs to its sink and to the log."""
+"""When a stream fails or recovers, both its sink and the log must hear of it."""
 
 from exporter.kube.failures import Failure
 from exporter.kube.model import Sink
@@ -6,7 +6,10 @@ from exporter.kube.outages import OutageLog
 
 
 class StreamHealth:
+    """A reporter of one stream's health: it tells the sink and the outage log when the stream goes up or down."""
+
     def __init__(self, name: str, sink: Sink, outages: OutageLog) -> None:
+        # Whether the stream has been up or down yet. Readiness waits for this.
         self.reported = False
         self._name = name
         self._sink = sink
@@ -22,7 +25,7 @@ class StreamHealth:
 
     def down(self, failure: Failure) -> None:
         self.reported = True
-        self._outages.blind(self._name, failure)
+        self._outages.went_blind(self._name, failure)
         self._sink.down(failure.reason.value)
 
     def close(self) -> None:

@@ -14,24 +14,31 @@ from msgspec import Struct, field
 
 from exporter.common.errors import UserError
 
+# The name of the cluster extension whose content is passed on to an exec plugin.
 _PLUGIN_EXTENSION = "client.authentication.k8s.io/exec"
 
 
-class Variable(Struct):
+class ExecEnvVar(Struct):
+    """An environment variable that a kubeconfig sets for its exec plugin."""
+
     name: str
     value: str = ""
 
 
-class Plugin(Struct, rename="camel"):
+class ExecConfig(Struct, rename="camel"):
+    """A kubeconfig user's `exec` section: the command that prints credentials."""
+
     command: str
     api_version: str
     args: list[str] | None = None
-    env: list[Variable] | None = None
+    env: list[ExecEnvVar] | None = None
     provide_cluster_info: bool | None = None
     interactive_mode: str | None = None
 
 
 class User(Struct, rename="kebab", omit_defaults=True):
+    """A kubeconfig's `users[].user`: how to authenticate, and whom to impersonate."""
+
     token: str | None = None
     token_file: str | None = field(default=None, name="tokenFile")
     client_certificate: str | None = None
@@ -42,68 +49,80 @@ class User(Struct, rename="kebab", omit_defaults=True):
     password: str | None = None
     impersonate: str | None = field(default=None, name="as")
     impersonate_groups: list[str] | None = field(default=None, name="as-groups")
-    plugin: Plugin | None = field(default=None, name="exec")
+    plugin: ExecConfig | None = field(default=None, name="exec")
     auth_provider: dict[str, Any] | None = None
 
 
-class Extension(Struct):
+class NamedExtension(Struct):
+    """An entry of a kubeconfig cluster's `extensions`."""
+
     name: str = ""
     extension: Any = None
 
 
 class Cluster(Struct, rename="kebab", omit_defaults=True):
+    """A kubeconfig's `clusters[].cluster`: where the API server is, and how to trust it."""
+
     server: str | None = None
     certificate_authority: str | None = None
     certificate_authority_data: str | None = None
     insecure_skip_tls_verify: bool | None = None
     tls_server_name: str | None = None
     proxy_url: str | None = None
-    extensions: list[Extension] | None = None
+    extensions: list[NamedExtension] | None = None
 
     @property
     def plugin_config(self) -> Any:
         return next((each.extension for each in self.extensions or () if each.name == _PLUGIN_EXTENSION), None)
 
 
-class Context(Struct):
+class ResolvedContext(Struct):
+    """A kubeconfig context, with the cluster and the user that it names looked up."""
+
     name: str
     cluster: Cluster
     user: User
 
 
-class _Names(Struct):
+class _ContextReferences(Struct):
+    """A kubeconfig's `contexts[].context`: the names of a cluster and a user."""
+
     cluster: str | None = None
     user: str | None = None
 
 
-class _Entry(Struct):
+class _NamedEntry(Struct):
+    """An entry of `clusters`, `users` or `contexts`. Only the field for that list is set."""
+
     name: str = ""
     cluster: Cluster | None = None
     user: User | None = None
-    context: _Names | None = None
+    context: _ContextReferences | None = None
 
 
-class _Document(Struct, rename="kebab"):
+class _KubeconfigDocument(Struct, rename="kebab"):
+    """One YAML document of a kubeconfig file."""
+
     current_context: str | None = None
-    clusters: list[_Entry] | None = None
-    users: list[_Entry] | None = None
-    contexts: list[_Entry] | None = None
+    clusters: list[_NamedEntry] | None = None
+    users: list[_NamedEntry] | None = None
+    contexts: list[_NamedEntry] | None = None
 
 
-def read_context(paths: Sequence[Path], name: str | None) -> Context:
-    """The named or else the current context. The first file to define a name wins, as in kubectl."""
+def read_context(paths: Sequence[Path], name: str | None) -> ResolvedContext:
+    """The context called `name`, or else the current one. The first file to define a name wins, as in kubectl."""
     clusters: dict[str, Cluster] = {}
     users: dict[str, User] = {}
-    contexts: dict[str, _Names] = {}
+    contexts: dict[str, _ContextReferences] = {}
     for path in paths:
         for document in _read(path):
             name = name or document.current_context
             for entry in document.clusters or ():
-                clusters.setdefault(entry.name, _anchor_cluster(entry.cluster or Cluster(), path))
+                clusters.setdefault(entry.name, _resolve_cluster_paths(entry.cluster or Cluster(), path))
             for entry in document.users or ():
-                users.setdefault(entry.name, _anchor_user(entry.user or User(), path))
+                users.setdefault(entry.name, _resolve_user_paths(entry.user or User(), path))
             for entry in document.contexts or ():
-                contexts.setdefault(entry.name, entry.context or _Names())
+                contexts.setdefault(entry.name, entry.context or _ContextReferences())
 
     where = "kubeconfig " + ", ".join(map(str, paths))
     known = ", ".join(map(repr, sorted(contexts)))
@@ -113,20 +132,20 @@ def read_context(paths: Sequence[Path], name: str | None) -> Context:
         raise UserError(f"{where} has no current-context: pass --context with one of {known}")
     if name not in contexts:
         raise UserError(f"{where} has no context {name!r}: it has {known}")
-    names = contexts[name]
-    if names.cluster not in clusters:
-        raise UserError(f"{where}: context {name!r} names the cluster {names.cluster!r}, which is not defined")
-    if names.user and names.user not in users:
-        raise UserError(f"{where}: context {name!r} names the user {names.user!r}, which is not defined")
-    return Context(name, clusters[names.cluster], users[names.user] if names.user else User())
+    references = contexts[name]
+    if references.cluster not in clusters:
+        raise UserError(f"{where}: context {name!r} names the cluster {references.cluster!r}, which is not defined")
+    if references.user and references.user not in users:
+        raise UserError(f"{where}: context {name!r} names the user {references.user!r}, which is not defined")
+    return ResolvedContext(name, clusters[references.cluster], users[references.user] if references.user else User())
 
 
-def _read(path: Path) -> list[_Document]:
+def _read(path: Path) -> list[_KubeconfigDocument]:
     try:
         text = path.read_text(encoding="utf-8-sig")
         if text.lstrip().startswith("{"):
             text = text.replace("\t", " ")  # JSON may be indented with tabs, which PyYAML refuses.
-        return [msgspec.convert(each, _Document) for each in yaml.safe_load_all(text) if each is not None]
+        return [msgspec.convert(each, _KubeconfigDocument) for each in yaml.safe_load_all(text) if each is not None]
     except OSError as error:
         raise UserError(f"cannot read kubeconfig {path}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -141,19 +160,21 @@ def _read(path: Path) -> list[_Document]:
         ) from None
 
 
-def _beside(kubeconfig: Path, file: str | None) -> str | None:
+def _absolute_path(kubeconfig: Path, file: str | None) -> str | None:
+    """A path in a kubeconfig is relative to that kubeconfig's directory."""
     return str(kubeconfig.absolute().parent / file) if file else None
 
 
-def _anchor_cluster(cluster: Cluster, kubeconfig: Path) -> Cluster:
-    cluster.certificate_authority = _beside(kubeconfig, cluster.certificate_authority)
+def _resolve_cluster_paths(cluster: Cluster, kubeconfig: Path) -> Cluster:
+    cluster.certificate_authority = _absolute_path(kubeconfig, cluster.certificate_authority)
     return cluster
 
 
-def _anchor_user(user: User, kubeconfig: Path) -> User:
-    user.token_file = _beside(kubeconfig, user.token_file)
-    user.client_certificate = _beside(kubeconfig, user.client_certificate)
-    user.client_key = _beside(kubeconfig, user.client_key)
+def _resolve_user_paths(user: User, kubeconfig: Path) -> User:
+    user.token_file = _absolute_path(kubeconfig, user.token_file)
+    user.client_certificate = _absolute_path(kubeconfig, user.client_certificate)
+    user.client_key = _absolute_path(kubeconfig, user.client_key)
+    # A command without a slash is looked up in PATH instead.
     if user.plugin and "/" in user.plugin.command:
         user.plugin.command = str(kubeconfig.absolute().parent / user.plugin.command)
     return user

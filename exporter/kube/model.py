@@ -1,14 +1,15 @@
-"""What the API server's streams are decoded into, and whom they are handed to."""
+"""The types that the rest of the exporter sees of the API server: kinds, objects, and the sink that gets them."""
 
 from typing import Protocol
 
 from msgspec import Raw, Struct
 
+# The value of an undecoded field that the object does not have. It is falsy.
 ABSENT = Raw(b"")
 
 
 class Resource(Struct, frozen=True):
-    """A kind, at the one version at which it is watched."""
+    """A kind's group, version and names, at the one version at which it is watched, with what is known of its API."""
 
     group: str
     version: str
@@ -17,6 +18,7 @@ class Resource(Struct, frozen=True):
     namespaced: bool
     custom: bool = True
     status_subresource: bool = True
+    # Whether only PartialObjectMetadata is requested, as for Secrets.
     metadata_only: bool = False
     # Where the CRD's schema declares a map with free keys, as in "spec.nodes" or "spec.pools[].limits.*.zones".
     map_fields: frozenset[str] = frozenset()
@@ -28,6 +30,8 @@ class Resource(Struct, frozen=True):
 
 
 class ManagedFields(Struct, frozen=True, gc=False, rename={"fields": "fieldsV1"}):
+    """An entry of `metadata.managedFields`: which manager owns which fields, and when it last changed them."""
+
     manager: str = ""
     operation: str = ""
     subresource: str = ""
@@ -36,6 +40,8 @@ class ManagedFields(Struct, frozen=True, gc=False, rename={"fields": "fieldsV1"}
 
 
 class OwnerReference(Struct, frozen=True, gc=False, rename="camel"):
+    """An entry of `metadata.ownerReferences`."""
+
     api_version: str = ""
     kind: str = ""
     name: str = ""
@@ -44,6 +50,8 @@ class OwnerReference(Struct, frozen=True, gc=False, rename="camel"):
 
 
 class Metadata(Struct, frozen=True, gc=False, rename="camel"):
+    """An object's `metadata` (ObjectMeta), with only the fields that the exporter reads."""
+
     name: str = ""
     namespace: str = ""
     uid: str = ""
@@ -52,7 +60,7 @@ class Metadata(Struct, frozen=True, gc=False, rename="camel"):
     generation: int = 0
     creation_timestamp: str | None = None
     deletion_timestamp: str | None = None
-    # Left undecoded: most writes do not touch them.
+    # These four stay undecoded JSON, because most writes do not change them.
     labels: Raw = ABSENT
     annotations: Raw = ABSENT
     finalizers: Raw = ABSENT
@@ -61,18 +69,22 @@ class Metadata(Struct, frozen=True, gc=False, rename="camel"):
 
 
 class Item(Struct, frozen=True, gc=False):
-    """One version of one object. Its `Raw` parts pin the buffer that they came in: do not keep them."""
+    """One version of one object, from a list or a watch: decoded metadata, and the rest as undecoded JSON.
+
+    Do not keep its `Raw` values: each holds on to the whole page or line that it came in.
+    """
 
     metadata: Metadata
     # Every top-level field but apiVersion, kind and metadata.
     parts: dict[str, Raw]
+    # The bytes of the object's JSON.
     size: int
-    # False where nesting past the limit had to be cut off, so that the parts are not the whole truth.
+    # False if the object was nested too deeply to decode, and its deepest levels were emptied.
     whole: bool = True
 
 
 class Sink(Protocol):
-    """Receives one stream: a kind, cluster-wide or in one namespace."""
+    """The event handler for one stream, which is the list and watch of a kind, cluster-wide or in one namespace."""
 
     def list_started(self) -> None:
         """A list begins, or begins again. The stream is down until `up`."""
@@ -95,7 +107,7 @@ class Sink(Protocol):
         """The server showed that the stream is alive: events, a bookmark or a clean close."""
 
     def down(self, reason: str) -> None:
-        """An attempt failed. `reason` is a word from a fixed list."""
+        """An attempt failed. `reason` is the value of a `failures.Reason`."""
 
     def close(self) -> None:
         """The kind is no longer watched."""

@@ -1,10 +1,11 @@
-"""Takes apart, without recursion, JSON that is nested too deeply for the decoder."""
+"""A custom resource can be nested more deeply than the JSON decoder recurses. This trims it without recursion."""
 
 import re
 from collections.abc import Callable
 
 # Skips text and whole strings up to the next bracket. It matches at every position, so time is linear on any input.
 _NEXT_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.?)*+"?)*+(?:([\[{])|([\]}])|\Z)', re.DOTALL)
+# The pattern's two groups.
 _OPENING, _CLOSING = 1, 2
 
 
@@ -28,4 +29,5 @@ def replace_below(data: bytes, depth: int, substitute: Callable[[bytes], bytes])
 
 
 def empty_below(data: bytes, depth: int) -> bytes:
+    """`data` with `{}` or `[]` in place of each object or array that lies inside `depth` others."""
     return replace_below(data, depth, lambda container: container[:1] + container[-1:])

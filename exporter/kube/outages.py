@@ -8,7 +8,8 @@ from exporter.kube.failures import Failure, Reason
 
 log = logging.getLogger(__name__)
 
-_SERVER_WIDE = {
+# Failures of the server or the connection, which usually hit every stream at once.
+_SERVER_WIDE_REASONS = {
     Reason.UNREACHABLE,
     Reason.TLS,
     Reason.CREDENTIALS,
@@ -16,26 +17,31 @@ _SERVER_WIDE = {
     Reason.DISCONNECTED,
     Reason.TIMEOUT,
 }
-# What a server answers to every kind while it comes back.
-_AFTERMATH = {Reason.EXPIRED, Reason.THROTTLED, Reason.SERVER_ERROR}
+# What a restarting server answers to every kind. For a stream that is in an outage, these are part of that outage.
+_RESTART_REASONS = {Reason.EXPIRED, Reason.THROTTLED, Reason.SERVER_ERROR}
+# During an outage, each reason is logged at most this often.
 _REPEAT_SECONDS = 60
 
 
 class OutageLog:
+    """A log of streams' failures and recoveries, shared by all streams so that one outage takes only a few lines."""
+
     def __init__(self) -> None:
+        # Why each stream that is down last failed.
         self._reasons: dict[str, Reason] = {}
-        self._named: set[str] = set()
+        # The streams whose failure got a line, so that their recovery gets one too.
+        self._logged_streams: set[str] = set()
         # The streams in the present server-wide outage, and when each of its reasons was last logged.
-        self._outage: set[str] = set()
+        self._in_outage: set[str] = set()
         self._logged_at: dict[Reason, float] = {}
 
-    def blind(self, stream: str, failure: Failure) -> None:
+    def went_blind(self, stream: str, failure: Failure) -> None:
         reason = failure.reason
         if self._reasons.get(stream) is reason:
             return
         self._reasons[stream] = reason
-        if reason in _SERVER_WIDE or (reason in _AFTERMATH and stream in self._outage):
-            self._outage.add(stream)
+        if reason in _SERVER_WIDE_REASONS or (reason in _RESTART_REASONS and stream in self._in_outage):
+            self._in_outage.add(stream)
             if time.monotonic() - self._logged_at.get(reason, -math.inf) < _REPEAT_SECONDS:
                 return
             self._logged_at[reason] = time.monotonic()
@@ -43,20 +49,21 @@ class OutageLog:
         else:
             self._leave_outage(stream)
             log.warning("Blind to %s, and retrying (%s)", stream, failure)
-        self._named.add(stream)
+        self._logged_streams.add(stream)
 
     def recovered(self, stream: str) -> None:
-        worth_a_line = stream in self._named or self._outage == {stream}
+        # The last stream to recover is logged in any case, to mark the end of the outage.
+        should_log = stream in self._logged_streams or self._in_outage == {stream}
         self.forget(stream)
-        if worth_a_line:
+        if should_log:
             log.info("Watching %s again; streams still blind: %d", stream, len(self._reasons))
 
     def forget(self, stream: str) -> None:
         self._reasons.pop(stream, None)
-        self._named.discard(stream)
+        self._logged_streams.discard(stream)
         self._leave_outage(stream)
 
     def _leave_outage(self, stream: str) -> None:
-        self._outage.discard(stream)
-        if not self._outage:
+        self._in_outage.discard(stream)
+        if not self._in_outage:
             self._logged_at.clear()

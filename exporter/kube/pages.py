@@ -1,26 +1,30 @@
-"""Decodes a page of a list, and sizes the next one. No I/O."""
+"""Decodes a page of a list, and picks the next page's `limit` so that pages stay a few MiB. Does no I/O."""
 
 import msgspec
 from msgspec import Raw, Struct, field
 
-from exporter.kube.events import UNDECODABLE
+from exporter.kube.events import DECODE_ERRORS
 from exporter.kube.failures import Failure, Reason
 from exporter.kube.nesting import replace_below
 
-# Small, because nothing is known yet of the objects' size.
+# The first page is small, because nothing is known yet of the objects' size.
 FIRST_PAGE_ITEMS = 50
-PAGE_ITEMS = 500
-PAGE_BYTES = 3 << 20
+MAX_PAGE_ITEMS = 500
+TARGET_PAGE_BYTES = 3 << 20
 # A page of several objects that grows past this is given up, and asked for again with fewer.
-ABANDON_BYTES = 8 << 20
+MAX_PAGE_BYTES = 8 << 20
 
 
 class ListMetadata(Struct, rename="camel"):
+    """A list response's `metadata` (ListMeta): its resourceVersion, and the continue token if more pages follow."""
+
     resource_version: str
     next_page: str | None = field(default=None, name="continue")
 
 
 class Page(Struct):
+    """One response to a list request, with its objects still undecoded."""
+
     metadata: ListMetadata
     items: list[Raw] | None = None
 
@@ -33,13 +37,13 @@ def decode_page(data: bytes) -> Page:
         try:
             return _decode(data)
         except RecursionError:
-            return _decode_deep(data)
-    except UNDECODABLE:
+            return _decode_deep(data)  # The object at fault is logged when it is decoded itself.
+    except DECODE_ERRORS:
         raise Failure(Reason.MALFORMED, "the answer is not a list") from None
 
 
 def _decode_deep(data: bytes) -> Page:
-    """Lifts the items out and leaves numbers in their place, so that the decoder never enters them."""
+    """Decodes a page that holds an object too deep for the decoder, by swapping each item for a number meanwhile."""
     lifted: dict[bytes, Raw] = {}
 
     def lift(item: bytes) -> bytes:
@@ -55,4 +59,4 @@ def next_page_items(asked: int, items: int, size: int) -> int:
     """How many objects to ask for after a page of `items` objects in `size` bytes."""
     if not items:
         return asked
-    return max(1, min(PAGE_ITEMS, asked * 4, PAGE_BYTES * items // size))
+    return max(1, min(MAX_PAGE_ITEMS, asked * 4, TARGET_PAGE_BYTES * items // size))

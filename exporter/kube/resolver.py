@@ -1,4 +1,4 @@
-"""Name lookups that cannot delay the exit."""
+"""A DNS lookup that hangs must not delay the exit, as it would in asyncio's thread pool."""
 
 import socket
 
@@ -8,6 +8,8 @@ from exporter.common.threads import in_daemon_thread
 
 
 class DaemonResolver(AbstractResolver):
+    """An aiohttp resolver that calls `getaddrinfo` in a daemon thread."""
+
     async def resolve(
         self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
     ) -> list[ResolveResult]:

@@ -1,4 +1,4 @@
-"""List and watch for one collection: four states and one step function."""
+"""Keeps one collection listed and watched through every failure, and knows when its view is really current."""
 
 import asyncio
 import random
@@ -19,27 +19,34 @@ from exporter.kube.guard import GuardedSink
 from exporter.kube.listing import Lister
 from exporter.kube.slots import ListSlots
 
-# Watches that the server accepts and then breaks off at the same version, before a list is tried instead.
-STUCK_WATCHES = 5
+# After this many watches in a row that the server accepts and that then fail with no progress, the stream lists again.
+MAX_STUCK_WATCHES = 5
+# The number of separate timeouts into which the wait for a silent watch is split.
 _SETTLE_SLICES = 4
 
 
-class State(Enum):
-    LIST = auto()  # There is no version to watch from.
-    CONFIRM = auto()  # Just listed; down until the watch proves to work.
-    RESUME = auto()  # After a failure; down until the watch has delivered what was missed.
-    FOLLOW = auto()  # Up.
+class StreamState(Enum):
+    """Where a stream is in its cycle of list and watch."""
+
+    LIST = auto()  # At the start, or after the resourceVersion became unusable.
+    CONFIRM = auto()  # After a list. Down until the watch works too: RBAC may allow `list` and not `watch`.
+    RESUME = auto()  # After a failed watch. Down until the watch has delivered what was missed.
+    FOLLOW = auto()  # After the watch has caught up. The only state in which the stream is up.
 
 
-class Health(Protocol):
+class HealthListener(Protocol):
+    """Whoever is told when a stream becomes current, and each time that an attempt fails."""
+
     def up(self) -> None: ...
 
     def down(self, failure: Failure) -> None: ...
 
 
 class Stream:
+    """The list-and-watch loop for one collection, like client-go's Reflector, with a `Sink` in place of the store."""
+
     def __init__(
-        self, client: ApiClient, collection: Collection, sink: GuardedSink, health: Health, slots: ListSlots
+        self, client: ApiClient, collection: Collection, sink: GuardedSink, health: HealthListener, slots: ListSlots
     ) -> None:
         self._client = client
         self._timings = client.timings
@@ -48,10 +55,10 @@ class Stream:
         self._health = health
         self._lister = Lister(client, collection, sink, slots)
         self._backoff = Backoff(client.timings)
-        self._state = State.LIST
+        self._state = StreamState.LIST
         self._version = ""
         self._up_since = 0.0
-        self._fruitless_watches = 0
+        self._stuck_watches = 0
 
     async def run(self) -> NoReturn:
         while True:
@@ -60,31 +67,34 @@ class Stream:
     async def _step(self) -> float:
         """Makes one list or one watch, and returns how long to wait before the next."""
         try:
-            if self._state is State.LIST:
+            if self._state is StreamState.LIST:
                 self._version = await self._lister.list_all()
-                self._state, self._fruitless_watches = State.CONFIRM, 0
+                self._state, self._stuck_watches = StreamState.CONFIRM, 0
             else:
                 await self._watch()
         except Failure as failure:
-            return self._fail(failure)
+            return self._handle_failure(failure)
         except Exception as error:
-            return self._fail(Failure(Reason.INTERNAL, describe_bug(error)))
+            # A bug of ours. It is logged and retried like any other failure.
+            return self._handle_failure(Failure(Reason.INTERNAL, describe_bug(error)))
         return 0
 
-    def _fail(self, failure: Failure) -> float:
-        if self._state is State.FOLLOW and time.monotonic() - self._up_since >= self._timings.stable_after:
+    def _handle_failure(self, failure: Failure) -> float:
+        """Reports the stream down, picks the next state, and returns how long to wait."""
+        if self._state is StreamState.FOLLOW and time.monotonic() - self._up_since >= self._timings.stable_after:
             self._backoff.reset()
-        lost_place = failure.reason in (Reason.EXPIRED, Reason.NOT_FOUND) or self._fruitless_watches >= STUCK_WATCHES
-        self._state = State.LIST if lost_place or self._state is State.LIST else State.RESUME
+        must_relist = failure.reason in (Reason.EXPIRED, Reason.NOT_FOUND) or self._stuck_watches >= MAX_STUCK_WATCHES
+        self._state = StreamState.LIST if must_relist or self._state is StreamState.LIST else StreamState.RESUME
         self._health.down(failure)
         return failure.retry_after + self._backoff.next_delay()
 
     async def _watch(self) -> None:
+        """Runs one watch request to its end. Returns if the server closed it normally, else raises a `Failure`."""
         events = EventReader(self._sink, self._version)
         async with self._open_watch() as chunks:
             opened = time.monotonic()
             try:
-                if self._state is State.FOLLOW or await self._catch_up(chunks, events):
+                if self._state is StreamState.FOLLOW or await self._catch_up(chunks, events):
                     while chunk := await chunks.read():
                         self._feed(events, chunk)
                 if events.mid_line:
@@ -94,13 +104,13 @@ class Stream:
                 ):
                     raise Failure(Reason.DISCONNECTED, "the watch ended at once")
             except Failure:
-                self._fruitless_watches += 1
+                self._stuck_watches += 1
                 raise
             else:
-                self._fruitless_watches = 0
+                self._stuck_watches = 0
             finally:
                 if events.resource_version != self._version:
-                    self._version, self._fruitless_watches = events.resource_version, 0
+                    self._version, self._stuck_watches = events.resource_version, 0
         self._sink.contact()
 
     @asynccontextmanager
@@ -114,7 +124,7 @@ class Stream:
         }
         collection = self._collection
         async with (
-            self._client.open("GET", collection.path, params=params, accept=collection.watch_type) as response,
+            self._client.open("GET", collection.path, params=params, accept=collection.watch_media_type) as response,
             # HTTP/1.1 has no ping: only the server's failure to end the watch shows a dead connection.
             asyncio.timeout(seconds + self._timings.watch_grace),
         ):
@@ -122,7 +132,8 @@ class Stream:
 
     async def _catch_up(self, chunks: ChunkReader, events: EventReader) -> bool:
         """Reads until the stream is current, and reports it up. False if the watch ended first."""
-        goal = self._version if self._state is State.CONFIRM else ""
+        # The stream is current once it reaches this version. Just after a list, it has no backlog to wait for.
+        target_version = self._version if self._state is StreamState.CONFIRM else ""
         while True:
             chunk = await self._read_unless_quiet(chunks)
             if chunk == b"":
@@ -131,28 +142,34 @@ class Stream:
                 self._feed(events, chunk)
             quiet = chunk is None and not events.mid_line
             if quiet or events.resource_version != self._version:
-                goal = goal or await self._end_of_backlog()
-                if quiet or not _is_before(events.resource_version, goal):
+                target_version = target_version or await self._latest_server_version()
+                if quiet or not _is_before(events.resource_version, target_version):
                     break
-        self._state, self._up_since = State.FOLLOW, time.monotonic()
+        self._state, self._up_since = StreamState.FOLLOW, time.monotonic()
         self._sink.contact()
         self._health.up()
         return True
 
-    async def _end_of_backlog(self) -> str:
-        """Asked of the server, because a busy kind never falls quiet and a watch from the future only seems to."""
+    async def _latest_server_version(self) -> str:
+        """The resourceVersion at which a resumed watch has caught up.
+
+        Silence alone cannot tell: a busy kind is never silent, and after a restore of etcd a watch from a version that
+        the server has not reached is silent without being current.
+        """
         version = await self._lister.current_version()
         if _is_before(version, self._version):
             raise Failure(Reason.EXPIRED, "the server's history went back, as after a restore of etcd")
         return version
 
     async def _read_unless_quiet(self, chunks: ChunkReader) -> bytes | None:
-        # In slices, so that one stall of our own loop does not pass for the server's silence.
+        """The next chunk, empty bytes if the watch ended, or None if it was silent for `Timings.settle`."""
+        # Several short timeouts, so that one stall of our own event loop does not pass for the server's silence.
         for _ in range(_SETTLE_SLICES):
             try:
                 async with asyncio.timeout(self._timings.settle / _SETTLE_SLICES) as quiet:
                     return await chunks.read(gather=False)
             except TimeoutError:
+                # This slice's own timeout only means silence. Any other is a failure.
                 if not quiet.expired():
                     raise
         return None
@@ -164,5 +181,5 @@ class Stream:
 
 
 def _is_before(version: str, other: str) -> bool:
-    """Versions from etcd are integers. Any other sort cannot be ordered."""
+    """Whether one resourceVersion is older than another. False unless both are integers, as those from etcd are."""
     return version.isdecimal() and other.isdecimal() and int(version) < int(other)

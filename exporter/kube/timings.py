@@ -1,33 +1,40 @@
-"""How long the I/O layer waits."""
+"""Every timeout and interval of the API client, in one place."""
 
 from msgspec import Struct
 
 
 class Timings(Struct, frozen=True, kw_only=True):
-    """All in seconds."""
+    """The timeouts, retry delays and intervals for talking to the API server, all in seconds."""
 
+    # The backoff after a failure doubles from the first of these to the second.
     first_retry: float = 0.8
     longest_retry: float = 30
     # A stream that was up for this long starts again from the first retry.
     stable_after: float = 10
 
+    # The timeout for making a connection, and for the discovery of one API group.
     connect: float = 10
-    # For a watch's headers, and for a whole page or any other answer.
+    # The timeout for a response's headers, and again for its body unless it is a watch.
     response: float = 30
-    # A list that keeps others waiting for this long loses its slot, and carries on without one.
+    # A list request that is unanswered for this long loses its slot in `ListSlots`, and carries on without one.
     slot_patience: float = 1
 
+    # The range from which each watch's `timeoutSeconds` is drawn.
     watch_timeout: tuple[int, int] = (60, 90)
+    # A watch that is still open this long after its `timeoutSeconds` counts as a dead connection.
     watch_grace: float = 5
     # A watch that ends sooner with nothing delivered has failed.
     shortest_watch: float = 1
     # A new watch that is silent for this long has neither an error nor a backlog to send.
     settle: float = 0.5
-    # How long a busy stream collects between reads; 0 reads at once.
+    # The longest pause between reads of a busy watch, which lets events arrive in batches; 0 reads at once.
     gather: float = 0.2
 
+    # How often API discovery is polled while CRDs may not be watched.
     discovery_interval: float = 30
+    # How long credentials from files are used before the files are read again.
     credentials_lifetime: float = 60
+    # The timeout for an exec plugin.
     plugin: float = 20
 
 

@@ -14,38 +14,43 @@ from exporter.common.text import printable
 from exporter.config.file import MAX_BYTES
 from exporter.config.validation import Invalid, validate
 
-MAX_COST = 18
+# Each step of the cost doubles the time of a password check, which at this one takes many seconds.
+MAX_BCRYPT_COST = 18
 
-_VERSIONS = {"TLS12": ssl.TLSVersion.TLSv1_2, "TLS13": ssl.TLSVersion.TLSv1_3}
+_TLS_VERSIONS = {"TLS12": ssl.TLSVersion.TLSv1_2, "TLS13": ssl.TLSVersion.TLSv1_3}
 # Python cannot ask for a certificate without verifying it, as the toolkit's other two policies do.
 _CLIENT_AUTH = {
     "NoClientCert": ssl.CERT_NONE,
     "VerifyClientCertIfGiven": ssl.CERT_OPTIONAL,
     "RequireAndVerifyClientCert": ssl.CERT_REQUIRED,
 }
-# With the values that each may have; none means any.
-_HEADERS = {
+# The response headers that the file may set, and the values that each may have. No values means any.
+_ALLOWED_HEADERS = {
     "Content-Security-Policy": (),
     "Strict-Transport-Security": (),
     "X-Content-Type-Options": ("nosniff",),
     "X-Frame-Options": ("deny", "sameorigin"),
     "X-XSS-Protection": (),
 }
-_UNSUPPORTED = (
+# The toolkit's settings that this exporter lacks. They are refused, since ignoring one would protect less than it says.
+_UNSUPPORTED_KEYS = (
     "rate_limit",
     "tls_server_config.cipher_suites",
     "tls_server_config.client_allowed_sans",
     "tls_server_config.curve_preferences",
     "tls_server_config.prefer_server_cipher_suites",
 )
-_HASH = re.compile(r"\$2[aby]\$(?P<cost>[0-9]{2})\$(?P<rest>[./A-Za-z0-9]{53})")
-# A missing space after a colon makes a secret part of a key, which errors name.
+_BCRYPT_HASH = re.compile(r"\$2[aby]\$(?P<cost>[0-9]{2})\$(?P<rest>[./A-Za-z0-9]{53})")
+# Hashes and keys, to be masked in errors. Errors name YAML keys, and in `alice:$2y$...`, which lacks the space after
+# its colon, the hash is part of the key.
 _SECRET = re.compile(r"\$2[a-z]?\$[^\s:]*|-----BEGIN.*|[A-Za-z0-9+/]{40,}")
 
 Choice = TypeVar("Choice")
 
 
 class TlsServerConfig(Struct, frozen=True):
+    """The file's `tls_server_config` section. Each of cert, key and client CA is either a path or inline PEM."""
+
     cert_file: str = ""
     key_file: str = ""
     client_ca_file: str = ""
@@ -58,7 +63,7 @@ class TlsServerConfig(Struct, frozen=True):
 
     @property
     def is_on(self) -> bool:
-        """As in the toolkit, versions alone do not turn it on."""
+        """Whether TLS is turned on. As in the toolkit, setting only the versions does not do that."""
         return self != TlsServerConfig(min_version=self.min_version, max_version=self.max_version)
 
     @property
@@ -68,23 +73,29 @@ class TlsServerConfig(Struct, frozen=True):
     @property
     def versions(self) -> tuple[ssl.TLSVersion, ssl.TLSVersion]:
         return (
-            _choose(_VERSIONS, self.min_version or "TLS12", "tls_server_config.min_version"),
-            _choose(_VERSIONS, self.max_version or "TLS13", "tls_server_config.max_version"),
+            _choose(_TLS_VERSIONS, self.min_version or "TLS12", "tls_server_config.min_version"),
+            _choose(_TLS_VERSIONS, self.max_version or "TLS13", "tls_server_config.max_version"),
         )
 
 
 class _HttpServerConfig(Struct, frozen=True):
+    """The file's `http_server_config` section."""
+
     http2: bool = False
     headers: dict[str, Any] = {}
 
 
-class _File(Struct, frozen=True):
+class _WebConfigFile(Struct, frozen=True):
+    """The file as it is written, before its headers and users are checked."""
+
     tls_server_config: TlsServerConfig = TlsServerConfig()
     http_server_config: _HttpServerConfig = _HttpServerConfig()
     basic_auth_users: dict[str, Any] = {}
 
 
 class WebConfig(Struct, frozen=True):
+    """A checked web config: the TLS settings, the headers to add to responses, and the users for basic auth."""
+
     tls: TlsServerConfig
     headers: dict[str, str]
     # Each user's bcrypt hash.
@@ -98,27 +109,27 @@ def parse(data: bytes, source: str) -> WebConfig:
     if len(documents) > 1:
         raise UserError(f"{printable(source)}: expected one document, found {len(documents)}")
     try:
-        return _checked(documents[0] if documents else {})
+        return _validated_config(documents[0] if documents else {})
     except Invalid as error:
         raise UserError(f"{printable(source)}: {_SECRET.sub('<secret>', str(error))}") from None
 
 
-def _checked(document: Any) -> WebConfig:
-    for path in _UNSUPPORTED:
+def _validated_config(document: Any) -> WebConfig:
+    for path in _UNSUPPORTED_KEYS:
         value = document
         for key in path.split("."):
             value = value.get(key) if isinstance(value, dict) else None
         if value is not None:
             raise Invalid(path, "not supported by this exporter")
-    file = validate(document, _File)
+    file = validate(document, _WebConfigFile)
     if file.http_server_config.http2:
         raise Invalid("http_server_config.http2", "not supported by this exporter, which speaks HTTP/1.1")
     _check_tls(file.tls_server_config)
-    headers = (_header(*header) for header in file.http_server_config.headers.items())
+    headers = (_validated_header(*header) for header in file.http_server_config.headers.items())
     return WebConfig(
         file.tls_server_config,
         {name: value for name, value in headers if value},
-        dict(_user(*user) for user in file.basic_auth_users.items()),
+        dict(_validated_user(*user) for user in file.basic_auth_users.items()),
     )
 
 
@@ -137,27 +148,29 @@ def _check_tls(tls: TlsServerConfig) -> None:
         raise Invalid("tls_server_config.client_auth_type", "a client CA needs RequireAndVerifyClientCert here")
 
 
-def _header(given_name: str, given_value: Any) -> tuple[str, str]:
+def _validated_header(given_name: str, given_value: Any) -> tuple[str, str]:
     path = f"http_server_config.headers.{given_name}"
-    name = _choose({name: name for name in _HEADERS}, given_name, path)
+    name = _choose({name: name for name in _ALLOWED_HEADERS}, given_name, path)
     if given_value is not None and type(given_value) not in (str, int):
         raise Invalid(path, "expected text; put it in quotes")
     # A long policy is often folded over several lines.
     value = "" if given_value is None else " ".join(str(given_value).split())
     if not (value.isascii() and value.isprintable()):
         raise Invalid(path, "expected printable ASCII")
-    return name, _choose({each: each for each in _HEADERS[name]}, value, path) if value and _HEADERS[name] else value
+    return name, _choose({each: each for each in _ALLOWED_HEADERS[name]}, value, path) if value and _ALLOWED_HEADERS[
+        name
+    ] else value
 
 
-def _user(name: str, hashed: Any) -> tuple[bytes, bytes]:
+def _validated_user(name: str, hashed: Any) -> tuple[bytes, bytes]:
     if ":" in name:
         raise Invalid("basic_auth_users", "a user's name holds a colon; is a space missing after it?")
     path = f"basic_auth_users.{name}"
-    match = _HASH.fullmatch(hashed.strip()) if isinstance(hashed, str) else None
+    match = _BCRYPT_HASH.fullmatch(hashed.strip()) if isinstance(hashed, str) else None
     if match is None or not _has_valid_salt(match["rest"]):
         raise Invalid(path, "expected a bcrypt hash, as `htpasswd -nBC 10 USER` prints after the colon")
-    if not 4 <= int(match["cost"]) <= MAX_COST:
-        raise Invalid(path, f"expected a bcrypt cost from 4 to {MAX_COST}")
+    if not 4 <= int(match["cost"]) <= MAX_BCRYPT_COST:
+        raise Invalid(path, f"expected a bcrypt cost from 4 to {MAX_BCRYPT_COST}")
     return name.encode(errors="replace"), match[0].encode()
 
 
@@ -165,11 +178,12 @@ def _has_valid_salt(salt_and_digest: str) -> bool:
     try:
         bcrypt.checkpw(b"", f"$2b$04${salt_and_digest}".encode())
     except ValueError:
-        return False
+        return False  # bcrypt's way of saying that the salt is malformed. The caller reports it.
     return True
 
 
 def _choose(choices: Mapping[str, Choice], word: str, path: str) -> Choice:
+    """The choice that `word` names, in any letter case. `path` names the setting in the error."""
     for name, choice in choices.items():
         if name.lower() == word.lower():
             return choice

@@ -1,4 +1,4 @@
-"""Builds HTML in which whatever was not made here stays text."""
+"""Builds HTML in which every string is escaped by default, so that a name from the cluster cannot become markup."""
 
 from collections.abc import Iterable
 from html import escape
@@ -6,28 +6,28 @@ from typing import TypeAlias
 
 from exporter.common.text import printable
 
-_LONGEST_TEXT = 1000
+_MAX_TEXT_LENGTH = 1000
 
 
 class Html(str):
-    """Markup that is safe as it stands."""
+    """A string of HTML that is already safe, which `tag` does not escape again."""
 
 
 Content: TypeAlias = "str | Iterable[Content] | None"
 
 
 def tag(name: str, *content: Content, **attributes: str) -> Html:
-    """`name` may carry classes, as in `td.number`."""
+    """An element with its content escaped. `name` may carry classes, as in `td.number`."""
     name, *classes = name.split(".")
     if classes:
         attributes["class"] = " ".join(classes)
-    listed = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
-    return Html(f"<{name}{listed}>{_markup(content)}</{name}>")
+    rendered_attributes = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
+    return Html(f"<{name}{rendered_attributes}>{_render(content)}</{name}>")
 
 
-def _markup(content: Content) -> str:
+def _render(content: Content) -> str:
     if isinstance(content, Html):
         return content
     if isinstance(content, str):
-        return escape(printable(content, _LONGEST_TEXT))
-    return "".join(map(_markup, content or ()))
+        return escape(printable(content, _MAX_TEXT_LENGTH))
+    return "".join(map(_render, content or ()))

@@ -1,4 +1,4 @@
-"""Checks basic authentication against bcrypt hashes."""
+"""Checks basic authentication. bcrypt is slow by design, and must hold up neither scrapes nor the event loop."""
 
 import asyncio
 import base64
@@ -10,40 +10,45 @@ import bcrypt
 
 from exporter.common.threads import in_daemon_thread
 
+# How many requests may queue for a bcrypt check before more are turned away.
 MAX_WAITING = 32
-# bcrypt reads no further, and the tools that make hashes cut a password there.
-_PASSWORD_BYTES = 72
+# bcrypt reads only this much of a password, and the tools that make hashes cut it there.
+_BCRYPT_MAX_BYTES = 72
 
 
 class TooManyChecks(Exception):
-    pass
+    """Raised instead of queueing a password when `MAX_WAITING` others already wait to be checked."""
 
 
-class Passwords:
-    """Hashes one password at a time, in a thread. A password that has passed once is not hashed again."""
+class BasicAuthChecker:
+    """A checker of Authorization headers against each user's bcrypt hash.
+
+    It hashes one password at a time, in a thread. A password that has been accepted once is not hashed again.
+    """
 
     def __init__(self, hashes: Mapping[bytes, bytes]) -> None:
         self.hashes = hashes
-        # An unknown user costs as much as the costliest known one, so that timing does not tell who exists.
-        self._decoy = max(hashes.values(), key=lambda hashed: hashed.split(b"$")[2], default=b"")
-        self._pepper = secrets.token_bytes(32)
-        self._passed: set[bytes] = set()
+        # An unknown user is checked against the costliest hash, so that timing does not tell which users exist.
+        self._decoy_hash = max(hashes.values(), key=lambda hashed: hashed.split(b"$")[2], default=b"")
+        # Accepted passwords are remembered only as HMACs under this random key.
+        self._digest_key = secrets.token_bytes(32)
+        self._accepted_digests: set[bytes] = set()
         self._hashing = asyncio.Lock()
         self._waiting = 0
 
-    async def admit(self, authorization: str) -> bool:
+    async def is_authorized(self, authorization: str) -> bool:
         scheme, _, encoded = authorization.partition(" ")
         try:
             user, colon, password = base64.b64decode(encoded.strip(), validate=True).partition(b":")
         except ValueError:
-            return False
+            return False  # Not base64: the client gets a 401, as for any wrong password.
         if scheme.lower() != "basic" or not colon:
             return False
-        password = password[:_PASSWORD_BYTES]
-        digest = hmac.digest(self._pepper, user + colon + password, "sha256")
-        if digest not in self._passed:
+        password = password[:_BCRYPT_MAX_BYTES]
+        digest = hmac.digest(self._digest_key, user + colon + password, "sha256")
+        if digest not in self._accepted_digests:
             await self._check(user, password, digest)
-        return digest in self._passed
+        return digest in self._accepted_digests
 
     async def _check(self, user: bytes, password: bytes, digest: bytes) -> None:
         if self._waiting >= MAX_WAITING:
@@ -51,11 +56,11 @@ class Passwords:
         self._waiting += 1
         try:
             async with self._hashing:
-                if digest not in self._passed:
+                if digest not in self._accepted_digests:
                     matches = await in_daemon_thread(
-                        lambda: bcrypt.checkpw(password, self.hashes.get(user, self._decoy))
+                        lambda: bcrypt.checkpw(password, self.hashes.get(user, self._decoy_hash))
                     )
                     if matches and user in self.hashes:
-                        self._passed.add(digest)
+                        self._accepted_digests.add(digest)
         finally:
             self._waiting -= 1

@@ -1,4 +1,4 @@
-"""Values that are read again when their files change."""
+"""Certificates, tokens and passwords are rotated on disk, and must take effect without a restart."""
 
 import logging
 from collections.abc import Callable
@@ -10,20 +10,24 @@ from exporter.common.text import printable
 
 log = logging.getLogger(__name__)
 
-_LARGEST_FILE = 1 << 20
+_MAX_READ_BYTES = 1 << 20
 
 Value = TypeVar("Value")
 
 
-class Rotating(Generic[Value]):
-    """What `load` makes of some files' contents. They must be good at the start; later, the last good value stays."""
+class ReloadingValue(Generic[Value]):
+    """A value that is loaded from files, and loaded again when their contents change.
+
+    A bad file raises `UserError` at the start. Later it is logged, and the last good value stays in use.
+    """
 
     def __init__(self, files: dict[str, str], load: Callable[[list[bytes]], Value]) -> None:
+        """`files` maps the name of a flag or setting, for messages, to its path. `load` gets the contents in order."""
         self._files = files
         self._load = load
         self._contents = self._read()
         self._value = load(self._contents)
-        self._complaint = ""
+        self._logged_error = ""
 
     def current(self) -> Value:
         try:
@@ -31,10 +35,10 @@ class Rotating(Generic[Value]):
             if contents != self._contents:
                 self._value, self._contents = self._load(contents), contents
                 log.info("Reloaded %s", " and ".join(self._files))
-            self._complaint = ""
+            self._logged_error = ""
         except UserError as error:
-            if str(error) != self._complaint:
-                self._complaint = str(error)
+            if str(error) != self._logged_error:
+                self._logged_error = str(error)
                 log.warning("Keeping the earlier value: %s", error)
         return self._value
 
@@ -43,7 +47,7 @@ class Rotating(Generic[Value]):
         for flag, path in self._files.items():
             try:
                 with Path(path).open("rb") as file:
-                    contents.append(file.read(_LARGEST_FILE))
+                    contents.append(file.read(_MAX_READ_BYTES))
             except OSError as error:
                 raise UserError(f"{flag} {printable(path)}: {error.strerror}") from None
         return contents

@@ -1,4 +1,4 @@
-"""Holds requests back just after the process stood still, as in a paused VM, until the watches have caught up."""
+"""After the process stood still, as in a paused VM, a scrape would see stale objects until the watches catch up."""
 
 import asyncio
 import time
@@ -6,20 +6,24 @@ import time
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-_STALL = 3.0
-_CATCH_UP = 1.0
+# A longer gap between two beats means that the process was not running.
+_STALL_SECONDS = 3.0
+# How long requests are held back after a stall.
+_CATCH_UP_SECONDS = 1.0
 
 
 class StallGuard:
+    """A middleware that delays requests briefly after the process has stalled, which it notices by a heartbeat."""
+
     def __init__(self) -> None:
         self._last_beat = time.monotonic()
         self._hold_until = 0.0
 
     def beat(self) -> None:
-        """Call it about once a second."""
+        """Notes that the process is running. Call it about once a second."""
         now = time.monotonic()
-        if now - self._last_beat > _STALL:
-            self._hold_until = now + _CATCH_UP
+        if now - self._last_beat > _STALL_SECONDS:
+            self._hold_until = now + _CATCH_UP_SECONDS
         self._last_beat = now
 
     @web.middleware

@@ -9,7 +9,8 @@ ESTABLISHED = [{"type": "Established", "status": "True", "message": "accepted"}]
 def read(*versions, conditions=ESTABLISHED):
     status = {"conditions": conditions, "acceptedNames": {"kind": "Widget", "plural": "widgets"}}
     spec = {"group": "a.test", "scope": "Cluster", "versions": versions}
-    return resource_of(decode_item(json.dumps({"metadata": {}, "spec": spec, "status": status}).encode()))
+    crd = {"metadata": {"name": "widgets.a.test"}, "spec": spec, "status": status}
+    return resource_of(decode_item(json.dumps(crd).encode()))
 
 
 def version(name, served=True, storage=False, **more):

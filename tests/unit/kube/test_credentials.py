@@ -13,6 +13,7 @@ from exporter.kube.credentials import load_credentials
 from exporter.kube.failures import Failure
 from exporter.kube.timings import Timings
 from tests.lab.certificates import Authority
+from tests.unit.kube.frozen_time import freeze_time
 
 SECRET = "s3cret-marker"
 SERVER = "https://127.0.0.1:1"
@@ -55,7 +56,14 @@ def plugin(code, **options):
 
 
 async def authorization(credentials):
-    return dict((await credentials.access()).headers).get("Authorization")
+    return dict((await credentials.current()).headers).get("Authorization")
+
+
+async def authorization_after_any_reload(credentials):
+    """A reload that is due runs in the background, while the old credentials are still handed out."""
+    await credentials.current()
+    await asyncio.gather(*(task for task in asyncio.all_tasks() if task.get_name() == "credentials"))
+    return await authorization(credentials)
 
 
 def test_the_flag_comes_first_then_the_variable_then_the_pod_then_the_home(tmp_path, monkeypatch, authority):
@@ -159,25 +167,25 @@ async def test_inline_keys_do_not_stay_on_disk(tmp_path, monkeypatch, authority)
     path = save(tmp_path / "config", config({"client-certificate-data": certificate, "client-key-data": key}))
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
-    await load_credentials(path, None).access()
+    await load_credentials(path, None).current()
     assert list(scratch.iterdir()) == []
 
 
 async def test_a_reload_stays_with_the_first_context_and_server(tmp_path):
     credentials = load_credentials(save(tmp_path / "config", config()), None, AT_ONCE)
-    credentials.refuse(await credentials.access())
+    credentials.mark_rejected(await credentials.current())
     save(tmp_path / "config", config({"token": "new"}) | {"current-context": "other"})
     assert await authorization(credentials) == "Bearer new"
-    credentials.refuse(await credentials.access())
+    credentials.mark_rejected(await credentials.current())
     save(tmp_path / "config", config(server="https://127.0.0.1:2"))
     with pytest.raises(Failure, match="now names another server"):
-        await credentials.access()
+        await credentials.current()
 
 
 async def test_credentials_that_still_work_outlast_a_failed_reload(tmp_path, caplog):
     timings = Timings(first_retry=0, credentials_lifetime=0)
     credentials = load_credentials(save(tmp_path / "config", config()), None, timings)
-    await credentials.access()
+    await credentials.current()
     (tmp_path / "config").unlink()
     for _ in range(5):
         assert await authorization(credentials) == f"Bearer {SECRET}"
@@ -197,24 +205,46 @@ async def test_many_refusals_share_one_reload_which_waits_its_turn(tmp_path, fir
     path = save(tmp_path / "config", config(counting_plugin(tmp_path)))
     credentials = load_credentials(path, None, Timings(first_retry=first_retry))
     assert not (tmp_path / "runs").exists()
-    refused = await credentials.access()
+    refused = await credentials.current()
 
     async def retry():
-        credentials.refuse(refused)
+        credentials.mark_rejected(refused)
         return await authorization(credentials)
 
     for _ in range(2):
         assert set(await asyncio.gather(*(retry() for _ in range(50)))) == {token}
 
 
-async def test_an_expired_token_is_renewed_without_a_refusal(tmp_path):
+async def test_an_expired_token_is_renewed_without_a_failure_from_status(tmp_path):
     user = counting_plugin(tmp_path, expirationTimestamp="2020-01-01T00:00:00Z")
     credentials = load_credentials(save(tmp_path / "config", config(user)), None, AT_ONCE)
-    async with asyncio.timeout(60):
-        while (token := await authorization(credentials)) == "Bearer 1":
-            await asyncio.sleep(0.01)
+    assert await authorization(credentials) == "Bearer 1"
+    token = await authorization_after_any_reload(credentials)
     await credentials.close()
     assert token == "Bearer 2"
+
+
+async def test_a_plugin_is_run_again_ten_seconds_before_its_token_expires(tmp_path):
+    user = counting_plugin(tmp_path, expirationTimestamp="2030-01-01T01:00:00Z")
+    with freeze_time("2030-01-01T00:00:00Z") as clock:
+        credentials = load_credentials(save(tmp_path / "config", config(user)), None)
+        assert await authorization(credentials) == "Bearer 1"
+        clock.move_to("2030-01-01T00:59:49Z")
+        assert await authorization_after_any_reload(credentials) == "Bearer 1"
+        clock.move_to("2030-01-01T00:59:51Z")
+        assert await authorization_after_any_reload(credentials) == "Bearer 2"
+
+
+async def test_a_rotated_token_file_is_read_after_a_minute(tmp_path):
+    save(tmp_path / "token", b"old")
+    with freeze_time() as clock:
+        credentials = load_credentials(save(tmp_path / "config", config({"tokenFile": "token"})), None)
+        assert await authorization(credentials) == "Bearer old"
+        save(tmp_path / "token", b"new")
+        clock.tick(59)
+        assert await authorization_after_any_reload(credentials) == "Bearer old"
+        clock.tick(2)
+        assert await authorization_after_any_reload(credentials) == "Bearer new"
 
 
 async def test_a_plugin_gets_its_variables_and_the_cluster(tmp_path):
@@ -245,5 +275,5 @@ async def test_a_plugin_gets_its_variables_and_the_cluster(tmp_path):
 async def test_a_failing_plugin_is_named_with_the_cause(tmp_path, user, cause):
     credentials = load_credentials(save(tmp_path / "config", config(user)), None)
     with pytest.raises(Failure, match=f"^credentials: the exec plugin .*{cause}") as raised:
-        await credentials.access()
+        await credentials.current()
     assert SECRET not in str(raised.value)

@@ -119,7 +119,7 @@ def test_an_undecodable_line_is_skipped(bad):
 
 
 def test_a_line_past_the_limit_is_skipped(monkeypatch):
-    monkeypatch.setattr(events, "LONGEST_LINE", 200)
+    monkeypatch.setattr(events, "MAX_EVENT_BYTES", 200)
     long = line("ADDED", thing(1, "x" * 500))
     sink, reader = read(long[:150], long[150:400], long[400:] + line("ADDED", thing(2)))
     assert (sink.versions, reader.skipped) == (["2"], 1)

@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 
 from exporter.kube.backoff import Backoff
-from exporter.kube.failures import Failure, Reason, refusal
+from exporter.kube.failures import Failure, Reason, failure_from_status
 from exporter.kube.outages import OutageLog
 from exporter.kube.timings import Timings
+from tests.unit.kube.frozen_time import freeze_time
 
 KINDS = [f"Kind{number}" for number in range(100)]
 
@@ -18,20 +19,20 @@ KINDS = [f"Kind{number}" for number in range(100)]
 )
 def test_a_refusal_is_sorted_by_its_code_and_never_quotes_the_server(code, reason):
     for body in (b"<html>marker", b'{"message":"marker","details":null}'):
-        assert str(refusal(body, code)) == f"{reason}: HTTP {code}"
+        assert str(failure_from_status(body, code)) == f"{reason}: HTTP {code}"
 
 
 def test_a_version_that_is_too_large_counts_as_expired():
     status = json.dumps({"code": 504, "details": {"causes": [{"reason": "ResourceVersionTooLarge"}]}}).encode()
-    assert refusal(status).reason == refusal(status, 504).reason == "expired"
-    assert refusal(b"{}", 504).reason == "timeout"
+    assert failure_from_status(status).reason == failure_from_status(status, 504).reason == "expired"
+    assert failure_from_status(b"{}", 504).reason == "timeout"
 
 
 @pytest.mark.parametrize(
     ("header", "seconds"), [("7", 7), ("", 3), ("soon", 3), ("-1", 3), ("9" * 5000, 300)], ids=range(5)
 )
 def test_retry_after_comes_from_the_header_else_the_status(header, seconds):
-    assert refusal(b'{"details":{"retryAfterSeconds":3}}', 429, header).retry_after == seconds
+    assert failure_from_status(b'{"details":{"retryAfterSeconds":3}}', 429, header).retry_after == seconds
 
 
 def test_the_manual_explains_every_reason():
@@ -53,7 +54,7 @@ def test_a_kind_is_logged_once_for_each_reason_and_once_when_it_recovers(caplog)
     outages = OutageLog()
     outages.recovered("Pod")
     for reason in (Reason.FORBIDDEN, Reason.FORBIDDEN, Reason.SERVER_ERROR, Reason.SERVER_ERROR):
-        outages.blind("Pod", Failure(reason, "why"))
+        outages.went_blind("Pod", Failure(reason, "why"))
     outages.recovered("Pod")
     assert caplog.messages == [
         "Blind to Pod, and retrying (forbidden: why)",
@@ -69,9 +70,18 @@ def test_each_restart_of_the_server_takes_a_few_lines_however_many_kinds_there_a
         caplog.clear()
         for reason in (Reason.DISCONNECTED, Reason.UNREACHABLE, Reason.UNREACHABLE):
             for kind in KINDS:
-                outages.blind(kind, Failure(reason, "why"))
+                outages.went_blind(kind, Failure(reason, "why"))
         for kind in KINDS:
-            outages.blind(kind, Failure(Reason.EXPIRED, "why"))
+            outages.went_blind(kind, Failure(Reason.EXPIRED, "why"))
             outages.recovered(kind)
         assert [record.levelname for record in caplog.records] == ["WARNING"] * 3 + ["INFO"] * 2
         assert caplog.messages[-1].endswith("still blind: 0")
+
+
+def test_a_reason_that_comes_back_during_an_outage_is_logged_again_after_a_minute(caplog):
+    outages = OutageLog()
+    with freeze_time() as clock:
+        for kind, seconds_later in (("Pod", 0), ("Job", 59), ("Lease", 2)):
+            clock.tick(seconds_later)
+            outages.went_blind(kind, Failure(Reason.UNREACHABLE, "why"))
+    assert [message.partition(",")[0] for message in caplog.messages] == ["Blind to Pod", "Blind to Lease"]

@@ -22,7 +22,7 @@ from exporter.kube.health import StreamHealth
 from exporter.kube.outages import OutageLog
 from exporter.kube.selection import CONFIG_MAPS
 from exporter.kube.slots import ListSlots
-from exporter.kube.stream import STUCK_WATCHES, Stream
+from exporter.kube.stream import MAX_STUCK_WATCHES, Stream
 from tests.unit.kube.recording import QUICK, Recorder
 from tests.unit.kube.test_credentials import config, save
 from tests.unit.kube.test_events import line, thing
@@ -125,9 +125,9 @@ async def test_a_version_that_is_too_large_brings_a_relist_and_no_up(script):
 
 @pytest.mark.parametrize(("body", "reason"), [(b"", "disconnected"), (line("ERROR", {"code": 500}), "server_error")])
 async def test_a_watch_that_keeps_breaking_off_at_one_version_ends_in_a_relist(script, body, reason):
-    await script.play(page(1), *(watch(body) for _ in range(STUCK_WATCHES)))
-    assert script.asked == ["list", *["1"] * STUCK_WATCHES, "list"]
-    assert script.sink.given("up", "down") == [reason] * STUCK_WATCHES
+    await script.play(page(1), *(watch(body) for _ in range(MAX_STUCK_WATCHES)))
+    assert script.asked == ["list", *["1"] * MAX_STUCK_WATCHES, "list"]
+    assert script.sink.given("up", "down") == [reason] * MAX_STUCK_WATCHES
 
 
 async def test_an_answer_from_something_else_is_not_an_empty_list(script):

@@ -4,6 +4,7 @@ import asyncio
 import base64
 import contextlib
 import json
+import logging
 import shutil
 import ssl
 import threading
@@ -13,12 +14,13 @@ import bcrypt
 import pytest
 from aiohttp import web
 
+from exporter.common import bugs
 from exporter.common.address import Address
 from exporter.common.errors import UserError
 from exporter.web.config_file import parse
 from exporter.web.listening import serving
-from exporter.web.passwords import MAX_WAITING, Passwords, TooManyChecks
-from exporter.web.protection import Protection
+from exporter.web.passwords import MAX_WAITING, BasicAuthChecker, TooManyChecks
+from exporter.web.protection import WebSecurity
 from tests.lab.certificates import Authority
 
 
@@ -40,6 +42,14 @@ MUTUAL = FILES | {"client_auth_type": "RequireAndVerifyClientCert", "client_ca_f
 @pytest.fixture(scope="module")
 def authorities(tmp_path_factory):
     return [Authority(tmp_path_factory.mktemp("authority")) for _ in range(2)]
+
+
+@pytest.fixture
+def fresh_log(caplog, monkeypatch):
+    """The log of a process in which nothing has been logged yet."""
+    monkeypatch.setattr(bugs, "_logged", set())
+    caplog.set_level(logging.DEBUG, "exporter")
+    return caplog
 
 
 @pytest.fixture
@@ -77,7 +87,7 @@ async def served(file, **config):
     file.write_text(json.dumps(config))
     app = web.Application()
     app.router.add_get("/", hello)
-    async with serving(app, Address("127.0.0.1", 0), Protection(str(file)).guard(app)) as address:
+    async with serving(app, Address("127.0.0.1", 0), WebSecurity(str(file)).guard(app)) as address:
         yield get
 
 
@@ -119,7 +129,7 @@ async def served(file, **config):
 def test_a_mistake_gets_one_line_without_secrets(file, text, words):
     file.write_text(text.replace("FILES", "cert_file: tls.crt, key_file: tls.key"))
     with pytest.raises(UserError) as refusal:
-        Protection(str(file))
+        WebSecurity(str(file))
     (line,) = str(refusal.value).splitlines()
     assert line.startswith(str(file))
     assert words in line
@@ -129,7 +139,7 @@ def test_a_mistake_gets_one_line_without_secrets(file, text, words):
 
 def test_an_empty_file_is_valid_and_says_that_it_protects_nothing(file, caplog):
     file.write_text("")
-    assert Protection(str(file)).guard(web.Application()) is None
+    assert WebSecurity(str(file)).guard(web.Application()) is None
     assert "neither TLS nor basic authentication" in caplog.text
 
 
@@ -200,11 +210,30 @@ async def test_hashing_is_off_the_loop_remembered_bounded_and_as_costly_for_stra
         return check(password, against)
 
     monkeypatch.setattr(bcrypt, "checkpw", noted)
-    passwords = Passwords({b"alice": hashed("sesame", 5).encode(), b"bob": HASH.encode()})
-    assert await asyncio.gather(*(passwords.admit(basic("alice", "sesame")) for _ in range(3))) == [True] * 3
-    assert not await passwords.admit(basic("stranger", "sesame"))
+    passwords = BasicAuthChecker({b"alice": hashed("sesame", 5).encode(), b"bob": HASH.encode()})
+    assert await asyncio.gather(*(passwords.is_authorized(basic("alice", "sesame")) for _ in range(3))) == [True] * 3
+    assert not await passwords.is_authorized(basic("stranger", "sesame"))
     assert checks == [(False, b"05")] * 2
 
     flood = [basic("bob", "wrong")] * (MAX_WAITING + 1) + [basic("alice", "sesame")]
-    *_, refused, known = await asyncio.gather(*map(passwords.admit, flood), return_exceptions=True)
+    *_, refused, known = await asyncio.gather(*map(passwords.is_authorized, flood), return_exceptions=True)
     assert (type(refused), known) == (TooManyChecks, True)
+
+
+async def test_a_malformed_request_is_logged_once_without_its_content(file, fresh_log):
+    authorization = basic("alice", "x" * 9000)
+    async with served(file, basic_auth_users={"alice": HASH}) as get:
+        for _ in range(2):
+            assert (await get(authorization=authorization)).status == 400
+    (message,) = fresh_log.messages
+    assert message.startswith("Refused a request that is not valid HTTP: LineTooLong")
+    assert authorization[6:20] not in fresh_log.text
+
+
+async def test_turning_passwords_away_is_logged_once(file, fresh_log, monkeypatch):
+    monkeypatch.setattr("exporter.web.passwords.MAX_WAITING", 0)
+    async with served(file, basic_auth_users={"alice": HASH}) as get:
+        for _ in range(2):
+            assert (await get(authorization=basic("alice", "sesame"))).status == 429
+    (record,) = fresh_log.records
+    assert (record.levelname, record.message.split()[:2]) == ("WARNING", ["Answering", "429"])

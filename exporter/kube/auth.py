@@ -1,4 +1,4 @@
-"""What a request needs in order to be let in: an address, headers and a TLS context."""
+"""What a request needs to reach the API server and authenticate: an address, headers and a TLS context."""
 
 import hashlib
 import ssl
@@ -11,49 +11,59 @@ from exporter.common.errors import UserError
 
 
 class Endpoint(Struct, frozen=True):
+    """The API server's URL, with the kubeconfig's `tls-server-name` and `proxy-url`."""
+
     server: str
     tls_server_name: str | None = None
     proxy: str | None = None
 
 
-class Access(Struct, frozen=True):
+class RequestAuth(Struct, frozen=True):
+    """The headers and TLS context that authenticate a request. Its repr hides them, since they hold the token."""
+
     headers: tuple[tuple[str, str], ...]
     tls: ssl.SSLContext
 
     def __repr__(self) -> str:
-        return "Access(...)"
+        return "RequestAuth(...)"
 
 
 def checked_url(text: str | None, what: str) -> str:
+    """The URL without a trailing slash. `what` names the setting in the error."""
     try:
         url = URL(text or "")
     except ValueError:
-        url = URL()
+        url = URL()  # Refused below, in words that do not quote it: a proxy's URL may hold a password.
     if url.scheme not in ("http", "https") or not url.host:
         raise UserError(f"{what} must be an https:// or http:// address")
     return str(url).rstrip("/")
 
 
 def checked_header(value: str, what: str) -> str:
+    """The value, if it is safe to send as an HTTP header. `what` names the setting in the error."""
     if not value.isprintable():
         raise UserError(f"{what} holds a line break or another control character")
     return value
 
 
-class TlsContexts:
-    """Hands out the same context until a file's content changes, so that connections are reused until then."""
+class TlsContextCache:
+    """A cache of one client TLS context, rebuilt when the content of its certificate or key files changes.
+
+    aiohttp pools connections by context, so a new context at each reload would also mean new connections.
+    """
 
     def __init__(self) -> None:
+        # What the context was built from, and the context.
         self._last: tuple[object, ssl.SSLContext] | None = None
 
     def get(self, authority: str | None, certificate: str | None, key: str | None, verify: bool) -> ssl.SSLContext:
         digests = [file and hashlib.sha256(Path(file).read_bytes()).digest() for file in (authority, certificate, key)]
         if self._last is None or self._last[0] != (digests, verify):
-            self._last = (digests, verify), _context(authority, certificate, key, verify)
+            self._last = (digests, verify), _build_context(authority, certificate, key, verify)
         return self._last[1]
 
 
-def _context(authority: str | None, certificate: str | None, key: str | None, verify: bool) -> ssl.SSLContext:
+def _build_context(authority: str | None, certificate: str | None, key: str | None, verify: bool) -> ssl.SSLContext:
     # Not create_default_context: from Python 3.13 it refuses certificates that kubectl accepts.
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN

@@ -2,10 +2,10 @@
 
 import asyncio
 import base64
+import logging
 import os
 import signal
 from asyncio.subprocess import DEVNULL, PIPE, Process
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -13,14 +13,19 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from exporter.common.bugs import log_once
 from exporter.kube.failures import Failure, Reason
-from exporter.kube.kubeconfig import Cluster, Plugin
+from exporter.kube.kubeconfig import Cluster, ExecConfig
 
-LONGEST_OUTPUT = 1 << 20
-_REAPING_SECONDS = 0.5
+log = logging.getLogger(__name__)
+
+MAX_OUTPUT_BYTES = 1 << 20
+_WAIT_AFTER_KILL_SECONDS = 0.5
 
 
-class Issued(Struct, rename="camel"):
+class ExecCredentialStatus(Struct, rename="camel"):
+    """The credentials that an exec plugin issues: a token or a client certificate, and when they expire."""
+
     token: str | None = None
     client_certificate_data: str | None = None
     client_key_data: str | None = None
@@ -28,13 +33,15 @@ class Issued(Struct, rename="camel"):
 
 
 class _ExecCredential(Struct):
-    status: Issued
+    """The JSON document that an exec plugin prints."""
+
+    status: ExecCredentialStatus
 
 
-async def run_plugin(plugin: Plugin, cluster: Cluster, timeout: float) -> Issued:
+async def run_plugin(plugin: ExecConfig, cluster: Cluster, timeout: float) -> ExecCredentialStatus:
     try:
         async with asyncio.timeout(timeout):
-            output = await _output(plugin, cluster)
+            output = await _run_for_output(plugin, cluster)
         issued = msgspec.json.decode(output, type=_ExecCredential).status
     except TimeoutError:
         raise _failure(plugin, f"gave no answer in {timeout:g} s") from None
@@ -47,41 +54,48 @@ async def run_plugin(plugin: Plugin, cluster: Cluster, timeout: float) -> Issued
     return issued
 
 
-async def _output(plugin: Plugin, cluster: Cluster) -> bytes:
+async def _run_for_output(plugin: ExecConfig, cluster: Cluster) -> bytes:
     variables = {variable.name: variable.value for variable in plugin.env or ()}
     process = await asyncio.create_subprocess_exec(
         plugin.command,
         *plugin.args or (),
-        env={**os.environ, **variables, "KUBERNETES_EXEC_INFO": _request(plugin, cluster)},
+        env={**os.environ, **variables, "KUBERNETES_EXEC_INFO": _exec_info(plugin, cluster)},
         stdin=DEVNULL,
         stdout=PIPE,
-        stderr=DEVNULL,  # It may hold secrets.
-        start_new_session=True,  # So that whatever it starts can be ended with it.
+        stderr=DEVNULL,  # A plugin's error messages may hold secrets.
+        start_new_session=True,  # A process group of its own, so that its children can be killed with it.
     )
     assert process.stdout is not None
     try:
         output = b""
-        while chunk := await process.stdout.read(LONGEST_OUTPUT):
+        while chunk := await process.stdout.read(MAX_OUTPUT_BYTES):
             output += chunk
-            if len(output) > LONGEST_OUTPUT:
+            if len(output) > MAX_OUTPUT_BYTES:
                 raise _failure(plugin, "printed more than 1 MiB")
         if status := await process.wait():
             raise _failure(plugin, f"exited with status {status}; kubectl shows its message")
     except BaseException:
-        await _end(process)
+        await _kill(process)  # Also when the timeout or the exporter's exit cancels this task.
         raise
     return output
 
 
-async def _end(process: Process) -> None:
-    with suppress(ProcessLookupError, PermissionError):
+async def _kill(process: Process) -> None:
+    try:
         os.killpg(process.pid, signal.SIGKILL)
-    with suppress(TimeoutError):
-        async with asyncio.timeout(_REAPING_SECONDS):
+    except ProcessLookupError:
+        pass  # The plugin and its children have exited already.
+    except PermissionError as error:
+        log_once(log, "Not allowed to kill the exec plugin, which may still be running", error, logging.WARNING)
+    try:
+        async with asyncio.timeout(_WAIT_AFTER_KILL_SECONDS):
             await process.communicate()
+    except TimeoutError as error:
+        log_once(log, "The exec plugin, or a process that it started, has not exited", error, logging.WARNING)
 
 
-def _request(plugin: Plugin, cluster: Cluster) -> str:
+def _exec_info(plugin: ExecConfig, cluster: Cluster) -> str:
+    """The value of KUBERNETES_EXEC_INFO: the ExecCredential request that client-go would pass to the plugin."""
     spec: dict[str, Any] = {"interactive": False}
     if plugin.provide_cluster_info:
         authority = cluster.certificate_authority_data
@@ -94,5 +108,5 @@ def _request(plugin: Plugin, cluster: Cluster) -> str:
     return msgspec.json.encode({"apiVersion": plugin.api_version, "kind": "ExecCredential", "spec": spec}).decode()
 
 
-def _failure(plugin: Plugin, what: str) -> Failure:
+def _failure(plugin: ExecConfig, what: str) -> Failure:
     return Failure(Reason.CREDENTIALS, f"the exec plugin {plugin.command!r} {what}")
