@@ -5,10 +5,14 @@ INSTALLED := .venv/installed
 # The tests start the exporter hundreds of times, and each start would compile it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: test lint generate demo incidents bench
+.PHONY: test quick lint generate demo incidents bench
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
+
+# Everything that needs no control plane.
+quick: lint
+	$(BIN)/pytest --quiet --numprocesses auto tests/unit $(ARGS)
 
 demo: $(INSTALLED)
 	@$(BIN)/python -m tests.lab.demo $(ARGS)

@@ -73,439 +73,28 @@ spec:
           )
         )
       record: operator:reconcile_passes:rate
-    - alert: OperatorDown
-      annotations:
-        description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.
-        runbook_url: http://localhost:9741/runbooks/OperatorDown.md
-        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
-          pod for 10m.
-      expr: |-
-        group by (namespace, cluster, operator_namespace, operator) (
-          ALERTS{alertname="OperatorDown", alertstate="firing"}
-          and on (cluster, operator_namespace, operator) (
-            min_over_time(reconcile_operator_pods{ready="true"}[10m]) == 0
-          )
-          or on (cluster, operator_namespace, operator) (
-            label_replace(
-              reconcile_operator_pods{ready="true"} == 0
-              unless on (cluster, operator_namespace, operator) (
-                reconcile_operator_desired_pods == 0
-                unless on (cluster, operator_namespace, operator) (
-                  reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
-                )
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            )
-          )
-        )
-      for: 10m
-      labels:
-        severity: critical
-    - alert: OperatorRestarting
-      annotations:
-        description: Its containers restarted 3 times or more in 30m. reconcile_operator_restarts_total has the reason.
-        runbook_url: http://localhost:9741/runbooks/OperatorRestarting.md
-        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps restarting.
-      expr: |-
-        group by (namespace, cluster, operator_namespace, operator) (
-          ALERTS{alertname="OperatorRestarting", alertstate="firing"}
-          and on (cluster, operator_namespace, operator) (
-            increase(reconcile_operator_restarts_total[30m]) > 0
-          )
-          or on (cluster, operator_namespace, operator) (
-            label_replace(
-              sum without (reason) (
-                changes(reconcile_operator_restarts_total{reason="unknown"}[30m])
-                or increase(reconcile_operator_restarts_total[30m])
-              ) >= 3,
-              "namespace", "$1", "operator_namespace", "(.+)"
-            )
-          )
-        )
-      for: 2m
-      labels:
-        severity: warning
-    - alert: OperatorLeaderLost
-      annotations:
-        description: Its Lease {{ $labels.lease }} has not been renewed for over 5m, and nobody has taken it over.
-        runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
-        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has ready pods
-          and no leader.
-      expr: |-
-        group by (namespace, cluster, operator_namespace, operator, lease) (
-          ALERTS{alertname="OperatorLeaderLost", alertstate="firing"}
-          and on (cluster, operator_namespace, operator, lease) (
-            time() - max_over_time(reconcile_operator_lease_renewed_timestamp_seconds[5m]) > 300
-            unless on (cluster, operator_namespace, operator, lease) time() - reconcile_operator_lease_renewed_timestamp_seconds < 300
-          )
-          or on (cluster, operator_namespace, operator, lease) (
-            label_replace(
-              time() - reconcile_operator_lease_renewed_timestamp_seconds > 300
-              and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0,
-              "namespace", "$1", "operator_namespace", "(.+)"
-            )
-          )
-        )
-      for: 2m
-      labels:
-        severity: warning
-    - alert: OperatorRequestsFailing
-      annotations:
-        description: The API server refuses the request, and the operator retries it without end.
-        runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
-        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
-          $labels.code }} for {{ $labels.verb }} on {{ $labels.resource }}{{ with $labels.group }}.{{ . }}{{ end }}.
-      expr: |-
-        group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code) (
-          ALERTS{alertname="OperatorRequestsFailing", form="audit", alertstate="firing"}
-          and on (cluster, operator_namespace, operator, verb, group, resource, code) (
-            rate(reconcile_api_requests_total[5m]) > 0.2 / 4
-          )
-          or on (cluster, operator_namespace, operator, verb, group, resource, code) (
-            label_replace(
-              rate(reconcile_api_requests_total{code=~"400|401|403|422", operator!=""}[5m]) > 0.2,
-              "namespace", "$1", "operator_namespace", "(.+)"
-            )
-          )
-        )
-      for: 15m
-      labels:
-        form: audit
-        severity: warning
-    - alert: OperatorRequestsFailing
-      annotations:
-        description: By its own metrics. Its log, or the audit log, says for which resource.
-        runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
-        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
-          $labels.code }} from the API server.
-      expr: |-
-        group by (namespace, cluster, operator_namespace, operator, code) (
-          ALERTS{alertname="OperatorRequestsFailing", form="client", alertstate="firing"}
-          and on (cluster, operator_namespace, operator, code) (
-            operator:rest_client_denials:rate > 0.2 / 4
-          )
-          or on (cluster, operator_namespace, operator, code) (
-            label_replace(
-              operator:rest_client_denials:rate > 0.2
-              unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"},
-              "namespace", "$1", "operator_namespace", "(.+)"
-            )
-          )
-        )
-      for: 15m
-      labels:
-        form: client
-        severity: warning
-    - alert: OperatorNoopWrites
-      annotations:
-        description: A mutating webhook may be turning them back, or it sends them blindly. reconcile_object_noop_writes_per_second
-          names the objects.
-        runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
-        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps sending writes
-          to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that change nothing.
-      expr: |-
-        group by (namespace, cluster, operator_namespace, operator, group, kind) (
-          ALERTS{alertname="OperatorNoopWrites", form="audit", alertstate="firing"}
-          and on (cluster, operator_namespace, operator, group, kind) (
-            max_over_time(reconcile_noop_loop_writes_per_second[5m]) > 0.5 / 4
-          )
-          or on (cluster, operator_namespace, operator, group, kind) (
-            label_replace(
-              reconcile_noop_loop_writes_per_second > 0.5,
-              "namespace", "$1", "operator_namespace", "(.+)"
-            )
-          )
-        )
-      for: 15m
-      labels:
-        form: audit
-        severity: warning
-    - alert: OperatorNoopWrites
-      annotations:
-        description: The API server accepts many more updates than any watch sees. A mutating webhook may be turning them
-          back, or an operator sends them blindly. Only the audit log can tell who.
-        runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
-        summary: 'Most writes to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} change nothing.{{ if $labels.operator
-          }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      expr: |-
-        group by (namespace, cluster, group, kind, operator_namespace, operator) (
-          ALERTS{alertname="OperatorNoopWrites", form="apiserver", alertstate="firing"}
-          and on (cluster, group, kind) (
-            kind:reconcile_noop_writes:rate > 0.5 / 4
-            or last_over_time(kind:reconcile_noop_writes:rate[5m] offset 5m)
-            unless kind:reconcile_noop_writes:rate
-          )
-          or on (cluster, group, kind) (
-            label_replace(
-              (
-                kind:reconcile_noop_writes:rate > 0.5
-                and kind:reconcile_noop_writes:share > 0.5
-                and kind:reconcile_noop_writes:rate_per_object > 0.05
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorNoopWrites", form="audit"}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind) (
-                kind:reconcile_noop_writes:rate > 0.5
-                and kind:reconcile_noop_writes:share > 0.5
-                and kind:reconcile_noop_writes:rate_per_object > 0.05
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorNoopWrites", form="audit"}
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            )
-          )
-        )
-      for: 15m
-      labels:
-        form: apiserver
-        severity: warning
-    - alert: OperatorUnresponsive
-      annotations:
-        description: 'The operator has not reacted to a creation or a spec edit (evidence: {{ $labels.evidence }}). Its watch
-          may be dead, or it may be stuck on an error, even if its pod is Ready.'
-        runbook_url: http://localhost:9741/runbooks/OperatorUnresponsive.md
-        summary: 'A change to {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
-          }} has gone unanswered for over 10m.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
-          . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
-          ALERTS{alertname="OperatorUnresponsive", alertstate="firing"}
-          and on (cluster, group, kind, object_namespace, object_name, evidence) (
-            last_over_time(reconcile_object_pending_seconds[5m])
-          )
-          or on (cluster, group, kind, object_namespace, object_name, evidence) (
-            label_replace(
-              label_replace(
-                (
-                  reconcile_object_pending_seconds > 600
-                  unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name, evidence) (
-                  reconcile_object_pending_seconds > 600
-                  unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
-                ),
-                "namespace", "$1", "operator_namespace", "(.+)"
-              ),
-              "namespace", "$1", "object_namespace", "(.+)"
-            )
-          )
-        )
-      for: 2m
-      labels:
-        severity: critical
-    - alert: OperatorRolloutStuck
-      annotations:
-        description: It has been progressing or failing all that time. reconcile_object_state_info names the condition or
-          rule that says so.
-        runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
-        summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has not
-          converged for over 1h.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{
-          $labels.operator }}.{{ end }}'
-      expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-          ALERTS{alertname="OperatorRolloutStuck", alertstate="firing"}
-          and on (cluster, group, kind, object_namespace, object_name) (
-            last_over_time(reconcile_object_rollout_age_seconds[5m])
-          )
-          or on (cluster, group, kind, object_namespace, object_name) (
-            label_replace(
-              label_replace(
-                (
-                  reconcile_object_rollout_age_seconds > 3600
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name) (
-                  reconcile_object_rollout_age_seconds > 3600
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                ),
-                "namespace", "$1", "operator_namespace", "(.+)"
-              ),
-              "namespace", "$1", "object_namespace", "(.+)"
-            )
-          )
-        )
-      for: 2m
-      labels:
-        severity: warning
-    - alert: OperatorFinalizerStuck
-      annotations:
-        description: A finalizer holds back its deletion, and that of its namespace.
-        runbook_url: http://localhost:9741/runbooks/OperatorFinalizerStuck.md
-        summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has been
-          terminating for over 1h.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end
-          }}{{ $labels.operator }}.{{ end }}'
-      expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-          ALERTS{alertname="OperatorFinalizerStuck", alertstate="firing"}
-          and on (cluster, group, kind, object_namespace, object_name) (
-            last_over_time(reconcile_object_terminating_seconds[5m])
-          )
-          or on (cluster, group, kind, object_namespace, object_name) (
-            label_replace(
-              label_replace(
-                (
-                  reconcile_object_terminating_seconds > 3600
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name) (
-                  reconcile_object_terminating_seconds > 3600
-                ),
-                "namespace", "$1", "operator_namespace", "(.+)"
-              ),
-              "namespace", "$1", "object_namespace", "(.+)"
-            )
-          )
-        )
-      for: 2m
-      labels:
-        severity: warning
-    - alert: OperatorFieldFight
-      annotations:
-        description: Two writers want different values in one field. It is reported under {{ $labels.kind }} {{ with $labels.object_namespace
-          }}{{ . }}/{{ end }}{{ $labels.object_name }}. The manager "unknown" is a writer that only removes, which leaves
-          no name.
-        runbook_url: http://localhost:9741/runbooks/OperatorFieldFight.md
-        summary: '{{ $labels.manager }} keeps undoing {{ $labels.undone_manager }} on {{ $labels.field }} of {{ $labels.target_kind
-          }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }}.{{ if $labels.operator }} Operator:
-          {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
-          ALERTS{alertname="OperatorFieldFight", alertstate="firing"}
-          and on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-            max_over_time(reconcile_fight_recent_reverts[45m]) >= 3
-          )
-          or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-            label_replace(
-              label_replace(
-                (
-                  reconcile_fight_recent_reverts >= 3
-                  unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
-                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                    and on (cluster, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  )
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-                  reconcile_fight_recent_reverts >= 3
-                  unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
-                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                    and on (cluster, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  )
-                ),
-                "namespace", "$1", "operator_namespace", "(.+)"
-              ),
-              "namespace", "$1", "object_namespace", "(.+)"
-            )
-          )
-        )
-      for: 2m
-      labels:
-        severity: warning
-    - alert: OperatorHotLoop
-      annotations:
-        description: These writes change only a lastTransitionTime, the order of a list, or nothing. reconcile_writes_total
-          names the manager.
-        runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
-        summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} are rewritten again and again
-          with nothing new.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
-          }}.{{ end }}'
-      expr: |-
-        group by (namespace, cluster, group, kind, operator_namespace, operator) (
-          ALERTS{alertname="OperatorHotLoop", form="fleet", alertstate="firing"}
-          and on (cluster, group, kind) (
-            rate(reconcile_wasted_writes_total[5m]) > 2.0 / 4
-            and max_over_time(reconcile_looping_objects[5m]) > 10 / 2
-          )
-          or on (cluster, group, kind) (
-            label_replace(
-              (
-                rate(reconcile_wasted_writes_total[5m]) > 2.0
-                and reconcile_looping_objects > 10
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind) (
-                rate(reconcile_wasted_writes_total[5m]) > 2.0
-                and reconcile_looping_objects > 10
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            )
-          )
-        )
-      for: 15m
-      labels:
-        form: fleet
-        severity: warning
-    - alert: OperatorHotLoop
-      annotations:
-        description: Each write wakes the operator of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end
-          }}{{ $labels.object_name }}, which writes again. That loads the API server and etcd, and delays other objects.
-        runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
-        summary: '{{ $labels.manager }} rewrites {{ $labels.field }} of {{ $labels.target_kind }} {{ with $labels.target_namespace
-          }}{{ . }}/{{ end }}{{ $labels.target_name }} without pause.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
-          }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator) (
-          ALERTS{alertname="OperatorHotLoop", form="object", alertstate="firing"}
-          and on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager) (
-            rate(reconcile_field_changes_total[5m]) > 0.6 / 4
-          )
-          or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager) (
-            label_replace(
-              label_replace(
-                (
-                  reconcile_object_hot_field_info * ignoring (manager) group_left ()
-                    (sum without (manager) (rate(reconcile_field_changes_total[5m])) > 0.6)
-                  unless on (cluster, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                  unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
-                    reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                    and on (cluster, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  )
-                  unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager) (
-                  reconcile_object_hot_field_info * ignoring (manager) group_left ()
-                    (sum without (manager) (rate(reconcile_field_changes_total[5m])) > 0.6)
-                  unless on (cluster, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                  unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
-                    reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                    and on (cluster, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  )
-                  unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
-                ),
-                "namespace", "$1", "operator_namespace", "(.+)"
-              ),
-              "namespace", "$1", "object_namespace", "(.+)"
-            )
-          )
-        )
-      for: 15m
-      labels:
-        form: object
-        severity: warning
     - alert: OperatorChildMissing
       annotations:
         description: Its owner still wants it, and the operator has not made it again.
         runbook_url: http://localhost:9741/runbooks/OperatorChildMissing.md
-        summary: '{{ $labels.target_kind }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }},
-          a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }}, has
-          been gone for over 15m.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{
-          $labels.operator }}.{{ end }}'
+        summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
+          }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
+          . }}/{{ end }}{{ $labels.object_name }}, has been gone for over 15m.{{ if $labels.operator }} Operator: {{ with
+          $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, operator_namespace, operator) (
           ALERTS{alertname="OperatorChildMissing", alertstate="firing"}
-          and on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
             last_over_time(reconcile_child_missing_seconds[5m])
           )
-          or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
             label_replace(
               label_replace(
                 (
                   reconcile_child_missing_seconds > 900
                 ) * on (cluster, group, kind) group_left (operator_namespace, operator)
                   topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
                   reconcile_child_missing_seconds > 900
                 ),
                 "namespace", "$1", "operator_namespace", "(.+)"
@@ -521,19 +110,19 @@ spec:
       annotations:
         description: The operator replaces a child that it cannot update, or something else keeps deleting it.
         runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
-        summary: '{{ $labels.target_kind }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }},
-          a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }}, is
-          deleted and made again without end.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ .
-          }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+        summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
+          }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
+          . }}/{{ end }}{{ $labels.object_name }}, is deleted and made again without end.{{ if $labels.operator }} Operator:
+          {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
           ALERTS{alertname="OperatorChildThrashing", form="recreation", alertstate="firing"}
-          and on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, child_kind) (
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
             label_replace(
               rate(reconcile_child_recreations_total[15m]) > 0,
               "child_kind", "$1", "target_kind", "(.+)")
           )
-          or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, child_kind) (
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
             label_replace(
               label_replace(
                 (
@@ -542,7 +131,7 @@ spec:
                     "child_kind", "$1", "target_kind", "(.+)")
                 ) * on (cluster, group, kind) group_left (operator_namespace, operator)
                   topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, child_kind) (
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
                   label_replace(
                     rate(reconcile_child_recreations_total[15m]) > 0.003,
                     "child_kind", "$1", "target_kind", "(.+)")
@@ -593,38 +182,6 @@ spec:
       labels:
         form: growth
         severity: warning
-    - alert: OperatorObjectTooLarge
-      annotations:
-        description: At 1.5 MiB etcd by default refuses every write to it, also those that would report the trouble.
-        runbook_url: http://localhost:9741/runbooks/OperatorObjectTooLarge.md
-        summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} is close
-          to etcd''s size limit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{
-          $labels.operator }}.{{ end }}'
-      expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-          ALERTS{alertname="OperatorObjectTooLarge", alertstate="firing"}
-          and on (cluster, group, kind, object_namespace, object_name) (
-            last_over_time(reconcile_object_size_bytes[5m]) > 1048576 * 0.9
-          )
-          or on (cluster, group, kind, object_namespace, object_name) (
-            label_replace(
-              label_replace(
-                (
-                  reconcile_object_size_bytes > 1048576
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name) (
-                  reconcile_object_size_bytes > 1048576
-                ),
-                "namespace", "$1", "operator_namespace", "(.+)"
-              ),
-              "namespace", "$1", "object_namespace", "(.+)"
-            )
-          )
-        )
-      for: 2m
-      labels:
-        severity: warning
     - alert: ReconcileExporterBlind
       annotations:
         description: 'Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the exporter''s
@@ -670,6 +227,27 @@ spec:
       labels:
         form: canary
         severity: warning
+    - alert: ReconcileExporterBlind
+      annotations:
+        description: This is a bug in the exporter, and its log says where. That signal's alerts may be missing or wrong.
+          The other signals still work.
+        runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
+        summary: reconcile-exporter's signal {{ $labels.signal }} keeps failing.
+      expr: |-
+        group by (namespace, cluster, shard, signal) (
+          ALERTS{alertname="ReconcileExporterBlind", form="signal", alertstate="firing"}
+          and on (cluster, shard, signal) (
+            min_over_time(reconcile_exporter_signal_up[5m]) == 0
+          )
+          or on (cluster, shard, signal) (
+            reconcile_exporter_signal_up == 0
+            unless on (cluster, shard, signal) reconcile_exporter_signal_up == 1
+          )
+        )
+      for: 15m
+      labels:
+        form: signal
+        severity: warning
     - alert: ReconcileExporterDown
       annotations:
         description: No alert about an operator can fire until one is back.
@@ -685,8 +263,471 @@ spec:
             or up{job=~".*reconcile-exporter.*", shard!=""}
           ) unless on (cluster, shard) reconcile_exporter_build_info
           or
-          absent(last_over_time(reconcile_exporter_build_info[1d]) or up{job=~".*reconcile-exporter.*"})
+          absent(
+            last_over_time(reconcile_exporter_build_info[1d]) or up{job=~".*reconcile-exporter.*"}
+          )
         )
       for: 10m
+      labels:
+        severity: warning
+    - alert: OperatorFieldFight
+      annotations:
+        description: Two writers want different values in one field. It is reported under {{ $labels.kind }} {{ with $labels.object_namespace
+          }}{{ . }}/{{ end }}{{ $labels.object_name }}. The manager "unknown" is a writer that only removes, which leaves
+          no name.
+        runbook_url: http://localhost:9741/runbooks/OperatorFieldFight.md
+        summary: '{{ $labels.manager }} keeps undoing {{ $labels.undone_manager }} on {{ $labels.field }} of {{ $labels.target_kind
+          }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name
+          }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
+          }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
+          ALERTS{alertname="OperatorFieldFight", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+            max_over_time(reconcile_fight_recent_reverts[45m]) >= 3
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+            label_replace(
+              label_replace(
+                (
+                  reconcile_fight_recent_reverts >= 3
+                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+                  reconcile_fight_recent_reverts >= 3
+                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      for: 2m
+      labels:
+        severity: warning
+    - alert: OperatorFinalizerStuck
+      annotations:
+        description: A finalizer holds back its deletion, and that of its namespace.
+        runbook_url: http://localhost:9741/runbooks/OperatorFinalizerStuck.md
+        summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has been
+          terminating for over 1h.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end
+          }}{{ $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+          ALERTS{alertname="OperatorFinalizerStuck", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name) (
+            last_over_time(reconcile_object_terminating_seconds[5m])
+          )
+          or on (cluster, group, kind, object_namespace, object_name) (
+            label_replace(
+              label_replace(
+                (
+                  reconcile_object_terminating_seconds > 3600
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  reconcile_object_terminating_seconds > 3600
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      for: 2m
+      labels:
+        severity: warning
+    - alert: OperatorHotLoop
+      annotations:
+        description: These writes change only a lastTransitionTime, the order of a list, or nothing. reconcile_writes_total
+          names the manager.
+        runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
+        summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} are rewritten again and again
+          with nothing new.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
+          }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, operator_namespace, operator) (
+          ALERTS{alertname="OperatorHotLoop", form="fleet", alertstate="firing"}
+          and on (cluster, group, kind) (
+            rate(reconcile_wasted_writes_total[5m]) > 2.0 / 4
+            and max_over_time(reconcile_looping_objects[5m]) > 10 / 2
+          )
+          or on (cluster, group, kind) (
+            label_replace(
+              (
+                rate(reconcile_wasted_writes_total[5m]) > 2.0
+                and reconcile_looping_objects > 10
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind) (
+                rate(reconcile_wasted_writes_total[5m]) > 2.0
+                and reconcile_looping_objects > 10
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 15m
+      labels:
+        form: fleet
+        severity: warning
+    - alert: OperatorLeaderLost
+      annotations:
+        description: Its Lease {{ $labels.lease }} has not been renewed for over 5m, and nobody has taken it over.
+        runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
+        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has ready pods
+          and no leader.
+      expr: |-
+        group by (namespace, cluster, operator_namespace, operator, lease) (
+          ALERTS{alertname="OperatorLeaderLost", alertstate="firing"}
+          and on (cluster, operator_namespace, operator, lease) (
+            time() - max_over_time(reconcile_operator_lease_renewed_timestamp_seconds[5m]) > 300
+            unless on (cluster, operator_namespace, operator, lease)
+              time() - reconcile_operator_lease_renewed_timestamp_seconds < 300
+          )
+          or on (cluster, operator_namespace, operator, lease) (
+            label_replace(
+              time() - reconcile_operator_lease_renewed_timestamp_seconds > 300
+              and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0,
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 2m
+      labels:
+        severity: warning
+    - alert: OperatorNoopWrites
+      annotations:
+        description: A mutating webhook may be turning them back, or it sends them blindly. reconcile_object_noop_writes_per_second
+          names the objects.
+        runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
+        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps sending writes
+          to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that change nothing.
+      expr: |-
+        group by (namespace, cluster, operator_namespace, operator, group, kind) (
+          ALERTS{alertname="OperatorNoopWrites", form="audit", alertstate="firing"}
+          and on (cluster, operator_namespace, operator, group, kind) (
+            max_over_time(reconcile_noop_loop_writes_per_second[5m]) > 0.5 / 4
+          )
+          or on (cluster, operator_namespace, operator, group, kind) (
+            label_replace(
+              reconcile_noop_loop_writes_per_second > 0.5,
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 15m
+      labels:
+        form: audit
+        severity: warning
+    - alert: OperatorObjectTooLarge
+      annotations:
+        description: At 1.5 MiB etcd by default refuses every write to it, also those that would report the trouble.
+        runbook_url: http://localhost:9741/runbooks/OperatorObjectTooLarge.md
+        summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} is close
+          to etcd''s size limit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{
+          $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+          ALERTS{alertname="OperatorObjectTooLarge", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name) (
+            last_over_time(reconcile_object_size_bytes[5m]) > 1048576 * 0.9
+          )
+          or on (cluster, group, kind, object_namespace, object_name) (
+            label_replace(
+              label_replace(
+                (
+                  reconcile_object_size_bytes > 1048576
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  reconcile_object_size_bytes > 1048576
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      for: 2m
+      labels:
+        severity: warning
+    - alert: OperatorDown
+      annotations:
+        description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.
+        runbook_url: http://localhost:9741/runbooks/OperatorDown.md
+        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
+          pod for 10m.
+      expr: |-
+        group by (namespace, cluster, operator_namespace, operator) (
+          ALERTS{alertname="OperatorDown", alertstate="firing"}
+          and on (cluster, operator_namespace, operator) (
+            min_over_time(reconcile_operator_pods{ready="true"}[10m]) == 0
+          )
+          or on (cluster, operator_namespace, operator) (
+            label_replace(
+              reconcile_operator_pods{ready="true"} == 0
+              unless on (cluster, operator_namespace, operator) (
+                reconcile_operator_desired_pods == 0
+                unless on (cluster, operator_namespace, operator) (
+                  reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+                )
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 10m
+      labels:
+        severity: critical
+    - alert: OperatorRequestsFailing
+      annotations:
+        description: The API server refuses the request, and the operator retries it without end.
+        runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
+        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
+          $labels.code }} for {{ $labels.verb }} on {{ $labels.resource }}{{ with $labels.group }}.{{ . }}{{ end }}.
+      expr: |-
+        group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code) (
+          ALERTS{alertname="OperatorRequestsFailing", form="audit", alertstate="firing"}
+          and on (cluster, operator_namespace, operator, verb, group, resource, code) (
+            rate(reconcile_api_requests_total[5m]) > 0.2 / 4
+          )
+          or on (cluster, operator_namespace, operator, verb, group, resource, code) (
+            label_replace(
+              rate(reconcile_api_requests_total{code=~"400|401|403|422", operator!=""}[5m])
+              > 0.2,
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 15m
+      labels:
+        form: audit
+        severity: warning
+    - alert: OperatorRestarting
+      annotations:
+        description: Its containers restarted 3 times or more in 30m. reconcile_operator_restarts_total has the reason.
+        runbook_url: http://localhost:9741/runbooks/OperatorRestarting.md
+        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps restarting.
+      expr: |-
+        group by (namespace, cluster, operator_namespace, operator) (
+          ALERTS{alertname="OperatorRestarting", alertstate="firing"}
+          and on (cluster, operator_namespace, operator) (
+            increase(reconcile_operator_restarts_total[30m]) > 0
+          )
+          or on (cluster, operator_namespace, operator) (
+            label_replace(
+              sum without (reason) (
+                changes(reconcile_operator_restarts_total{reason="unknown"}[30m])
+                or increase(reconcile_operator_restarts_total[30m])
+              ) >= 3,
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 2m
+      labels:
+        severity: warning
+    - alert: OperatorUnresponsive
+      annotations:
+        description: 'The operator has not reacted to a creation or a spec edit (evidence: {{ $labels.evidence }}). Its watch
+          may be dead, or it may be stuck on an error, even if its pod is Ready.'
+        runbook_url: http://localhost:9741/runbooks/OperatorUnresponsive.md
+        summary: 'A change to {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
+          }} has gone unanswered for over 10m.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
+          . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
+          ALERTS{alertname="OperatorUnresponsive", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, evidence) (
+            last_over_time(reconcile_object_pending_seconds[5m])
+          )
+          or on (cluster, group, kind, object_namespace, object_name, evidence) (
+            label_replace(
+              label_replace(
+                (
+                  reconcile_object_pending_seconds > 600
+                  unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, evidence) (
+                  reconcile_object_pending_seconds > 600
+                  unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      for: 2m
+      labels:
+        severity: critical
+    - alert: OperatorHotLoop
+      annotations:
+        description: Each write wakes the operator of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end
+          }}{{ $labels.object_name }}, which writes again. That loads the API server and etcd, and delays other objects.
+        runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
+        summary: '{{ $labels.manager }} rewrites {{ $labels.field }} of {{ $labels.target_kind }}{{ with $labels.target_group
+          }}.{{ . }}{{ end }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }} without pause.{{
+          if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
+          end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator) (
+          ALERTS{alertname="OperatorHotLoop", form="object", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
+            rate(reconcile_field_changes_total[5m]) > 0.6 / 4
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
+            label_replace(
+              label_replace(
+                (
+                  (
+                    reconcile_object_hot_field_info * ignoring (manager) group_left ()
+                      (sum without (manager) (rate(reconcile_field_changes_total[5m])) > 0.6)
+                    unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                      reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                      and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    )
+                  )
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
+                  (
+                    reconcile_object_hot_field_info * ignoring (manager) group_left ()
+                      (sum without (manager) (rate(reconcile_field_changes_total[5m])) > 0.6)
+                    unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                      reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                      and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    )
+                  )
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      for: 15m
+      labels:
+        form: object
+        severity: warning
+    - alert: OperatorNoopWrites
+      annotations:
+        description: The API server accepts many more updates than any watch sees. A mutating webhook may be turning them
+          back, or an operator sends them blindly. Only the audit log can tell who.
+        runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
+        summary: 'Most writes to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} change nothing.{{ if $labels.operator
+          }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, operator_namespace, operator) (
+          ALERTS{alertname="OperatorNoopWrites", form="apiserver", alertstate="firing"}
+          and on (cluster, group, kind) (
+            kind:reconcile_noop_writes:rate > 0.5 / 4
+            or last_over_time(kind:reconcile_noop_writes:rate[5m] offset 5m)
+            unless kind:reconcile_noop_writes:rate
+          )
+          or on (cluster, group, kind) (
+            label_replace(
+              (
+                (
+                  kind:reconcile_noop_writes:rate > 0.5
+                  and kind:reconcile_noop_writes:share > 0.5
+                  and kind:reconcile_noop_writes:rate_per_object > 0.05
+                )
+                unless on (cluster, group, kind) ALERTS{alertname="OperatorNoopWrites", form="audit"}
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind) (
+                (
+                  kind:reconcile_noop_writes:rate > 0.5
+                  and kind:reconcile_noop_writes:share > 0.5
+                  and kind:reconcile_noop_writes:rate_per_object > 0.05
+                )
+                unless on (cluster, group, kind) ALERTS{alertname="OperatorNoopWrites", form="audit"}
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 15m
+      labels:
+        form: apiserver
+        severity: warning
+    - alert: OperatorRequestsFailing
+      annotations:
+        description: By its own metrics. Its log, or the audit log, says for which resource.
+        runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
+        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
+          $labels.code }} from the API server.
+      expr: |-
+        group by (namespace, cluster, operator_namespace, operator, code) (
+          ALERTS{alertname="OperatorRequestsFailing", form="client", alertstate="firing"}
+          and on (cluster, operator_namespace, operator, code) (
+            operator:rest_client_denials:rate > 0.2 / 4
+          )
+          or on (cluster, operator_namespace, operator, code) (
+            label_replace(
+              (
+                operator:rest_client_denials:rate > 0.2
+              )
+              unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"},
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 15m
+      labels:
+        form: client
+        severity: warning
+    - alert: OperatorRolloutStuck
+      annotations:
+        description: It has been progressing or failing all that time. reconcile_object_state_info names the condition or
+          rule that says so.
+        runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+        summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has not
+          converged for over 1h.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{
+          $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+          ALERTS{alertname="OperatorRolloutStuck", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name) (
+            last_over_time(reconcile_object_rollout_age_seconds[5m])
+          )
+          or on (cluster, group, kind, object_namespace, object_name) (
+            label_replace(
+              label_replace(
+                (
+                  (
+                    reconcile_object_rollout_age_seconds > 3600
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  (
+                    reconcile_object_rollout_age_seconds > 3600
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      for: 2m
       labels:
         severity: warning

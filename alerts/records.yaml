@@ -1,4 +1,4 @@
-# Recording rules, which go into rules.yaml ahead of the alerts. The placeholders are those of source.yaml.
+# Recording rules, which go into rules.yaml ahead of the alerts. exporter/findings/rule.py lists the placeholders.
 
 # From the API server's own metrics, which kube-prometheus-stack scrapes also on managed clusters.
 

@@ -1,6 +1,11 @@
-"""Renders records.yaml and source.yaml as one Prometheus rules file. `python -m alerts.render` rewrites rules.yaml."""
+"""Renders the recording rules in records.yaml and the alerts in exporter/findings/rules as one Prometheus rules file.
 
+With no argument it rewrites rules.yaml. Given a config file, it prints the rules for that file's thresholds.
+"""
+
+import argparse
 import re
+from inspect import cleandoc
 from pathlib import Path
 from textwrap import indent
 from typing import Any
@@ -9,36 +14,39 @@ import yaml
 from msgspec.structs import asdict
 
 from exporter.common.durations import spell
+from exporter.common.errors import UserError
+from exporter.config import load_config
 from exporter.config.thresholds import Thresholds
+from exporter.findings.rule import Rule
+from exporter.findings.rules import all_rules
 from exporter.kube.selection import BUILT_INS
-from exporter.signals.support.metrics import KIND, OBJECT, TARGET
+from exporter.signals.support.metrics import KIND, OBJECT, OPERATOR, TARGET, Labels
 
 HERE = Path(__file__).parent
 RULES = HERE / "rules.yaml"
 # The exporter serves the runbooks itself, so this works beside a local run or a port-forward.
 RUNBOOK_BASE = "http://localhost:9741/runbooks"
-BUILT_IN_GROUPS = "|".join(sorted({resource.group.replace(".", "[.]") for resource in BUILT_INS}))
+BUILT_IN_PATTERN = "|".join(sorted({resource.group.replace(".", "[.]") for resource in BUILT_INS}))
 
-_HEADER = "# Generated from records.yaml, source.yaml and exporter/thresholds.py by `make generate`. Do not edit.\n"
+_HEADER = "# Generated from alerts/records.yaml and exporter/findings/rules by `make generate`. Do not edit.\n"
 _PLACEHOLDER = re.compile(r"%(\w+(?::t)?)")
 _OPERATOR = "{{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}"
 _SHORTHANDS = {
     "K": ", ".join(KIND),
     "O": ", ".join(OBJECT),
     "T": ", ".join(TARGET),
-    "P": "operator_namespace, operator",
-    "built_in": BUILT_IN_GROUPS,
+    "P": ", ".join(OPERATOR),
+    "built_in": BUILT_IN_PATTERN,
     "kind": "{{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}",
     "object": "{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }}",
-    "target": "{{ $labels.target_kind }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }}",
+    "target": "{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} "
+    "{{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }}",
     "operator": f"The operator {_OPERATOR}",
     "kubernetes_jobs": "kubelet|(kube-)?apiserver|kube-(controller-manager|scheduler|proxy)",
     # A workload's name, then a ReplicaSet's hash if any, then a random suffix or an ordinal.
     "pod_name": "(.+?)(-[bcdfghjklmnpqrstvwxz2456789]{6,10})?-([bcdfghjklmnpqrstvwxz2456789]{5}|[0-9]+)",
 }
 _OPERATOR_OF_KIND = "topk by (cluster, group, kind) (1, reconcile_operator_info)"
-
-Entry = dict[str, str]
 
 
 class _Dumper(yaml.SafeDumper):
@@ -59,67 +67,89 @@ def render(thresholds: Thresholds, runbook_base: str = RUNBOOK_BASE) -> str:
 def groups(settings: dict[str, str]) -> list[dict[str, Any]]:
     """One group, evaluated in order: a rule may read a record, or give way to an alert, that stands above it."""
     values = _SHORTHANDS | settings
-    records, alerts = (
-        [
-            {key: _PLACEHOLDER.sub(lambda match: values[match[1]], text).strip() for key, text in entry.items()}
-            for entry in yaml.safe_load((HERE / source).read_bytes())
-        ]
-        for source in ("records.yaml", "source.yaml")
-    )
-    return [
-        {
-            "name": "reconcile-exporter",
-            "rules": [*records, *(_alert(entry, values["runbook_base"]) for entry in alerts)],
-        }
-    ]
+    records = yaml.safe_load((HERE / "records.yaml").read_bytes())
+    rules = [*records, *(_alert(rule) for rule in all_rules())]
+    return [{"name": "reconcile-exporter", "rules": [_filled(rule, values) for rule in rules]}]
 
 
-def _alert(entry: Entry, runbook_base: str) -> dict[str, Any]:
-    summary = entry["summary"]
-    if _gains_operator(entry):
+def _filled(rule: dict[str, Any], values: dict[str, str]) -> dict[str, Any]:
+    """The rule with a value in place of each placeholder."""
+    return {
+        key: _filled(text, values)
+        if isinstance(text, dict)
+        else _PLACEHOLDER.sub(lambda match: values[match[1]], text).strip()
+        for key, text in rule.items()
+    }
+
+
+def _alert(rule: Rule) -> dict[str, Any]:
+    summary = rule.summary
+    if _gains_operator(rule):
         summary += f"{{{{ if $labels.operator }}}} Operator: {_OPERATOR}.{{{{ end }}}}"
     return {
-        "alert": entry["alert"],
-        "expr": _expression(entry),
-        "for": entry["for"],
-        "labels": {label: entry[label] for label in ("severity", "form") if label in entry},
+        "alert": rule.alert,
+        "expr": _expression(rule),
+        "for": f"%{rule.wait}:t",
+        "labels": {"severity": rule.severity} | ({"form": rule.form} if rule.form else {}),
         "annotations": {
             "summary": summary,
-            "description": entry["description"],
-            "runbook_url": f"{runbook_base}/{entry['alert']}.md",
+            "description": rule.description,
+            "runbook_url": f"%runbook_base/{rule.alert}.md",
         },
     }
 
 
-def _gains_operator(entry: Entry) -> bool:
-    identity = entry["by"].split(", ")
-    return entry["alert"].startswith("Operator") and "operator" not in identity
+def _gains_operator(rule: Rule) -> bool:
+    return rule.alert.startswith("Operator") and "operator" not in rule.identity
 
 
-def _expression(entry: Entry) -> str:
+def _expression(rule: Rule) -> str:
     """One series an alert, however many replicas report it. Once it fires, its labels stay as they are."""
-    identity = ", ".join(filter(None, ("cluster", entry["by"])))
-    labels, expression = identity, entry["when"]
-    if _gains_operator(entry):
+    identity = _matching(rule.identity)
+    labels, expression = identity, cleandoc(rule.fires)
+    if rule.gives_way_to:
+        expression = _nested(expression)
+    for rival in rule.gives_way_to:
+        expression += f"\nunless on ({_matching(rival.on)}) ALERTS{{{_selector(rival.alert, rival.form)}}}"
+    if _gains_operator(rule):
         labels += ", operator_namespace, operator"
         join = f"* on (cluster, group, kind) group_left (operator_namespace, operator)\n  {_OPERATOR_OF_KIND}"
         expression = f"{_nested(expression)} {join}\nor on ({identity}) {_nested(expression)}"
     # Routed to the object's namespace, else to the operator's, else to the exporter's.
     for label in ("operator_namespace", "object_namespace"):
-        if label in labels and entry["alert"].startswith("Operator"):
+        if label in labels and rule.alert.startswith("Operator"):
             expression = "label_replace" + _nested(f'{expression},\n"namespace", "$1", "{label}", "(.+)"')
-    if "while" in entry:
-        form = f', form="{entry["form"]}"' if "form" in entry else ""
-        firing = f'ALERTS{{alertname="{entry["alert"]}"{form}, alertstate="firing"}}'
-        expression = (
-            f"{firing}\nand on ({identity}) {_nested(entry['while'])}\nor on ({identity}) {_nested(expression)}"
-        )
+    if rule.keeps_firing:
+        firing = f'ALERTS{{{_selector(rule.alert, rule.form)}, alertstate="firing"}}'
+        still_holds = _nested(cleandoc(rule.keeps_firing))
+        expression = f"{firing}\nand on ({identity}) {still_holds}\nor on ({identity}) {_nested(expression)}"
     return f"group by (namespace, {labels}) {_nested(expression)}"
+
+
+def _matching(labels: Labels) -> str:
+    return ", ".join(("cluster", *labels))
+
+
+def _selector(alert: str, form: str) -> str:
+    return f'alertname="{alert}"' + (f', form="{form}"' if form else "")
 
 
 def _nested(expression: str) -> str:
     return f"(\n{indent(expression, '  ')}\n)"
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m alerts.render", description=__doc__)
+    parser.add_argument("config_file", nargs="?")
+    path = parser.parse_args().config_file
+    if path is None:
+        RULES.write_text(render(Thresholds()), encoding="utf-8")
+        return
+    try:
+        print(render(load_config(path).thresholds), end="")
+    except UserError as error:
+        parser.error(str(error))
+
+
 if __name__ == "__main__":
-    RULES.write_text(render(Thresholds()), encoding="utf-8")
+    main()

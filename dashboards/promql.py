@@ -9,7 +9,7 @@ from functools import cache
 
 import yaml
 
-from alerts.render import BUILT_IN_GROUPS, RULES
+from alerts.render import BUILT_IN_PATTERN, RULES
 from exporter.signals.support.metrics import KIND, OBJECT, TARGET
 
 K = ", ".join(("cluster", *KIND))
@@ -62,7 +62,7 @@ def with_operator(expression: str) -> str:
 def without_doubles(expression: str) -> str:
     """A shard that does not watch a built-in child's owner reports the child under its own name."""
     fields = '__name__=~"reconcile_field_.+"'
-    own, owners = (select("", fields, f'group{match}"{BUILT_IN_GROUPS}"') for match in ("=~", "!~"))
+    own, owners = (select("", fields, f'group{match}"{BUILT_IN_PATTERN}"') for match in ("=~", "!~"))
     return f"({expression}\nunless on ({O}) (group by ({O}, {T}) ({own}) and on (cluster, {T}) {owners}))"
 
 

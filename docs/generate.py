@@ -7,11 +7,11 @@ from pathlib import Path
 from types import ModuleType
 
 from exporter import signals
-from exporter.signals.support.metrics import KIND, OBJECT, TARGET, Metric
+from exporter.signals.support.metrics import KIND, OBJECT, OPERATOR, TARGET, Metric
 
 REFERENCE = Path(__file__).with_name("metrics.md")
 
-_SHORTHANDS = {"O": OBJECT, "K": KIND, "T": TARGET, "P": ("operator_namespace", "operator")}
+_SHORTHANDS = {"O": OBJECT, "K": KIND, "T": TARGET, "P": OPERATOR}
 _INTRODUCTION = """\
 # Metrics
 

@@ -1,21 +1,28 @@
-"""The index with every signal attached: all of the exporter that does no I/O."""
+"""Puts together all of the exporter that does no I/O: the index, the operator directory and the signals."""
 
+import logging
 from collections.abc import Callable
 
+from exporter.common.bugs import log_once
 from exporter.config import Config
+from exporter.objects.dispatch import name_of
 from exporter.objects.index import Index
 from exporter.operators.directory import OperatorDirectory
 from exporter.signals.children.child_churn import ChildChurn
 from exporter.signals.children.missing_children import MissingChildren
 from exporter.signals.exporter_health import ExporterHealth
-from exporter.signals.fights.field_fights import Fights
+from exporter.signals.fights.field_fights import FieldFights
 from exporter.signals.fleet_loops import FleetLoops
+from exporter.signals.freshness.canary import CanaryState
 from exporter.signals.freshness.canary_health import CanaryHealth
 from exporter.signals.freshness.watch_freshness import WatchFreshness
 from exporter.signals.hot_objects import HotObjects
 from exporter.signals.object_size import ObjectSize
 from exporter.signals.operator_health import OperatorHealth
 from exporter.signals.reconcile_frequency import ReconcileFrequency
+from exporter.signals.requests.api_requests import ApiRequests
+from exporter.signals.requests.feed import AuditFeed
+from exporter.signals.requests.noop_writes import NoopWrites
 from exporter.signals.rollout_age import RolloutAge
 from exporter.signals.support.metrics import Sample
 from exporter.signals.support.policy import Policy
@@ -23,33 +30,72 @@ from exporter.signals.support.signal import Scrape, Signal
 from exporter.signals.write_rate import WriteRate
 from exporter.state.judge import Judge
 
+log = logging.getLogger(__name__)
+
+# How long a signal counts as down after one of its hooks has raised.
+_DOWN_AFTER_ERROR = 60.0
+
 
 class Assembly:
-    def __init__(self, config: Config, judge: Judge, clock: Callable[[], float]) -> None:
+    """The index with every signal attached. Feed its `index` with objects, and `collect` gives the metrics."""
+
+    def __init__(self, config: Config, judge: Judge, clock: Callable[[], float], *, audit: bool = False) -> None:
         self.index = index = Index(judge, clock)
         self.policy = policy = Policy(config.suspects, config.silences, config.patience)
-        self.operators = OperatorDirectory(index, config.operators)
-        index.attach(self.operators)
+        self.operators = operators = OperatorDirectory(index, config.operators)
+        self.canaries = canaries = [CanaryState(canary) for canary in config.canaries]
+        self.audit_feed = feed = AuditFeed(index)
+        index.attach(operators)
         self.signals: list[Signal] = [ExporterHealth(index, policy)]
-        self.add(ReconcileFrequency(index, policy))
-        self.add(WriteRate(index, policy))
-        self.add(HotObjects(index, policy))
-        self.add(FleetLoops(index, policy))
-        self.add(freshness := WatchFreshness(index, policy, config.canaries))
-        self.canary_health = CanaryHealth(index, policy, freshness.canaries.probes)
-        self.add(self.canary_health)
-        self.add(RolloutAge(index, policy))
-        self.add(Fights(index, policy))
-        self.add(ChildChurn(index, policy))
-        self.add(MissingChildren(index, policy))
-        self.add(ObjectSize(index, policy))
-        self.add(OperatorHealth(index, policy, self.operators))
+
+        # The list of signals. A new one needs a line here, and no other file needs to know of it.
+        for signal in (
+            ReconcileFrequency(index, policy),
+            WriteRate(index, policy),
+            HotObjects(index, policy),
+            FleetLoops(index, policy),
+            WatchFreshness(index, policy, canaries),
+            CanaryHealth(index, policy, canaries),
+            RolloutAge(index, policy),
+            FieldFights(index, policy),
+            ChildChurn(index, policy),
+            MissingChildren(index, policy),
+            ObjectSize(index, policy),
+            OperatorHealth(index, policy, operators),
+        ):
+            self.add(signal)
+        if audit:
+            self.add(ApiRequests(index, policy, operators, feed))
+            self.add(NoopWrites(index, policy, operators, feed))
 
     def add(self, signal: Signal) -> None:
         self.index.attach(signal)
-        # The exporter's health stays last, since it reports the suspects that the others dropped.
+        # ExporterHealth stays last, since it reports on the others.
         self.signals.insert(-1, signal)
 
+    def collect(self) -> list[Sample]:
+        """The current samples of every signal that works. It changes no state."""
+        scrape = Scrape(self.index.clock(), self.policy)
+        scrape.signals_up[name_of(self.operators)] = not self._raised_lately(name_of(self.operators), scrape.now)
+        return [sample for signal in self.signals for sample in self._collect_one(signal, scrape)]
+
     def read(self) -> list[Sample]:
-        scrape = Scrape(self.index.tick(), self.policy)
-        return [sample for signal in self.signals for sample in signal.collect(scrape)]
+        """`tick` and then `collect`, for a program that has no timer of its own."""
+        self.index.tick()
+        return self.collect()
+
+    def _collect_one(self, signal: Signal, scrape: Scrape) -> list[Sample]:
+        """All of a signal's samples, or none: half of them could pass for a healthy cluster."""
+        name = name_of(signal)
+        try:
+            samples = [] if name in self.index.observer_errors.not_ticking else list(signal.collect(scrape))
+        except Exception as error:
+            log_once(log, f"The signal {name} failed in collect, so its series are left out", error)
+            scrape.signals_up[name] = False
+            return []
+        scrape.signals_up[name] = not self._raised_lately(name, scrape.now)
+        return samples
+
+    def _raised_lately(self, name: str, now: float) -> bool:
+        latest = self.index.observer_errors.latest_at.get(name)
+        return latest is not None and now - latest < _DOWN_AFTER_ERROR

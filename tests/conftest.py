@@ -1,12 +1,20 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from exporter.common import bugs
+
 # The same examples on every run, and no verdict that depends on how busy the machine is.
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
 
 # Their tests share a fixture that takes long to set up.
 _SHARING_DIRECTORIES = ("oncall", "deploy")
+
+
+@pytest.fixture(autouse=True)
+def nothing_logged_yet(monkeypatch):
+    """What the exporter logs only once, it logs again in each test."""
+    monkeypatch.setattr(bugs, "_logged", set())
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -66,3 +66,22 @@ tests:
       - expr: sum(count_over_time(ALERTS{alertname="ReconcileExporterBlind", alertstate="firing"}[3h]))
         eval_time: 120m
         exp_samples: []
+
+  - name: a signal keeps failing
+    interval: 1m
+    input_series:
+      - series: reconcile_exporter_signal_up{namespace="monitoring", signal="hot_objects"}
+        values: 0+0x240
+    alert_rule_test:
+      - eval_time: 14m
+        alertname: ReconcileExporterBlind
+      - eval_time: 15m
+        alertname: ReconcileExporterBlind
+        exp_alerts:
+          - exp_labels: {severity: warning, form: signal, signal: hot_objects, namespace: monitoring}
+            exp_annotations:
+              summary: reconcile-exporter's signal hot_objects keeps failing.
+              description: >-
+                This is a bug in the exporter, and its log says where. That signal's alerts may be missing or wrong.
+                The other signals still work.
+              runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md

@@ -11,7 +11,7 @@ image:
   # Names of Secrets.
   pullSecrets: []
 
-# The exporter's config file. The roles follow its `watch` and `canaries`.
+# The exporter's config file. The roles follow its `watch` and `canaries`. Its `thresholds` are those of prometheusRule.
 config: {}
 #  watch:
 #    namespaces: [team-a]

@@ -28,6 +28,7 @@ def chart_files() -> dict[Path, str]:
         **_with_end(CHART / "values.yaml", indent(to_yaml(rule_values), "  ")),
         CHART / "values.schema.json": json.dumps(values_schema(), indent=1) + "\n",
         CHART / "files/kinds.yaml": GENERATED + to_yaml(_kinds()),
+        CHART / "files/thresholds.yaml": GENERATED + to_yaml(default_thresholds()),
         CHART / "files/rules.yaml": GENERATED + to_yaml({"thresholds": threshold_sorts(), "groups": open_groups()}),
         # A chart can read no file outside itself.
         **{DASHBOARD_COPIES / path.name: path.read_text("utf-8") for path in ROOT.glob("dashboards/*.json")},

@@ -1,13 +1,13 @@
-"""The `reconcile-exporter` command."""
+"""Reads the flags and the config file, and runs the command that was asked for."""
 
 import argparse
 import signal
-import sys
 from collections.abc import Sequence
 
 from exporter.cli.explain import explain
-from exporter.cli.flags import PROGRAM, build_parser
-from exporter.common import logs
+from exporter.cli.flags import build_parser
+from exporter.cli.output import print_lines, warn
+from exporter.cli.serve import serve
 from exporter.common.errors import UserError
 from exporter.config import Config, load_config
 from exporter.kube.selection import Selection
@@ -18,7 +18,12 @@ _INTERRUPTED = 128 + signal.SIGINT
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    flags = build_parser().parse_args(arguments)
+    """Runs the command that the arguments name, by default the process's own, and returns its exit status."""
+    try:
+        flags = build_parser().parse_args(arguments)
+    finally:
+        # For --help and --version, which print and exit.
+        print_lines(())
     try:
         config = load_config(flags.config_file)
         judge = Judge(load_profiles(config.profiles, builtin=not flags.no_builtin_profiles))
@@ -28,44 +33,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _print_roles(flags, config)
         if flags.command == "report":
             return _report(flags, config, judge)
-        return _serve(flags, config, judge)
+        return serve(flags, _selection(flags, config), config, judge)
     except UserError as error:
-        print(f"{PROGRAM}: {error}", file=sys.stderr)
+        warn(str(error))
         # From `report`, 1 means that the cluster has a fault.
         return 2 if flags.command == "report" else 1
     except KeyboardInterrupt:
         return _INTERRUPTED
-
-
-def _serve(flags: argparse.Namespace, config: Config, judge: Judge) -> int:
-    _check_audit_flags(flags)
-    # Until the event loop takes over.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    # These take a second to import, which `explain` and `--help` need not wait for.
-    from exporter.daemon import Daemon
-    from exporter.kube.credentials import load_credentials
-    from exporter.web.audit import AuditReceiver
-    from exporter.web.protection import WebSecurity
-
-    logs.configure(flags.log_level, flags.log_format)
-    tls = None if flags.audit_tls_key_file is None else (flags.audit_tls_cert_file, flags.audit_tls_key_file)
-    audit = AuditReceiver(flags.audit_address, flags.audit_token_file, tls) if flags.audit_address else None
-    protection = WebSecurity(flags.web_config_file) if flags.web_config_file else None
-    credentials = load_credentials(flags.kubeconfig, flags.context)
-    daemon = Daemon(credentials, _selection(flags, config), judge, config, protection, flags.grant_command)
-    daemon.run(flags.listen_address, audit)
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    return 0
-
-
-def _check_audit_flags(flags: argparse.Namespace) -> None:
-    token, certificate, key = flags.audit_token_file, flags.audit_tls_cert_file, flags.audit_tls_key_file
-    if flags.audit_address is None and (token, certificate, key) != (None, None, None):
-        raise UserError("the other --audit flags need --audit.listen-address")
-    if flags.audit_address is not None and token is None:
-        raise UserError("--audit.listen-address needs --audit.token-file")
-    if (certificate is None) != (key is None):
-        raise UserError("give both --audit.tls-cert-file and --audit.tls-key-file, or neither")
 
 
 def _print_roles(flags: argparse.Namespace, config: Config) -> int:
@@ -74,7 +48,7 @@ def _print_roles(flags: argparse.Namespace, config: Config) -> int:
 
     release = Release(flags.release, flags.release_namespace, flags.service_account)
     credentials = load_credentials(flags.kubeconfig, flags.context)
-    return print_roles(credentials, _selection(flags, config), config.canaries, release)
+    return print_roles(credentials, _selection(flags, config), config, release)
 
 
 def _report(flags: argparse.Namespace, config: Config, judge: Judge) -> int:

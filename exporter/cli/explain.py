@@ -2,14 +2,14 @@
 
 import json
 import math
-import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from exporter.cli.output import print_lines, warn
 from exporter.common.api_groups import COMMON_CHILD_GROUPS
 from exporter.common.documents import MAX_BYTES, load_documents
 from exporter.common.errors import UserError
@@ -77,11 +77,11 @@ def explain(files: Sequence[str], output: str, judge: Judge) -> int:
     objects = [found for file in files or ["-"] for found in _read_objects(file, problems)]
     entries = _judge_all(objects, judge)
     _weigh_children(entries)
-    _print(map(_json_line, entries) if output == "json" else _table(entries))
+    print_lines(map(_json_line, entries) if output == "json" else _table(entries))
     for problem in problems:
-        print(f"reconcile-exporter: {problem}", file=sys.stderr)
+        warn(problem)
     if not entries and not problems:
-        print("reconcile-exporter: the input holds no objects", file=sys.stderr)
+        warn("the input holds no objects")
     return 1 if problems else 0
 
 
@@ -252,14 +252,3 @@ def _table(entries: list[_JudgedObject]) -> Iterator[str]:
     widths = [min(max(map(len, column)), _MAX_COLUMN_WIDTH) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  ".join(map(str.ljust, row, widths)).rstrip()
-
-
-def _print(lines: Iterable[str]) -> None:
-    encoding = sys.stdout.encoding
-    try:
-        for line in lines:
-            print(line.encode(encoding, "backslashreplace").decode(encoding))
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes once more on its way out, and would complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

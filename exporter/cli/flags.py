@@ -28,6 +28,8 @@ examples:
 
 
 class _Parser(argparse.ArgumentParser):
+    """An argument parser whose errors are one line, without the whole usage text."""
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{PROGRAM}: {printable(message, 400)} (see {self.prog} --help)\n")
 
@@ -91,7 +93,11 @@ def build_parser() -> argparse.ArgumentParser:
 def _add_config_flags(parser: argparse.ArgumentParser, default: str | None) -> None:
     """A command's parser must not reset a flag that came before the command."""
     parser.add_argument(
-        "--config.file", dest="config_file", metavar="FILE", default=default, help="YAML with silences and profiles"
+        "--config.file",
+        dest="config_file",
+        metavar="FILE",
+        default=default,
+        help="YAML with silences, thresholds and profiles",
     )
     parser.add_argument(
         "--no-builtin-profiles",
@@ -119,7 +125,7 @@ def _add_cluster_flags(parser: argparse.ArgumentParser, default: str | None) -> 
         metavar="GLOBS",
         type=_words,
         action="extend",
-        help="only the custom kinds whose Kind.group matches, such as '*.cert-manager.io'",
+        help="only the custom kinds that match, such as Certificate or '*.cert-manager.io'",
     )
     group.add_argument(
         "--exclude", metavar="GLOBS", type=_words, action="extend", help="no kind, custom or built in, that matches"

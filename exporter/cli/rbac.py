@@ -1,18 +1,20 @@
 """The `rbac` command: the least rights that an exporter with these flags needs on this cluster, as roles to apply."""
 
 import asyncio
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from msgspec import Struct
 
 from exporter.cli.flags import PROGRAM
+from exporter.cli.output import print_lines, warn
 from exporter.common.errors import UserError
 from exporter.common.text import printable
+from exporter.config import Config
 from exporter.config.canary import Canary
+from exporter.daemon.unmatched import unmatched_kind_names
 from exporter.kube.catalog import CrdIndex
 from exporter.kube.client import ApiClient
 from exporter.kube.clock import ServerClock
@@ -34,7 +36,7 @@ Roles = dict[str, list[Rule]]
 
 
 class Release(Struct, frozen=True):
-    """An install of the chart, or of the manifests made from it."""
+    """The Helm release to grant the rights to. The plain manifests count as one too."""
 
     name: str
     namespace: str
@@ -50,15 +52,25 @@ class Release(Struct, frozen=True):
         return self.service_account or self.full_name
 
 
-def print_roles(credentials: Credentials, selection: Selection, canaries: Sequence[Canary], release: Release) -> int:
-    custom, lacks_account = asyncio.run(_look_up(credentials, selection, release))
-    roles = roles_for(selection, custom, canaries)
-    yaml.safe_dump_all(_manifests(roles, release), sys.stdout, sort_keys=False, explicit_start=True)
+class _ClusterKinds(NamedTuple):
+    """The cluster's custom kinds, found the way that the exporter will find them."""
+
+    selected: list[Resource]
+    # The group and kind of each, selected or not. None if they are not all known.
+    served: list[tuple[str, str]] | None
+
+
+def print_roles(credentials: Credentials, selection: Selection, config: Config, release: Release) -> int:
+    kinds, lacks_account = asyncio.run(_look_up(credentials, selection, release))
+    roles = roles_for(selection, kinds.selected, config.canaries)
+    print_lines(yaml.safe_dump_all(_manifests(roles, release), sort_keys=False, explicit_start=True).splitlines())
+    for warning in unmatched_kind_names(config, selection, kinds.served):
+        warn(warning)
     if lacks_account:
         # kubectl would bind it all the same, and report success.
         missing = f"there is no ServiceAccount {release.account} in the namespace {release.namespace}"
         advice = "if the exporter is installed elsewhere, pass --release-namespace, --release or --service-account"
-        print(f"{PROGRAM}: {missing}: {advice}", file=sys.stderr)
+        warn(f"{missing}: {advice}")
     return 0
 
 
@@ -113,8 +125,8 @@ def _manifests(roles: Roles, release: Release) -> Iterator[dict[str, Any]]:
         }
 
 
-async def _look_up(credentials: Credentials, selection: Selection, release: Release) -> tuple[list[Resource], bool]:
-    """The custom kinds, found the way that the exporter will find them, and whether its account is absent."""
+async def _look_up(credentials: Credentials, selection: Selection, release: Release) -> tuple[_ClusterKinds, bool]:
+    """The custom kinds, and whether the exporter's ServiceAccount is absent."""
     try:
         async with ApiClient(credentials, ServerClock()) as client:
             kinds = await (_from_discovery if selection.namespaces else _from_crds)(client, selection)
@@ -129,19 +141,22 @@ async def _lacks_account(client: ApiClient, release: Release) -> bool:
     try:
         await client.request("GET", f"/api/v1/namespaces/{release.namespace}/serviceaccounts/{release.account}")
     except Failure as failure:
+        # Whoever may not look simply gets no hint.
         return failure.reason is Reason.NOT_FOUND
     return False
 
 
-async def _from_crds(client: ApiClient, selection: Selection) -> list[Resource]:
+async def _from_crds(client: ApiClient, selection: Selection) -> _ClusterKinds:
     index = CrdIndex(selection, changed=lambda: None, contact=lambda: None)
     slots = ListSlots(client.timings.slot_patience)
     await Lister(client, Collection(CRDS), GuardedSink(index, CRDS.name), slots).list_all()
-    return [definition.resource for definition in index.definitions.values()]
+    return _ClusterKinds([each.resource for each in index.definitions.values()], list((index.served or {}).values()))
 
 
-async def _from_discovery(client: ApiClient, selection: Selection) -> list[Resource]:
+async def _from_discovery(client: ApiClient, selection: Selection) -> _ClusterKinds:
     served, silent_groups = await discover(client)
     for group in sorted(silent_groups):
-        print(f"{PROGRAM}: {printable(group)} is left out, because it does not answer", file=sys.stderr)
-    return [versions[0] for versions in served.values() if selection.wants(versions[0])]
+        warn(f"{printable(group)} is left out, because it does not answer")
+    best = [versions[0] for versions in served.values()]
+    names = None if silent_groups else [(resource.group, resource.kind) for resource in best]
+    return _ClusterKinds(list(filter(selection.wants, best)), names)

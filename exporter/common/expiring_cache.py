@@ -1,4 +1,4 @@
-"""A mapping that forgets."""
+"""A mapping whose memory is bounded in both time and size."""
 
 from collections import OrderedDict
 from typing import Generic, TypeVar
@@ -8,7 +8,10 @@ Value = TypeVar("Value")
 
 
 class ExpiringCache(Generic[Key, Value]):
-    """Entries go when they have not been put for `lifetime` seconds, or, oldest first, past `limit`."""
+    """A mapping whose entries expire `lifetime` seconds after their last `put`. Past `limit`, the oldest goes.
+
+    It reads no clock: its user calls `expire`, usually from `Observer.tick`.
+    """
 
     def __init__(self, lifetime: float, limit: int) -> None:
         self._lifetime = lifetime

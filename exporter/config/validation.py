@@ -67,6 +67,9 @@ def _normalized(value: Any, expected: inspect.Type, path: str) -> Any:
             if str(value).lower() not in words:
                 raise Invalid(path, f"expected one of {', '.join(words)}")
             return str(value).lower()
+        case inspect.FloatType() if type(value) is str and value.startswith("."):
+            # As `helm --set rate=.25` passes it on.
+            return f"0{value}"
         case inspect.StrType() if type(value) is int:
             return str(value)
         case inspect.StrType() if isinstance(value, bool | float):

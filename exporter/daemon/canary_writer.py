@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import random
-from collections import Counter
 from collections.abc import Callable
 
 import msgspec
@@ -15,7 +14,7 @@ from exporter.kube.collection import Collection
 from exporter.kube.events import decode_item
 from exporter.kube.failures import Failure
 from exporter.objects.records import AT_REST, Record
-from exporter.signals.freshness.canary import Probe
+from exporter.signals.freshness.canary import CanaryState
 
 log = logging.getLogger(__name__)
 
@@ -24,31 +23,33 @@ _CONFLICT = 409
 
 
 class CanaryWriter:
-    def __init__(self, client: ApiClient, clock: Callable[[], float], probe: Probe, results: Counter[str]) -> None:
+    """Edits one canary each time that its interval has passed, and records whether the API server accepted that."""
+
+    def __init__(self, client: ApiClient, clock: Callable[[], float], state: CanaryState) -> None:
         self._client = client
         self._clock = clock
-        self._probe = probe
-        self._results = results
+        self._state = state
         self._tried_at = 0.0
-        canary = probe.canary
+        canary = state.canary
         self._name = printable(f"{canary.kind} {'/'.join(filter(None, (canary.namespace, canary.name)))}")
 
     async def run(self, is_ready: Callable[[], bool]) -> None:
-        probe, was_missing = self._probe, False
+        state, was_missing = self._state, False
         while True:
             # Replicas that look at different moments see one another's change, and so skip their own.
             await asyncio.sleep(_LOOK_EVERY * random.uniform(0.5, 1.5))
-            record = probe.record
+            record = state.record
             is_missing = record is None and is_ready()
             if is_missing and not was_missing:
                 log.warning("The canary %s is not among the watched objects", self._name)
             was_missing = is_missing
-            due = max(probe.changed_at, self._tried_at) + probe.canary.interval.seconds
+            due = max(state.changed_at, self._tried_at) + state.canary.interval.seconds
             if record and record.stream.live and record.verdict.state not in AT_REST and self._clock() >= due:
                 self._note(await self._write(record))
 
     async def _write(self, record: Record) -> str:
-        before, patch = self._probe.value, self._probe.patch(self._clock())
+        """Returns the `result` label of reconcile_exporter_canary_writes_total."""
+        before, patch = self._state.value, self._state.patch(self._clock())
         try:
             answer = await self._client.request(
                 "PATCH",
@@ -57,7 +58,7 @@ class CanaryWriter:
                 body=msgspec.json.encode(patch),
                 content_type="application/merge-patch+json",
             )
-            after = self._probe.value_in(decode_item(answer))
+            after = self._state.value_in(decode_item(answer))
         except Failure as failure:
             return "conflict" if failure.code == _CONFLICT else failure.reason.value
         except ValueError:
@@ -66,15 +67,15 @@ class CanaryWriter:
         return "no_change" if after == before else "ok"
 
     def _note(self, result: str) -> None:
-        self._results[result] += 1
+        self._state.results[result] += 1
         if result == "conflict":
             return
         self._tried_at = self._clock()
         broken = result != "ok"
-        if broken and not self._probe.broken:
+        if broken and not self._state.broken:
             log.warning("Cannot change the canary %s: %s", self._name, result)
-        elif self._probe.broken and not broken:
+        elif self._state.broken and not broken:
             log.info("The canary %s can be changed again", self._name)
             # A write that was turned back may have shown in the watch, and asked for nothing.
-            self._probe.waiting_since = self._probe.waiting_since and self._clock()
-        self._probe.broken = broken
+            self._state.waiting_since = self._state.waiting_since and self._clock()
+        self._state.broken = broken

@@ -1,4 +1,4 @@
-"""Wires the layers together and runs them until told to stop."""
+"""Starts the watches, the timer and the web server on one event loop, and runs them until told to stop."""
 
 import asyncio
 import logging
@@ -11,19 +11,19 @@ import uvloop
 from exporter import __version__
 from exporter.assembly import Assembly
 from exporter.common.address import Address
+from exporter.common.bugs import log_once
 from exporter.config import Config
-from exporter.config.thresholds import Thresholds
 from exporter.daemon.canary_writer import CanaryWriter
+from exporter.daemon.unmatched import unmatched_kind_names
 from exporter.findings.evaluator import FindingEvaluator
+from exporter.findings.model import Overview
+from exporter.findings.overview import build_overview
 from exporter.kube.client import ApiClient
 from exporter.kube.clock import ServerClock
 from exporter.kube.cluster import ClusterWatcher
 from exporter.kube.credentials import Credentials
 from exporter.kube.selection import Selection
 from exporter.objects.intake import Intake
-from exporter.signals.requests.api_requests import ApiRequests
-from exporter.signals.requests.feed import AuditFeed
-from exporter.signals.requests.noop_writes import NoopWrites
 from exporter.state.judge import Judge
 from exporter.web.audit import AuditReceiver
 from exporter.web.exposition import build_registry
@@ -35,11 +35,11 @@ from exporter.web.stalls import StallGuard
 log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 1.0
-# The page shows the last scrape's reading, or one of its own where that is older.
-_READ_EVERY = 10.0
 
 
 class Daemon:
+    """The exporter as a server: it watches the cluster, and serves /metrics and the page."""
+
     def __init__(
         self,
         credentials: Credentials,
@@ -51,16 +51,18 @@ class Daemon:
     ) -> None:
         self._credentials = credentials
         self._selection = selection
-        self._clock = ServerClock()
-        self._assembly = Assembly(config, judge, self._clock)
-        self._index = self._assembly.index
-        self._stalls = StallGuard()
-        self._overseer = FindingEvaluator(self._assembly.read, self._index, Thresholds())
+        self._judge = judge
+        self._config = config
         self._protection = protection
         self._grant_command = grant_command
+        self._clock = ServerClock()
+        self._stalls = StallGuard()
         self._announced = False
 
     def run(self, address: Address, audit: AuditReceiver | None = None) -> None:
+        self._assembly = Assembly(self._config, self._judge, self._clock, audit=audit is not None)
+        self._index = self._assembly.index
+        self._evaluator = FindingEvaluator(self._assembly.collect, self._clock, self._config.thresholds)
         uvloop.run(self._serve_until_signalled(address, audit))
 
     async def _serve_until_signalled(self, address: Address, audit: AuditReceiver | None) -> None:
@@ -73,46 +75,53 @@ class Daemon:
             log.info("Stopped")
 
     async def _serve(self, address: Address, audit: AuditReceiver | None) -> None:
-        index = self._index
         async with ApiClient(self._credentials, self._clock) as client:
-            watcher = ClusterWatcher(client, self._selection, lambda *stream: Intake(index, *stream))
-            registry = build_registry(self._overseer.read, self._clock)
-            app = build_app(registry, lambda: self._is_ready(watcher), self._overseer.overview, self._grant_command)
+            watcher = ClusterWatcher(client, self._selection, lambda *stream: Intake(self._index, *stream))
+            registry = build_registry(self._assembly.collect, self._clock)
+            app = build_app(
+                registry, lambda: self._is_ready(watcher), lambda: self._overview(watcher), self._grant_command
+            )
             app.middlewares.append(self._stalls.middleware)
             tls = self._protection.guard(app) if self._protection else None
             async with serving(app, address, tls) as bound, self._auditing(audit), asyncio.TaskGroup() as tasks:
                 log.info("reconcile-exporter %s is serving http%s://%s/metrics", __version__, "s" * bool(tls), bound)
                 tasks.create_task(watcher.run())
                 tasks.create_task(self._keep_time(watcher))
-                for probe, results in self._assembly.canary_health.results.items():
-                    tasks.create_task(CanaryWriter(client, self._clock, probe, results).run(lambda: watcher.ready))
+                for canary in self._assembly.canaries:
+                    tasks.create_task(CanaryWriter(client, self._clock, canary).run(lambda: watcher.ready))
 
     @asynccontextmanager
     async def _auditing(self, receiver: AuditReceiver | None) -> AsyncIterator[None]:
         if receiver is None:
             yield
             return
-        assembly, feed = self._assembly, AuditFeed(self._clock)
-        assembly.add(ApiRequests(assembly.index, assembly.policy, assembly.operators, feed))
-        assembly.add(NoopWrites(assembly.index, assembly.policy, assembly.operators, feed))
-        async with receiver.serving(feed) as url:
+        async with receiver.serving(self._assembly.audit_feed) as url:
             log.info("Taking audit events at %s", url)
             yield
 
     async def _keep_time(self, watcher: ClusterWatcher) -> None:
         while True:
             self._stalls.beat()
-            self._index.tick()
-            self._is_ready(watcher)
-            self._overseer.refresh(_READ_EVERY)
+            try:
+                self._index.tick()
+                self._evaluator.evaluate_if_due(ready=self._is_ready(watcher))
+            except Exception as error:
+                log_once(log, "Carrying on after a bug in the timer", error)
             await asyncio.sleep(_TICK_SECONDS)
 
+    def _overview(self, watcher: ClusterWatcher) -> Overview:
+        self._evaluator.evaluate(ready=self._is_ready(watcher))
+        return build_overview(self._evaluator, self._index)
+
     def _is_ready(self, watcher: ClusterWatcher) -> bool:
+        """Whether the first lists are done. Whoever first finds that they are also finishes the start."""
         if watcher.ready and not self._announced:
             self._announced = True
-            # A reading from before the lists were done would pass for a healthy cluster.
-            self._overseer.read()
+            # Operators are identified on a tick, and a ready exporter should know them.
+            self._index.tick()
             self._log_coverage()
+            for warning in unmatched_kind_names(self._config, self._selection, watcher.custom_kinds_served):
+                log.warning("%s", warning)
         return watcher.ready
 
     def _log_coverage(self) -> None:

@@ -1,1 +1,5 @@
-"""What the page and the report show: the signals' samples, judged as the alerts would judge them. No I/O."""
+"""Decides what is a fault: samples and thresholds in, findings out. No I/O.
+
+`rules/` defines every alert once. Prometheus's rules are rendered from there, and `evaluator.py` applies the same
+definitions to the exporter's own samples, for the page and `report`.
+"""

@@ -1,171 +1,93 @@
-"""Builds the overview from the latest reading of the signals, and from the index."""
+"""Applies the alert rules to the exporter's own samples, as Prometheus applies them to its scrapes."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from msgspec import Struct
 
 from exporter.config.thresholds import Thresholds
-from exporter.findings import rules, wording
-from exporter.findings.model import BlindSpot, KindSummary, OperatorSummary, Overview, Standing, Suspect
-from exporter.findings.readings import Readings, summed
-from exporter.kube.selection import CRDS
-from exporter.objects.index import Index
-from exporter.objects.records import Kind
-from exporter.signals import (
-    exporter_health,
-    operator_health,
-    reconcile_frequency,
-    rollout_age,
-    write_rate,
-)
-from exporter.signals.freshness import canary_health, watch_freshness
-from exporter.signals.support.metrics import KIND, Labels, Sample
-from exporter.signals.support.operators import OPERATOR
+from exporter.findings.model import Standing
+from exporter.findings.rule import GivesWay, Measurement, Rule
+from exporter.findings.rules import all_rules, is_named
+from exporter.findings.sample_history import SampleHistory, Window
+from exporter.findings.waits import WaitTracker
+from exporter.signals.reconcile_frequency import PASSES
+from exporter.signals.support.metrics import Labels, Sample
+from exporter.signals.write_rate import WRITES
 
-_ORDER = {standing: place for place, standing in enumerate(Standing)}
+_SHORTEST_INTERVAL, _LONGEST_INTERVAL = 2.0, 10.0
+
+
+class Finding(Struct, frozen=True):
+    """One suspect as one rule judges it. It is a fault if Prometheus would fire that rule's alert for it."""
+
+    rule: Rule
+    measurement: Measurement
+    standing: Standing
+    # Set where the standing is `covered`.
+    gives_way_to: GivesWay | None = None
+
+    def on(self, names: Labels) -> Labels:
+        return tuple(self.measurement.labels[name] for name in names)
 
 
 class FindingEvaluator:
-    """Reading the signals can change which suspects a later scrape holds, so `overview` never reads them."""
+    """Collects the signals' samples now and then, and keeps the current `findings` by every rule."""
 
-    def __init__(self, read: Callable[[], Sequence[Sample]], index: Index, limits: Thresholds) -> None:
-        self._read = read
-        self._index = index
-        self._limits = limits
-        headline_rates = dict.fromkeys((reconcile_frequency.PASSES, write_rate.WRITES), limits.loop_window)
-        self._readings = Readings({**rules.windows(limits), **headline_rates})
+    def __init__(self, collect: Callable[[], Iterable[Sample]], clock: Callable[[], float], limits: Thresholds) -> None:
+        self.limits = limits
+        self.findings: list[Finding] = []
+        # The page also shows each kind's rates of reconciles and writes.
+        windows = dict.fromkeys((PASSES, WRITES), Window(limits.loop_window))
+        for rule in all_rules():
+            windows |= rule.windows(limits)
+        self.history = SampleHistory(windows)
+        shortest_step = min(window.seconds / window.steps for window in windows.values())
+        # How often to evaluate. Thresholds with short windows need it more often than the defaults do.
+        self.interval = max(_SHORTEST_INTERVAL, min(shortest_step, _LONGEST_INTERVAL))
+        self._collect = collect
+        self._clock = clock
+        self._waits = WaitTracker(limits.bridge)
+        self._ready_at: float | None = None
 
-    def read(self) -> Sequence[Sample]:
-        """Every reading passes through here, a scrape's too."""
-        samples = self._read()
-        self._readings.take(samples, self._index.clock())
-        return samples
+    def evaluate(self, *, ready: bool) -> None:
+        """`ready` says that the first lists are done. The rules' `warm_up` runs from then."""
+        now = self._clock()
+        if ready and self._ready_at is None:
+            self._ready_at = now
+        self.history.add(self._collect(), now)
+        findings: list[Finding] = []
+        for rule in all_rules():
+            findings += list(self._apply(rule, findings, now))
+        self._waits.end_evaluation(now)
+        self.findings = findings
 
-    def refresh(self, older_than: float) -> None:
-        if self._index.clock() - self._readings.at >= older_than:
-            self.read()
+    def evaluate_if_due(self, *, ready: bool) -> None:
+        if self._clock() - self.history.at >= self.interval or (ready and self._ready_at is None):
+            self.evaluate(ready=ready)
 
-    def overview(self) -> Overview:
-        readings, kinds = self._readings, self._index.kinds.values()
-        operators = {row.on(KIND): wording.qualified(*row.on(OPERATOR)) for row in readings.rows(operator_health.INFO)}
-        found = rules.findings(readings, self._limits)
-        suspects = sorted((_suspect(finding, operators) for finding in found), key=_worst_first)
-        sees_some = any(kind.custom and kind.has_current_objects for kind in kinds)
-        misses_some = any(not kind.up and (kind.custom or kind.resource == CRDS) for kind in kinds)
-        return Overview(
-            read_at=readings.at,
-            suspects=suspects,
-            suspects_dropped=int(sum(readings.values(exporter_health.SUSPECTS_DROPPED).values())),
-            blind=sorted(self._blind_spots(), key=lambda spot: (spot.reason, spot.kind)),
-            operators=sorted(self._operators(suspects), key=lambda each: (-each.faults, -each.suspects, each.operator)),
-            kinds=sorted(self._kinds(suspects, operators), key=_busiest_first),
-            saw_nothing=misses_some and not sees_some,
-        )
-
-    def _blind_spots(self) -> Iterator[BlindSpot]:
-        for kind in self._index.kinds.values():
-            yield from _blind_spots_of(kind)
-        for row in self._readings.rows(canary_health.CANARY_UP):
-            if not row.value:
-                namespaces = tuple(filter(None, row.on(("object_namespace",))))
-                yield BlindSpot(kind=wording.kind_name(row.labels), reason=wording.CANARY, namespaces=namespaces)
-
-    def _operators(self, suspects: Sequence[Suspect]) -> Iterator[OperatorSummary]:
-        readings = self._readings
-        pods, desired = readings.values(operator_health.PODS), readings.values(operator_health.DESIRED_PODS)
-        kinds: dict[Labels, list[str]] = {operator: [] for operator in desired}
-        for row in readings.rows(operator_health.INFO):
-            kinds.setdefault(row.on(OPERATOR), []).append(wording.kind_name(row.labels))
-        faults, in_all = _tally(suspects, lambda suspect: suspect.operator)
-        for operator, its_kinds in kinds.items():
-            name = wording.qualified(*operator)
-            yield OperatorSummary(
-                operator=name,
-                kinds=sorted(its_kinds),
-                ready_pods=_whole(pods.get((*operator, "true"))),
-                desired_pods=_whole(desired.get(operator)),
-                faults=faults[name],
-                suspects=in_all[name],
-            )
-
-    def _kinds(self, suspects: Sequence[Suspect], operators: Mapping[Labels, str]) -> Iterator[KindSummary]:
-        readings = self._readings
-        states: defaultdict[Labels, dict[str, int]] = defaultdict(dict)
-        for (group, name, state), objects in readings.values(rollout_age.OBJECTS).items():
-            if objects:
-                states[group, name][state] = int(objects)
-        passes = summed(readings.rates(reconcile_frequency.PASSES), KIND)
-        writes = summed(readings.rates(write_rate.WRITES), KIND)
-        faults, in_all = _tally(suspects, lambda suspect: (suspect.labels.get("group"), suspect.labels.get("kind")))
-        for key, kind in self._index.kinds.items():
-            # Its stream tells which kinds exist, and holds no objects.
-            if kind.resource != CRDS:
-                yield KindSummary(
-                    kind=kind.name,
-                    custom=kind.custom,
-                    operator=operators.get(key),
-                    objects=sum(stream.size for stream in live) if (live := kind.live_streams()) else None,
-                    states=states[key],
-                    passes_per_second=passes.get(key),
-                    # The counter appears only with the first write.
-                    writes_per_second=writes.get(key, 0.0 if key in passes else None),
-                    watch_lag_seconds=readings.values(watch_freshness.WATCH_LAG).get(key),
-                    rollout_age_seconds=readings.values(rollout_age.ROLLOUT_AGE).get(key),
-                    faults=faults[key],
-                    suspects=in_all[key],
-                )
+    def _apply(self, rule: Rule, earlier: Sequence[Finding], now: float) -> Iterator[Finding]:
+        if rule.measure is None:
+            return
+        wait = getattr(self.limits, rule.wait)
+        is_warming_up = self._ready_at is None or now - self._ready_at <= rule.warm_up
+        rivals = {rival: _active_alerts(rival, earlier) for rival in rule.gives_way_to}
+        for measurement in rule.measure(self.history, self.limits):
+            found = Finding(rule, measurement, Standing.MEASURING if measurement.value is None else Standing.BELOW)
+            if not measurement.holds:
+                yield found
+                continue
+            alert = (rule.alert, rule.form, found.on(rule.identity))
+            rival = next((rival for rival, active in rivals.items() if found.on(rival.on) in active), None)
+            # As in Prometheus, a rival keeps an alert from starting, and does not end one that is firing.
+            if rival is not None and not self._waits.has_fired(alert):
+                yield Finding(rule, measurement, Standing.COVERED, rival)
+            elif self._waits.holds(alert, now, wait, is_warming_up=is_warming_up):
+                yield Finding(rule, measurement, Standing.FAULT)
+            else:
+                yield Finding(rule, measurement, Standing.PENDING)
 
 
-def _suspect(finding: rules.Finding, operators: Mapping[Labels, str]) -> Suspect:
-    labels = finding.labels
-    if "operator" in labels:
-        operator: str | None = wording.qualified(labels["operator_namespace"], labels["operator"])
-    else:
-        operator = operators.get((labels["group"], labels["kind"]))
-    if "object_name" in labels:
-        subject = f"{labels['kind']} {wording.qualified(labels['object_namespace'], labels['object_name'])}"
-    else:
-        subject = wording.kind_name(labels) if "kind" in labels else "The operator"
-    if finding.past:
-        standing = Standing.COVERED if finding.gives_way_to else Standing.FAULT
-    else:
-        standing = Standing.MEASURING if finding.value is None else Standing.BELOW
-    return Suspect(
-        alert=finding.alert,
-        severity="critical" if finding.alert in rules.CRITICAL else "warning",
-        standing=standing,
-        gives_way_to=finding.gives_way_to if finding.past else None,
-        operator=operator,
-        labels=labels,
-        subject=subject,
-        detail=finding.detail,
-        value=finding.value,
-        threshold=finding.threshold,
-        unit=finding.unit,
-    )
-
-
-def _worst_first(suspect: Suspect) -> tuple[int, bool, float, str]:
-    excess = (suspect.value or 0.0) / suspect.threshold if suspect.threshold else float("inf")
-    return _ORDER[suspect.standing], suspect.severity != "critical", -excess, suspect.subject
-
-
-def _busiest_first(kind: KindSummary) -> tuple[int, int, int, str]:
-    return -kind.faults, -kind.suspects, -(kind.objects or 0), kind.kind
-
-
-def _blind_spots_of(kind: Kind) -> Iterator[BlindSpot]:
-    namespaces = defaultdict(list)
-    for stream in kind.streams.values():
-        if not stream.live:
-            namespaces[stream.failure or wording.LISTING].append(stream.namespace)
-    for reason, names in namespaces.items():
-        yield BlindSpot(kind=kind.name, reason=reason, namespaces=tuple(filter(None, names)))
-
-
-def _tally(suspects: Sequence[Suspect], key: Callable[[Suspect], object]) -> tuple[Counter[object], Counter[object]]:
-    """Faults, and all suspects."""
-    return Counter(key(each) for each in suspects if each.standing is Standing.FAULT), Counter(map(key, suspects))
-
-
-def _whole(value: float | None) -> int | None:
-    return None if value is None else int(value)
+def _active_alerts(rival: GivesWay, findings: Sequence[Finding]) -> set[Labels]:
+    """The rival's pending and firing alerts, by the labels on which they must agree."""
+    active = (Standing.FAULT, Standing.PENDING)
+    return {found.on(rival.on) for found in findings if found.standing in active and is_named(found.rule, rival)}

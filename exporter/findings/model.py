@@ -6,17 +6,23 @@ from msgspec import Struct
 
 
 class Standing(StrEnum):
-    """Worst first."""
+    """How far a suspect is from being a fault, worst first."""
 
+    # The alert's condition has held for its wait.
     FAULT = "fault"
-    # Past its threshold, but another alert says the same more exactly.
+    # It holds, and has not yet for that long.
+    PENDING = "pending"
+    # It holds, but the alert gives way to another that names the same fault better.
     COVERED = "covered"
     # A rate that has no second reading yet.
     MEASURING = "measuring"
+    # The condition does not hold.
     BELOW = "below"
 
 
 class Unit(StrEnum):
+    """What a suspect's value and threshold count."""
+
     SECONDS = "seconds"
     PER_SECOND = "per_second"
     BYTES = "bytes"
@@ -25,16 +31,20 @@ class Unit(StrEnum):
     RECREATIONS = "recreations"
     CHILDREN = "children"
     READY_PODS = "ready_pods"
+    # Any other number, shown without a noun.
+    COUNT = "count"
 
 
 class Suspect(Struct, frozen=True, kw_only=True):
+    """One line of the page or the report: an object, kind or operator, and the alert that it is measured against."""
+
     alert: str
     severity: str
     standing: Standing
     gives_way_to: str | None
     # As namespace/name.
     operator: str | None
-    # Those that identify the alert.
+    # The labels of the series that is measured.
     labels: dict[str, str]
     # The object, kind or operator, in words.
     subject: str
@@ -42,9 +52,13 @@ class Suspect(Struct, frozen=True, kw_only=True):
     value: float | None
     threshold: float
     unit: Unit
+    # How long the condition must hold to be a fault.
+    wait_seconds: int
 
 
 class BlindSpot(Struct, frozen=True, kw_only=True):
+    """A kind that cannot be watched, or whose canary cannot be edited."""
+
     # As Kind.group.
     kind: str
     # A watch error's reason, `listing` or `canary`.
@@ -54,6 +68,8 @@ class BlindSpot(Struct, frozen=True, kw_only=True):
 
 
 class KindSummary(Struct, frozen=True, kw_only=True):
+    """One watched kind: its objects by state, its four headline signals, and its number of suspects."""
+
     kind: str
     custom: bool
     operator: str | None
@@ -69,6 +85,8 @@ class KindSummary(Struct, frozen=True, kw_only=True):
 
 
 class OperatorSummary(Struct, frozen=True, kw_only=True):
+    """One operator: its kinds, its Pods, and its number of suspects."""
+
     operator: str
     kinds: list[str]
     ready_pods: int | None
@@ -78,11 +96,15 @@ class OperatorSummary(Struct, frozen=True, kw_only=True):
 
 
 class Overview(Struct, frozen=True, kw_only=True):
+    """Everything that the page or the report shows."""
+
     read_at: float
     suspects: list[Suspect]
-    # Kept out by the caps.
+    # How many more suspects the caps kept out.
     suspects_dropped: int
     blind: list[BlindSpot]
+    # The signals that have raised an exception lately, whose suspects may be missing.
+    failed_signals: list[str]
     operators: list[OperatorSummary]
     kinds: list[KindSummary]
     # No custom resource was seen, and blindness may be why.

@@ -5,11 +5,16 @@ from collections.abc import Iterable, Mapping
 
 from exporter.common.durations import spell
 from exporter.findings.model import BlindSpot, Overview, Standing, Suspect, Unit
+from exporter.findings.sample_history import Series
 from exporter.kube.failures import Reason
+from exporter.signals.support.metrics import OBJECT, TARGET
 
+# The reasons of a blind spot, beside those of a failed watch.
 LISTING = "listing"
 CANARY = "canary"
-NO_FOR = "An alert also waits some minutes before it fires: its 'for' cannot be applied here."
+ABOUT_WAITS = (
+    "A fault must last as long as its alert waits. To what is there from the start, that 'for' cannot be applied."
+)
 
 _CAUSES: dict[str, str] = {
     LISTING: "The list is still running.",
@@ -40,7 +45,7 @@ def count(number: int, one: str, many: str = "") -> str:
 
 
 def age(seconds: float) -> str:
-    """In its two largest units."""
+    """A duration in its two largest units, such as 2h15m."""
     step = 3600 if seconds >= 86_400 else 60 if seconds >= 3600 else 1
     return spell(seconds // step * step)
 
@@ -55,12 +60,15 @@ def figure(value: float | None, unit: Unit) -> str:
             return f"{round(value, 2):g}/s"
         case Unit.BYTES:
             return f"{value / 1024:,.0f} KiB"
+        case Unit.COUNT:
+            return f"{value:,.0f}"
     return count(round(value), *_NOUNS[unit])
 
 
 def standing(suspect: Suspect) -> str:
     return {
         Standing.FAULT: "Past the threshold",
+        Standing.PENDING: f"A fault if it lasts {age(suspect.wait_seconds)}",
         Standing.COVERED: f"Gives way to {suspect.gives_way_to}",
         Standing.MEASURING: "Awaits a second reading",
         Standing.BELOW: "No alert yet",
@@ -75,13 +83,33 @@ def qualified(namespace: str, name: str) -> str:
     return f"{namespace}/{name}" if namespace else name
 
 
+def target_name(series: Series) -> str:
+    """The object in a series' TARGET labels, such as `Deployment.apps shop/web`."""
+    group, kind, namespace, name = series.on(TARGET)
+    return f"{kind_name({'group': group, 'kind': kind})} {qualified(namespace, name)}"
+
+
+def field_name(series: Series) -> str:
+    """The field in a series' labels, with its object if that is a child of the suspect."""
+    is_on_itself = series.on(TARGET) == series.on(OBJECT)
+    return series.labels["field"] + ("" if is_on_itself else f" of {target_name(series)}")
+
+
 def headline(overview: Overview) -> str:
     blind = len({spot.kind for spot in overview.blind})
     if overview.faults:
         return count(overview.faults, "fault") + (f", and blind to {count(blind, 'kind')}" if blind else "")
     if overview.saw_nothing:
         return f"No custom resource can be seen: blind to {count(blind, 'kind')}"
-    return f"No fault in sight, but blind to {count(blind, 'kind')}" if blind else "No faults"
+    if blind:
+        return f"No fault in sight, but blind to {count(blind, 'kind')}"
+    failed = len(overview.failed_signals)
+    return f"No fault in sight, but {count(failed, 'signal')} failed" if failed else "No faults"
+
+
+def failed_signals(overview: Overview) -> str:
+    names = ", ".join(overview.failed_signals)
+    return f"These signals hit a bug in the exporter, so suspects may be missing: {names}. The log says where."
 
 
 def coverage(overview: Overview) -> str:

@@ -18,24 +18,29 @@ from exporter.kube.selection import Selection
 log = logging.getLogger(__name__)
 
 
-class Definition(Struct, frozen=True):
+class CustomKind(Struct, frozen=True):
+    """A custom kind to watch, and which CRD object defined it."""
+
     resource: Resource
     # Tells a CRD that was deleted and made again from the old one.
     uid: str = ""
 
 
 class CrdIndex:
-    """The CRD stream's sink. Keeps the selected kinds by their CRD's name."""
+    """The `Sink` of the watch on CRDs. It keeps the custom kinds that are selected, by their CRD's name."""
 
     def __init__(self, selection: Selection, changed: Callable[[], None], contact: Callable[[], None]) -> None:
-        self.definitions: dict[str, Definition] = {}
-        self._listed: dict[str, Definition] = {}
+        self.definitions: dict[str, CustomKind] = {}
+        # The group and kind of every CRD, selected or not. None until they have been listed.
+        self.served: dict[str, tuple[str, str]] | None = None
+        self._listed: dict[str, CustomKind] = {}
+        self._all_listed: dict[str, tuple[str, str]] = {}
         self._selection = selection
         self._changed = changed
         self._contact = contact
 
     def list_started(self) -> None:
-        self._listed = {}
+        self._listed, self._all_listed = {}, {}
 
     def listed(self, item: Item) -> None:
         if definition := self._read(item):
@@ -43,6 +48,7 @@ class CrdIndex:
 
     def list_finished(self) -> None:
         self.definitions, self._listed = self._listed, {}
+        self.served = self._all_listed
         self._changed()
 
     def added(self, item: Item) -> None:
@@ -51,14 +57,14 @@ class CrdIndex:
     def modified(self, item: Item) -> None:
         definition = self._read(item)
         if definition is None:
-            self.deleted(item)
+            self._drop(item)
         elif definition != self.definitions.get(item.metadata.name):
             self.definitions[item.metadata.name] = definition
             self._changed()
 
     def deleted(self, item: Item) -> None:
-        if self.definitions.pop(item.metadata.name, None):
-            self._changed()
+        self._all_listed.pop(item.metadata.name, None)
+        self._drop(item)
 
     def contact(self) -> None:
         self._contact()
@@ -70,20 +76,26 @@ class CrdIndex:
 
     def close(self) -> None: ...
 
-    def _read(self, crd: Item) -> Definition | None:
+    def _drop(self, crd: Item) -> None:
+        if self.definitions.pop(crd.metadata.name, None):
+            self._changed()
+
+    def _read(self, crd: Item) -> CustomKind | None:
         resource = resource_of(crd)
-        return Definition(resource, crd.metadata.uid) if resource and self._selection.wants(resource) else None
+        if resource:
+            self._all_listed[crd.metadata.name] = (resource.group, resource.kind)
+        return CustomKind(resource, crd.metadata.uid) if resource and self._selection.wants(resource) else None
 
 
-class Catalog:
-    """Hears of the CRD stream's health, and polls discovery from a 403 until the stream is up again."""
+class KindCatalog:
+    """Tells `publish` which custom kinds to watch. It follows the CRDs or, while that gets 403, polls API discovery."""
 
     def __init__(
         self,
         client: ApiClient,
         selection: Selection,
         health: StreamHealth,
-        publish: Callable[[dict[str, Definition]], None],
+        publish: Callable[[dict[str, CustomKind]], None],
         tasks: asyncio.TaskGroup,
     ) -> None:
         self.index = CrdIndex(selection, self._crds_changed, health.contact)
@@ -94,7 +106,15 @@ class Catalog:
         self._tasks = tasks
         self._polling: asyncio.Task[None] | None = None
         self._polled = False
-        self._definitions: dict[str, Definition] = {}
+        self._definitions: dict[str, CustomKind] = {}
+        self._discovered: list[tuple[str, str]] | None = None
+
+    @property
+    def served(self) -> list[tuple[str, str]] | None:
+        """The group and kind of every custom kind, selected or not. None while they are not all known."""
+        if self._polling is not None:
+            return self._discovered
+        return None if self.index.served is None else list(self.index.served.values())
 
     @property
     def reported(self) -> bool:
@@ -124,7 +144,7 @@ class Catalog:
         if self._polling is None:
             self._set(dict(self.index.definitions))
 
-    def _set(self, definitions: dict[str, Definition]) -> None:
+    def _set(self, definitions: dict[str, CustomKind]) -> None:
         self._definitions = definitions
         self._publish(definitions)
 
@@ -148,7 +168,8 @@ class Catalog:
             self._polled = True
             await asyncio.sleep(delay)
 
-    def _merge(self, served: Served, silent_groups: set[str]) -> dict[str, Definition]:
+    def _merge(self, served: Served, silent_groups: set[str]) -> dict[str, CustomKind]:
+        self._discovered = None if silent_groups else [(best.group, best.kind) for best, *_ in served.values()]
         merged = {name: old for name, old in self._definitions.items() if old.resource.group in silent_groups}
         for name, versions in served.items():
             # What a CRD told says more than discovery does, so it stands for as long as its version is served.
@@ -156,5 +177,5 @@ class Catalog:
             if known and any(each.version == known.resource.version for each in versions):
                 merged[name] = known
             elif self._selection.wants(versions[0]):
-                merged[name] = Definition(versions[0])
+                merged[name] = CustomKind(versions[0])
         return merged

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from exporter.common.bugs import describe_bug
-from exporter.kube.catalog import Catalog, Definition
+from exporter.kube.catalog import CustomKind, KindCatalog
 from exporter.kube.client import ApiClient
 from exporter.kube.collection import Collection
 from exporter.kube.guard import GuardedSink
@@ -24,11 +24,15 @@ _READY_POLL_SECONDS = 0.05
 
 
 class _Running(Struct):
+    """One stream's task, and the tracker of its health."""
+
     task: asyncio.Task[None]
     health: StreamHealth
 
 
 class ClusterWatcher:
+    """Runs a list-and-watch loop for every selected kind, and hands each one's objects to a sink from `open_sink`."""
+
     def __init__(self, client: ApiClient, selection: Selection, open_sink: Callable[[Resource, str], Sink]) -> None:
         self._client = client
         self._selection = selection
@@ -36,9 +40,11 @@ class ClusterWatcher:
         self._slots = ListSlots(client.timings.slot_patience)
         self._outages = OutageLog()
         self._tasks = asyncio.TaskGroup()
-        self._custom: dict[str, Definition] = {}
+        self._custom: dict[str, CustomKind] = {}
         self._running: dict[Resource, list[_Running]] = {}
         self._ready = False
+        # As of becoming ready: the group and kind of every custom kind, selected or not. None if they were not known.
+        self.custom_kinds_served: list[tuple[str, str]] | None = None
 
     @property
     def ready(self) -> bool:
@@ -55,16 +61,17 @@ class ClusterWatcher:
                 stream.health.reported for streams in self._running.values() for stream in streams
             ):
                 await asyncio.sleep(_READY_POLL_SECONDS)
+            self.custom_kinds_served = catalog.served
             self._ready = True
 
-    def _follow_crds(self) -> Catalog:
+    def _follow_crds(self) -> KindCatalog:
         health = StreamHealth(CRDS.name, GuardedSink(self._open_sink(CRDS, ""), CRDS.name), self._outages)
-        catalog = Catalog(self._client, self._selection, health, self._set_custom_kinds, self._tasks)
+        catalog = KindCatalog(self._client, self._selection, health, self._set_custom_kinds, self._tasks)
         stream = Stream(self._client, Collection(CRDS), GuardedSink(catalog.index, CRDS.name), catalog, self._slots)
         self._tasks.create_task(stream.run(), name=CRDS.name)
         return catalog
 
-    def _set_custom_kinds(self, definitions: dict[str, Definition]) -> None:
+    def _set_custom_kinds(self, definitions: dict[str, CustomKind]) -> None:
         before, self._custom = self._custom, definitions
         for name, old in before.items():
             if definitions.get(name) != old:

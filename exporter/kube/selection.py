@@ -1,10 +1,10 @@
 """Which kinds are watched, and where."""
 
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 
 from msgspec import Struct
 
+from exporter.common.globs import matches_kind
 from exporter.kube.model import Resource
 
 
@@ -18,6 +18,7 @@ _ADMISSION = "admissionregistration.k8s.io"
 CRDS = _built_in("apiextensions.k8s.io", "customresourcedefinitions", "CustomResourceDefinition", namespaced=False)
 CONFIG_MAPS = _built_in("", "configmaps", "ConfigMap", status=False)
 SECRETS = Resource("", "v1", "secrets", "Secret", True, custom=False, status_subresource=False, metadata_only=True)
+# The built-in kinds that are watched: those that operators make, and those that tell who the operators are.
 BUILT_INS = (
     _built_in("apps", "deployments", "Deployment"),
     _built_in("apps", "statefulsets", "StatefulSet"),
@@ -45,8 +46,10 @@ BUILT_INS = (
     ),
     _built_in("coordination.k8s.io", "leases", "Lease", status=False),
 )
+_CORE_KINDS = {resource.kind.lower() for resource in (*BUILT_INS, CONFIG_MAPS, SECRETS) if not resource.group}
 
-# One object for each Pod or each scanned resource, and no operator's health to read from them.
+# Kinds that are watched only if an include names them: there is one object for each Pod or each scanned resource, and
+# no operator's health to read from them.
 BULKY = (
     "*.wgpolicyk8s.io",
     "*.openreports.io",
@@ -62,6 +65,8 @@ BULKY = (
 
 
 class Selection(Struct, frozen=True):
+    """The flags and settings that say which kinds to watch, and in which namespaces."""
+
     namespaces: tuple[str, ...] = ()
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
@@ -73,11 +78,12 @@ class Selection(Struct, frozen=True):
         return [resource for resource in (*BUILT_INS, *opted_in) if self.wants(resource)]
 
     def wants(self, resource: Resource) -> bool:
-        if (self.namespaces and not resource.namespaced) or _matches(resource, self.exclude):
+        if (self.namespaces and not resource.namespaced) or _is_excluded(resource, self.exclude):
             return False
         if not resource.custom:
             return True
         if _matches(resource, BULKY):
+            # A glob of nothing but wildcards does not count as naming it.
             return _matches(resource, (glob for glob in self.include if glob.strip("*.?")))
         return not self.include or _matches(resource, self.include)
 
@@ -88,5 +94,9 @@ class Selection(Struct, frozen=True):
 
 
 def _matches(resource: Resource, globs: Iterable[str]) -> bool:
-    names = {resource.name.lower(), f"{resource.kind}.{resource.group}".lower()}
-    return any(fnmatchcase(name, glob.lower()) for glob in globs for name in names)
+    return any(matches_kind(glob, resource.group, resource.kind) for glob in globs)
+
+
+def _is_excluded(resource: Resource, globs: Iterable[str]) -> bool:
+    """`Service` is the full name of the core kind, so it does not also take Knative's Service out of the watch."""
+    return _matches(resource, (glob for glob in globs if not resource.group or glob.lower() not in _CORE_KINDS))

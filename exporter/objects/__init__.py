@@ -1,1 +1,4 @@
-"""Turns watch events into compact records and small immutable facts. No I/O."""
+"""Keeps a compact record of every watched object, and tells observers what each watch event means. No I/O.
+
+Start at `index.py`. What observers are told is in `facts.py`. Nothing here knows of any signal.
+"""

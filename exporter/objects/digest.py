@@ -1,4 +1,6 @@
-"""What is remembered of one part of an object: a few hashes and four bytes a field, but no value.
+"""Digests, which let the exporter say which fields a write changed without keeping any object's values.
+
+There is one for each part of an object (spec, status, metadata): a few hashes, and four bytes a field.
 
 A digest is bytes: the hash of the part's JSON text, then 32-bit words. The first words are a header. Each later word
 is a field's number followed by a hash of all its values.
@@ -19,7 +21,8 @@ from exporter.objects.fields import ANY_KEY, FIELD_BITS, Field, FieldTree
 from exporter.objects.times import DATE_AND_TIME, could_be_time
 
 _TEXT_HASH = Layout("q")
-# Content with times and list order left out; transition times; other times; the number of values.
+# Hashes of the content with times and list order left out, of the transition times, and of the other times. Then the
+# number of values.
 _HEADER = Layout("4I")
 _HEADER_START = _TEXT_HASH.size
 _FIELDS_START = _HEADER_START + _HEADER.size
@@ -30,28 +33,35 @@ _MASKED_TIME = 1
 
 _is_date_and_time = DATE_AND_TIME.fullmatch
 
-# A text as it is. Other values are spelt out in a tuple: 1, 1.0 and True hash alike, and so do -1 and -2.
+# A value made ready to hash. Anything but text becomes its repr in a tuple, since Python hashes 1, 1.0 and True alike.
 Leaf = str | tuple[str | None, ...]
 
 
 class Change(StrEnum):
-    """From the most telling to the least."""
+    """What sort of thing a write changed. Where it changed several, the first of these counts."""
 
+    # Any value that is not a time.
     CONTENT = "content"
+    # Something that is not digested field by field, such as a built-in object's status.
     UNKNOWN = "unknown"
+    # A condition's lastTransitionTime, although the condition is as it was.
     TRANSITION = "transition"
+    # Other times, as a heartbeat does.
     TIMESTAMPS = "timestamps"
+    # The order of a list.
     ORDER = "order"
+    # Nothing but managedFields.
     NONE = "none"
 
 
 # Looking a member up on an enum is slow enough to show on every write.
 _CONTENT = Change.CONTENT
+# Writes that tell nobody anything new.
 WASTE = frozenset({Change.TRANSITION, Change.ORDER, Change.NONE})
 
 
 class FieldChange(Struct, frozen=True, gc=False):
-    """`before` and `after` are hashes, None where the field is absent."""
+    """One field that a write changed. `before` and `after` are hashes of its values, or None where it is absent."""
 
     field: Field
     before: int | None
@@ -59,6 +69,8 @@ class FieldChange(Struct, frozen=True, gc=False):
 
 
 class Difference(Struct, frozen=True, gc=False):
+    """How one part of an object differs between two versions."""
+
     change: Change
     fields: tuple[FieldChange, ...] = ()
     # Fewer values than before: something was removed.
@@ -75,27 +87,31 @@ def text_hash(text: bytes) -> bytes:
 
 
 class FieldHasher:
-    """One walk over a decoded part, which sorts its values by field. It is the hottest code in the exporter."""
+    """Walks a decoded part once and hashes its values field by field. It is the hottest code in the exporter."""
 
-    __slots__ = ("columns", "content", "singles", "times", "transitions")
+    __slots__ = ("content", "repeated_values", "single_values", "times", "transitions")
 
     def __init__(self, value: Any, field: Field) -> None:
-        self.singles: dict[Field, Leaf] = {}
-        self.columns: defaultdict[Field, list[Leaf]] = defaultdict(list)
+        # The value of each field that occurs once, and the values of each that is inside a list or a free map.
+        self.single_values: dict[Field, Leaf] = {}
+        self.repeated_values: defaultdict[Field, list[Leaf]] = defaultdict(list)
         self.transitions = self.times = 0
         self.content = self._visit(value, field)
 
     def digest(self, start: bytes) -> bytes:
-        size = len(self.singles)
-        words = [field.id << _VALUE_BITS | hash(leaf) & _VALUE_MASK for field, leaf in self.singles.items()]
-        for field, leaves in self.columns.items():
+        size = len(self.single_values)
+        words = [field.id << _VALUE_BITS | hash(leaf) & _VALUE_MASK for field, leaf in self.single_values.items()]
+        for field, leaves in self.repeated_values.items():
             size += len(leaves)
             words.append(field.id << _VALUE_BITS | hash(tuple(leaves)) & _VALUE_MASK)
         header = _HEADER.pack(self.content & _WORD, self.transitions & _WORD, self.times & _WORD, size)
         return start + header + array("I", words).tobytes()
 
     def texts(self) -> list[str]:
-        return [leaf for leaf in chain(self.singles.values(), *self.columns.values()) if type(leaf) is str]
+        """Every string in the part."""
+        return [
+            leaf for leaf in chain(self.single_values.values(), *self.repeated_values.values()) if type(leaf) is str
+        ]
 
     def _visit(self, value: Any, field: Field) -> int:
         """Returns a hash of the value that ignores times and the order of lists."""
@@ -109,9 +125,9 @@ class FieldHasher:
             return hash(tuple(hashes))
         leaf = value if kind is str else (repr(value),)
         if field.single:
-            self.singles[field] = leaf
+            self.single_values[field] = leaf
         else:
-            self.columns[field].append(leaf)
+            self.repeated_values[field].append(leaf)
         if not ((kind is str and _is_date_and_time(value)) or (field.timelike and could_be_time(value))):
             return hash(leaf)
         if field.is_transition_time:
@@ -121,7 +137,7 @@ class FieldHasher:
         return _MASKED_TIME
 
     def _visit_map(self, value: dict[str, Any], field: Field) -> int:
-        singles, columns, known = self.singles, self.columns, field.children
+        single_values, repeated_values, known = self.single_values, self.repeated_values, field.children
         content: list[Any] = [*value]
         for key, item in value.items():
             member = known.get(key) or field.member(key)
@@ -133,13 +149,13 @@ class FieldHasher:
                 leaf = (repr(item),)
             else:
                 if member.key is ANY_KEY:
-                    columns[member].append((key, None))
+                    repeated_values[member].append((key, None))
                 content.append(self._visit(item, member))
                 continue
             if member.single:
-                singles[member] = leaf
+                single_values[member] = leaf
             else:
-                columns[member].append(leaf)
+                repeated_values[member].append(leaf)
             content.append(leaf)
         return hash(tuple(content))
 
@@ -165,6 +181,11 @@ def compare(old: bytes, new: bytes, tree: FieldTree) -> Difference:
     return Difference(change, changes, size < old_size)
 
 
+def field_hashes(digest: bytes) -> dict[int, int]:
+    """For each field's number, a hash of its values. Two objects of a kind have the same hash where they agree."""
+    return {word >> _VALUE_BITS: word for word in array("I", digest[_FIELDS_START:])}
+
+
 def combine(first: Difference, second: Difference) -> Difference:
     """The difference that one write made to two parts."""
     if first is NO_DIFFERENCE:
@@ -174,7 +195,7 @@ def combine(first: Difference, second: Difference) -> Difference:
 
 
 def _changed_in_place(old: Sequence[int], new: Sequence[int], fields: list[Field]) -> tuple[FieldChange, ...] | None:
-    """For the usual write, which leaves the same fields in the same order. None for any other."""
+    """The changed fields of a write that left the same fields in the same order, as most do. None for any other."""
     if len(old) != len(new):
         return None
     changes = []

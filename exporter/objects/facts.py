@@ -1,8 +1,7 @@
-"""What the index tells those who observe it."""
+"""What the index tells its observers: the hooks that a signal can override, and the values that those receive."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
-from typing import Any
 
 from msgspec import Struct
 
@@ -13,39 +12,54 @@ from exporter.state.verdict import State
 
 
 class Part(StrEnum):
+    """The three parts of an object. `SPEC` is every top-level field other than metadata and status."""
+
     SPEC = "spec"
     STATUS = "status"
     METADATA = "metadata"
 
 
 class Event(Struct, frozen=True, gc=False):
-    """Something that a watch showed happening to an object."""
+    """A creation, an update or a deletion that a watch delivered."""
 
     record: Record
+    # When it arrived, in epoch seconds.
     at: float
+    # The object's resourceVersion.
     version: str
 
 
 class Write(Event, frozen=True, gc=False):
+    """An update of an existing object: who made it, and which fields it changed."""
+
+    # The first of spec, status and metadata that changed.
     part: Part
     change: Change
+    # The field manager, or "unknown" where managedFields do not tell.
     manager: str
+    # Every field that changed.
     fields: tuple[FieldChange, ...]
-    # The fields outside status, which are the first of `fields`.
+    # Those of `fields` that are outside status.
     edits: tuple[FieldChange, ...]
     touched_status: bool
+    # The spec or the metadata holds fewer values than before.
     removed_something: bool
+    # The status holds fewer values than before.
     status_shrank: bool
+    # It came through the /scale subresource, as an autoscaler's writes do.
     through_scale: bool
 
     @property
     def withdraws_request(self) -> bool:
-        """All that it did outside status is what an operator does once it has served a request."""
+        """Whether all that it did outside status is to clear a request: see `is_answered_request`."""
         return bool(self.edits) and all(is_answered_request(self.record, change) for change in self.edits)
 
 
 def is_answered_request(record: Record, change: FieldChange) -> bool:
-    """Removing an annotation, or a top-level field beside the spec, from a custom resource itself."""
+    """Whether a change removes an annotation, or a top-level field beside the spec, from a custom resource.
+
+    People ask for one-off work that way, as with Argo CD's `operation`, and the operator removes it when it is done.
+    """
     path = change.field.path
     if change.after is not None or not record.kind.custom:
         return False
@@ -53,72 +67,62 @@ def is_answered_request(record: Record, change: FieldChange) -> bool:
 
 
 class ObjectVersion(Struct, frozen=True, gc=False):
-    """A new version of an object, however it came."""
+    """A version of an object that the index had not seen before, whether a list or a watch brought it."""
 
     record: Record
+    # When it arrived, in epoch seconds.
     at: float
-    # False for a list: it changed at some earlier time.
+    # True if a watch delivered it as it happened. False for a list, which shows a change from some earlier time.
     witnessed: bool
+    # True if the index had no record of the object until now.
     first: bool
-    # Take what you need from it and let it go: it pins the buffer that it came in.
+    # The object itself. Read what you need and do not keep it: it holds on to the whole network buffer.
     item: Item
-    # Since when its generation has lagged, as far as this version can tell; None if it does not lag.
+    # Since when its observedGeneration has been behind, as far as this version can tell. None if it is not behind.
     lagging_since: float | None
 
 
+# The name that 0.1.0 gave it.
+Sighting = ObjectVersion
+
+
 class Observer:
-    """Override what you need. A list causes no `created`, `written` or `deleted`."""
+    """An event handler of the index. Override the hooks that you need.
 
-    def sighted(self, seen: ObjectVersion) -> None:
-        """Comes before the `created` or `written` of the same version."""
+    Hooks are called for built-in kinds too: test `record.kind.custom`. A list causes no `created`, `written` or
+    `deleted`, so whatever must be known after a restart is read in `sighted`.
+    """
 
-    def created(self, event: Event) -> None: ...
+    def sighted(self, seen: ObjectVersion, /) -> None:
+        """A list or a watch brought a new version of an object. Comes before its `created` or `written`."""
 
-    def written(self, write: Write) -> None: ...
+    def created(self, event: Event) -> None:
+        """A watch showed an object being created."""
+
+    def written(self, write: Write) -> None:
+        """A watch showed an object being updated."""
 
     def deleted(self, event: Event) -> None:
-        """The record is still tied to its owners; `forgotten` follows."""
+        """A watch showed an object being deleted. Its record still has its owners; `forgotten` follows."""
 
     def adopted(self, owner: Record) -> None:
-        """The owner turned out to have a child."""
+        """A custom resource turned out to have a child, or one more."""
 
     def judged(self, record: Record, before: State | None) -> None:
-        """The record's state or `unconverged_since` changed. `before` is None for a new record."""
+        """`record.verdict.state` or `record.unconverged_since` changed. `before` is None for a new record."""
 
     def forgotten(self, record: Record) -> None:
-        """The record left the index: let go of it."""
+        """The record left the index: it was deleted, or its kind is no longer watched. Drop every reference to it."""
 
-    def stream_closed(self, stream: Stream) -> None: ...
+    def stream_closed(self, stream: Stream) -> None:
+        """One watch of a kind was stopped for good, after `forgotten` for each of its records."""
 
-    def kind_closed(self, kind: Kind) -> None: ...
+    def kind_closed(self, kind: Kind) -> None:
+        """A kind is no longer watched, as when its CRD is deleted. Drop whatever is kept for it."""
 
     def tick(self, now: float) -> None:
-        """About once a second, and before each scrape."""
+        """Time has passed. Called about once a second: the place to close windows and expire entries."""
 
     def helpers(self) -> Sequence["Observer"]:
-        """Other observers that this one relies on. They hear of everything first."""
+        """Other observers that this one is built from. They are attached with it, and hear of each event before it."""
         return ()
-
-
-class ObserverDispatcher:
-    """For each hook, the observers that override it, so that an event costs no call to the others."""
-
-    def __init__(self) -> None:
-        self.sighted: list[Callable[[ObjectVersion], None]] = []
-        self.created: list[Callable[[Event], None]] = []
-        self.written: list[Callable[[Write], None]] = []
-        self.deleted: list[Callable[[Event], None]] = []
-        self.adopted: list[Callable[[Record], None]] = []
-        self.judged: list[Callable[[Record, State | None], None]] = []
-        self.forgotten: list[Callable[[Record], None]] = []
-        self.stream_closed: list[Callable[[Stream], None]] = []
-        self.kind_closed: list[Callable[[Kind], None]] = []
-        self.tick: list[Callable[[float], None]] = []
-
-    def add(self, observer: Observer) -> None:
-        for helper in observer.helpers():
-            self.add(helper)
-        hooks: dict[str, list[Any]] = vars(self)
-        for name, listeners in hooks.items():
-            if getattr(type(observer), name) is not getattr(Observer, name):
-                listeners.append(getattr(observer, name))

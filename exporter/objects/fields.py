@@ -25,7 +25,10 @@ _NAMED_MAPS = frozenset(
 
 
 class Field:
-    """A dotted path without list positions or data keys, such as `status.conditions[].reason`."""
+    """One field path of a kind, such as `status.conditions[].reason`.
+
+    A list position is `[]`, and a map key that is data, such as a node's address, is `*`.
+    """
 
     __slots__ = (
         "children",
@@ -53,10 +56,11 @@ class Field:
         self.children: dict[str, Field] = {}
         # One object can hold many values of this field.
         self.repeated: bool = key in (ANY_KEY, ANY_POSITION) or (parent is not None and parent.repeated)
+        # Its name suggests a time, as `lastSeen` does.
         self.timelike = TIME_NAME.search(key) is not None
-        # It holds one value at most; all that overflows is one field, which therefore does not.
+        # An object holds at most one value of it. Not so for `other`, which stands for every field past the limit.
         self.single = not self.repeated and path != OVERFLOW
-        # Its key is no data, and does not suggest a time.
+        # Its values can be hashed with no further checks: its key is no data, and does not suggest a time.
         self.plain = key != ANY_KEY and not self.timelike
         self.is_transition_time = key.lower() == "lasttransitiontime"
         tree.fields.append(self)
@@ -76,7 +80,7 @@ class Field:
         return self._child(ANY_POSITION)
 
     def lineage(self) -> Iterator[Field]:
-        """This field and those above it, up to the top-level one."""
+        """This field and its ancestors, up to the top-level one."""
         field = self
         while field.parent is not None:
             yield field

@@ -1,57 +1,65 @@
-"""The one index of records. It takes in versions of objects and tells its observers what they mean."""
+"""The store of all watched objects. It compares each new version with the last, and tells observers what happened."""
 
 import sys
 from collections.abc import Callable
 
 from exporter.kube.model import Item, Metadata, Resource
 from exporter.objects import managers, start_times
+from exporter.objects.diffing import VersionDiff, update_digests
 from exporter.objects.digest import NO_DIFFERENCE, Change, Difference, combine
-from exporter.objects.facts import Event, ObjectVersion, Observer, ObserverDispatcher, Part, Write
+from exporter.objects.dispatch import ObserverDispatcher, ObserverErrors, name_of
+from exporter.objects.facts import Event, ObjectVersion, Observer, Part, Write
 from exporter.objects.owner_search import OwnerSearch
-from exporter.objects.ownership import Ownership
-from exporter.objects.reading import Reading, read
+from exporter.objects.ownership import OwnershipTracker
 from exporter.objects.records import Kind, KindKey, OwnerLinks, Record, Stream
 from exporter.objects.state_tracker import StateTracker
-from exporter.objects.times import moment
+from exporter.objects.times import parse_time
 from exporter.state.judge import ROLLOUT_KINDS, Judge
 from exporter.state.verdict import UNCONVERGED
 
+# Of a Secret only the metadata is requested, so a write that leaves that alone changed something unseen.
 _HIDDEN_CONTENT = Difference(Change.UNKNOWN)
 # Looking a member up on an enum is slow enough to show on every write.
 _SPEC, _STATUS, _METADATA = Part.SPEC, Part.STATUS, Part.METADATA
 
 
 class Index:
+    """Holds one `Record` for each watched object, by kind, and calls its observers as objects come, change and go."""
+
     def __init__(self, judge: Judge, clock: Callable[[], float]) -> None:
+        # Returns epoch seconds. All code without I/O takes the time from here, so that a test can move it.
         self.clock = clock
         self.kinds: dict[KindKey, Kind] = {}
+        # The streams whose list is running now.
         self.listing: set[Stream] = set()
+        self.observer_errors = ObserverErrors(clock)
         self._judge = judge
-        self._audience = ObserverDispatcher()
-        families: dict[int, OwnerLinks] = {}
-        self._standings = StateTracker(families, self._audience)
-        self._ownership = Ownership(self.kinds, families, self._standings, self._audience)
+        self._observers = ObserverDispatcher(self.observer_errors)
+        links_by_owner: dict[int, OwnerLinks] = {}
+        self._states = StateTracker(links_by_owner, self._observers)
+        self._ownership = OwnershipTracker(self.kinds, links_by_owner, self._states, self._observers)
         self._owner_search = OwnerSearch(self._ownership)
 
     def attach(self, observer: Observer) -> None:
-        self._audience.add(observer)
+        self._observers.add(observer, name_of(observer))
 
     def custom_kinds(self) -> list[Kind]:
+        """The watched kinds that come from CRDs."""
         return [kind for kind in self.kinds.values() if kind.custom]
 
     def child_kinds_of(self, kind: Kind) -> list[Kind]:
         return [self.kinds[key] for key in self._ownership.child_kinds.get(kind.key, ()) if key in self.kinds]
 
     def sees_children_of(self, kind: Kind) -> bool:
-        """False while any kind that this one is known to own is blind."""
+        """False while the watch of any kind that this one is known to own is down."""
         return all(child_kind.up for child_kind in self.child_kinds_of(kind))
 
     def tick(self) -> float:
-        """Lets time pass, and returns it."""
+        """Tells the observers that time has passed, and returns the time. Call it about once a second."""
         now = self.clock()
         self._owner_search.tick(now, lists_running=bool(self.listing))
-        for listener in self._audience.tick:
-            listener(now)
+        self.observer_errors.not_ticking.clear()
+        self._observers.tick(now)
         return now
 
     def open_stream(self, resource: Resource, namespace: str) -> Stream:
@@ -67,58 +75,56 @@ class Index:
         self.listing.discard(stream)
         for record in list(stream.records()):
             self.forget(record)
-        for listener in self._audience.stream_closed:
-            listener(stream)
+        self._observers.stream_closed(stream)
         del kind.streams[stream.namespace]
         if not kind.streams:
             del self.kinds[kind.key]
             self._ownership.child_kinds.pop(kind.key, None)
-            for kind_listener in self._audience.kind_closed:
-                kind_listener(kind)
+            self._observers.kind_closed(kind)
 
     def set_live(self, stream: Stream, live: bool) -> None:
         if stream.live != live:
             stream.live = live
             if stream.kind.key in ROLLOUT_KINDS:
-                self._standings.coverage_changed(self.clock())
+                self._states.workload_watch_changed(self.clock())
 
     def listed(self, stream: Stream, item: Item) -> Record:
+        """Takes in an object from a list."""
         metadata, now = item.metadata, self.clock()
         record = self._find(stream, metadata)
         if record is None:
-            record = self._enter(stream, item, now, witnessed=False)
+            record = self._add_record(stream, item, now, witnessed=False)
         else:
-            self._catch_up(record, item, now)
+            self._update_from_list(record, item, now)
         return record
 
     def changed(self, stream: Stream, item: Item, *, added: bool) -> None:
+        """Takes in a watch's ADDED or MODIFIED event."""
         now = self.clock()
         record = self._find(stream, item.metadata)
         if record is not None:
-            self._write(record, item, now)
+            self._update_from_watch(record, item, now)
             return
-        record = self._enter(stream, item, now, witnessed=added)
+        record = self._add_record(stream, item, now, witnessed=added)
         if added:
             event = Event(record, now, item.metadata.resource_version)
-            for listener in self._audience.created:
-                listener(event)
+            self._observers.created(event)
 
     def deleted(self, stream: Stream, item: Item) -> None:
+        """Takes in a watch's DELETED event."""
         record = self._find(stream, item.metadata)
         if record is not None:
             now = self.clock()
             self._owner_search.look_now(record, now)
             event = Event(record, now, item.metadata.resource_version)
-            for listener in self._audience.deleted:
-                listener(event)
+            self._observers.deleted(event)
             self.forget(record)
 
     def forget(self, record: Record) -> None:
         record.stream.remove(record)
         self._ownership.release(record, self.clock())
         self._owner_search.forget(record)
-        for listener in self._audience.forgotten:
-            listener(record)
+        self._observers.forgotten(record)
 
     def _find(self, stream: Stream, metadata: Metadata) -> Record | None:
         record = stream.find(metadata.namespace, metadata.name)
@@ -128,10 +134,10 @@ class Index:
             return None
         return record
 
-    def _enter(self, stream: Stream, item: Item, now: float, *, witnessed: bool) -> Record:
+    def _add_record(self, stream: Stream, item: Item, now: float, *, witnessed: bool) -> Record:
         metadata, kind = item.metadata, stream.kind
-        # Arrival puts creations within one second in order, which their timestamps cannot.
-        created = now if witnessed else moment(metadata.creation_timestamp, now) or now
+        # creationTimestamp has whole seconds. The time of arrival also orders objects made within one second.
+        created = now if witnessed else parse_time(metadata.creation_timestamp, now) or now
         record = Record(
             stream,
             kind,
@@ -144,39 +150,37 @@ class Index:
             lag_counts=kind.resource.status_subresource,
         )
         if not witnessed and metadata.generation != 1:
-            record.edited_at = managers.time_of_content(metadata.managed_fields, now) or created
+            record.edited_at = managers.time_of_spec(metadata.managed_fields, now) or created
         self._ownership.follow_references(record, metadata.owner_references, now)
-        reading = read(record, item)
+        diff = update_digests(record, item)
         stream.add(record)
-        self._note_managers(record, metadata, managers.stamps_of(metadata.managed_fields))
+        self._update_managers(record, metadata, managers.stamps_of(metadata.managed_fields))
         has_children = kind.custom and self._ownership.claim_children(record)
-        self._conclude(record, item, reading, now, new=True, witnessed=witnessed)
+        self._update_state(record, item, diff, now, new=True, witnessed=witnessed)
         if has_children:
-            for listener in self._audience.adopted:
-                listener(record)
+            self._observers.adopted(record)
         if witnessed:
             self._owner_search.look_now(record, now)
         self._owner_search.look_later(record, now)
         return record
 
-    def _catch_up(self, record: Record, item: Item, now: float) -> None:
-        """A relist shows what an object is, not how it got there."""
+    def _update_from_list(self, record: Record, item: Item, now: float) -> None:
+        """Takes in a known object from a relist. That does not show who wrote what, so it is no `Write`."""
         metadata = item.metadata
-        reading = read(record, item)
-        self._note_managers(record, metadata, managers.stamps_of(metadata.managed_fields))
-        if reading.spec is reading.status is reading.metadata is NO_DIFFERENCE and (
-            record.generation == metadata.generation
-        ):
+        diff = update_digests(record, item)
+        self._update_managers(record, metadata, managers.stamps_of(metadata.managed_fields))
+        if diff.spec is diff.status is diff.metadata is NO_DIFFERENCE and (record.generation == metadata.generation):
             return
-        if reading.spec is not NO_DIFFERENCE:
+        if diff.spec is not NO_DIFFERENCE:
             record.edited_at = now
         self._ownership.follow_references(record, metadata.owner_references, now)
-        self._conclude(record, item, reading, now, new=False, witnessed=False)
+        self._update_state(record, item, diff, now, new=False, witnessed=False)
 
-    def _write(self, record: Record, item: Item, now: float) -> None:
+    def _update_from_watch(self, record: Record, item: Item, now: float) -> None:
+        """Turns a MODIFIED event into a `Write`: which fields changed, and which manager changed them."""
         metadata = item.metadata
-        reading = read(record, item)
-        spec, status, meta = reading.spec, reading.status, reading.metadata
+        diff = update_digests(record, item)
+        spec, status, meta = diff.spec, diff.status, diff.metadata
         if record.kind.resource.metadata_only and meta is NO_DIFFERENCE:
             spec = _HIDDEN_CONTENT
         edit = spec if meta is NO_DIFFERENCE else combine(spec, meta)
@@ -187,18 +191,18 @@ class Index:
             part = _METADATA if status is NO_DIFFERENCE else _STATUS
 
         entries, stamps = metadata.managed_fields, managers.stamps_of(metadata.managed_fields)
-        entry = managers.writer(entries, record.stamps, stamps, difference)
+        entry = managers.find_writer(entries, record.manager_stamps, stamps, difference)
         manager = managers.name_of(entry)
-        if manager in record.roles.everyone and not managers.ownership_moved(record.stamps, stamps):
-            record.stamps = stamps
+        if manager in record.roles.everyone and not managers.ownership_moved(record.manager_stamps, stamps):
+            record.manager_stamps = stamps
         else:
-            self._note_managers(record, metadata, stamps)
+            self._update_managers(record, metadata, stamps)
 
         if meta is not NO_DIFFERENCE:
             self._ownership.follow_references(record, metadata.owner_references, now)
         if part is not _STATUS:
             self._owner_search.look_now(record, now)
-        self._conclude(record, item, reading, now, new=False, witnessed=True)
+        self._update_state(record, item, diff, now, new=False, witnessed=True)
         write = Write(
             record,
             now,
@@ -213,36 +217,36 @@ class Index:
             status_shrank=status.shrank,
             through_scale=entry is not None and entry.subresource == "scale",
         )
-        for listener in self._audience.written:
-            listener(write)
+        self._observers.written(write)
 
-    def _note_managers(self, record: Record, metadata: Metadata, stamps: bytes) -> None:
-        if stamps != record.stamps:
+    def _update_managers(self, record: Record, metadata: Metadata, stamps: bytes) -> None:
+        if stamps != record.manager_stamps:
             roles = managers.roles_of(metadata.managed_fields)
             self._owner_search.roles_changed(record, record.roles, roles)
-            record.stamps, record.roles = stamps, roles
+            record.manager_stamps, record.roles = stamps, roles
 
-    def _conclude(
-        self, record: Record, item: Item, reading: Reading, now: float, *, new: bool, witnessed: bool
+    def _update_state(
+        self, record: Record, item: Item, diff: VersionDiff, now: float, *, new: bool, witnessed: bool
     ) -> None:
-        metadata, verdict = item.metadata, reading.verdict
+        """Stores the new version's state and generation in its record, and tells the observers of the version."""
+        metadata, verdict = item.metadata, diff.verdict
         began = None
         if not witnessed:
             began = start_times.start_of_rollout(verdict, metadata, now) if verdict.state in UNCONVERGED else now
             if (earlier := record.unconverged_since) is not None:
-                # Only a new generation or a condition's own time suggests that it converged in between.
-                carries_on = verdict.since is None and metadata.generation == record.generation
-                began = earlier if carries_on else max(earlier, began)
+                # It was unconverged before the relist too. Only a new generation, or a condition's own transition
+                # time, suggests that it converged while nobody was watching.
+                is_same_rollout = verdict.since is None and metadata.generation == record.generation
+                began = earlier if is_same_rollout else max(earlier, began)
 
         observed = verdict.observed_generation
         record.generation, record.observed_generation = metadata.generation, observed
         if metadata.deletion_timestamp is not None and record.deleted_at is None:
-            record.deleted_at = moment(metadata.deletion_timestamp, now) or now
-        self._standings.update(record, verdict, now, new=new, began=began)
+            record.deleted_at = parse_time(metadata.deletion_timestamp, now) or now
+        self._states.update(record, verdict, now, new=new, began=began)
 
         lagging_since = None
         if record.lag_counts and observed is not None and observed < metadata.generation:
             lagging_since = now if witnessed else start_times.start_of_lag(metadata, now)
         seen = ObjectVersion(record, now, witnessed, new, item, lagging_since)
-        for listener in self._audience.sighted:
-            listener(seen)
+        self._observers.sighted(seen)

@@ -1,28 +1,32 @@
-"""Connects one stream from the API server to the index."""
+"""Connects the API client to the index. There is one `Intake` for each list-and-watch loop."""
 
 from exporter.kube.model import Item, Resource
 from exporter.objects.index import Index
 
 
 class Intake:
-    """A `Sink`. A relist updates records in place, so memory does not double; the stream is blind meanwhile."""
+    """Feeds the lists, events and failures of one watch into the index. It implements `kube.model.Sink`.
+
+    A relist updates records in place, so that memory does not double. The stream counts as down until that is done.
+    """
 
     def __init__(self, index: Index, resource: Resource, namespace: str) -> None:
         self._index = index
         self._stream = index.open_stream(resource, namespace)
         self._events = self._stream.kind.events
-        self._listing = 0
+        # Each listed record is marked with this number. Those without it at the end of a list are gone.
+        self._list_number = 0
 
     def list_started(self) -> None:
-        self._listing += 1
+        self._list_number += 1
         self._index.listing.add(self._stream)
         self._index.set_live(self._stream, False)
 
     def listed(self, item: Item) -> None:
-        self._index.listed(self._stream, item).listing = self._listing
+        self._index.listed(self._stream, item).last_list = self._list_number
 
     def list_finished(self) -> None:
-        for record in [record for record in self._stream.records() if record.listing != self._listing]:
+        for record in [record for record in self._stream.records() if record.last_list != self._list_number]:
             self._index.forget(record)
         self._index.listing.discard(self._stream)
         self._stream.listed_at = self._index.clock()

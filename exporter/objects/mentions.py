@@ -1,4 +1,4 @@
-"""Which names a spec mentions, remembered as hashes."""
+"""Remembers the words of a spec as hashes, to tell later whether the spec names a given child."""
 
 import re
 import string
@@ -18,7 +18,7 @@ _FEW = 2048
 
 
 class _ManyMentions(bytes):
-    """An owner that names thousands of children would otherwise be read through once for each of them."""
+    """The hashes of a spec with thousands of words, searched by bisection: it may be asked about as many children."""
 
     @cached_property
     def _sorted(self) -> Sequence[int]:
@@ -32,6 +32,7 @@ class _ManyMentions(bytes):
 
 
 def mentions_in(texts: Iterable[str]) -> bytes:
+    """The hash of every word in the texts that could be an object's name, packed together."""
     words = " ".join(texts).encode().translate(_BLANK_THE_REST)
     hashes = {hash(piece.strip(_PUNCTUATION)) & _WORD for piece in words.replace(b":", b" ").split()}
     if _COLON in words:
@@ -43,5 +44,5 @@ def mentions_in(texts: Iterable[str]) -> bytes:
 
 
 def mention_of(name: str) -> bytes:
-    """What is `in` the result of `mentions_in` where the name is a whole token of one of the texts."""
+    """A name's hash. `mention_of(name) in mentions_in(texts)` holds if the name is a whole word of one of the texts."""
     return array("I", [hash(name.encode()) & _WORD]).tobytes()

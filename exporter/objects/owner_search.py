@@ -1,16 +1,16 @@
 """Finds the owner of a child that has no ownerReferences: the one custom resource that names it.
 
-An index from names to resources would cost more memory than the records. So this searches, within a budget, and only
-for objects that something like an operator wrote.
+An index from names to resources would cost more memory than the records. So this scans the custom resources, within a
+budget, and only for children whose field manager also operates some custom resource.
 """
 
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-from exporter.objects.managers import Roles, is_tool, sounds_like_operator
+from exporter.objects.managers import ManagerRoles, is_general_tool, sounds_like_operator
 from exporter.objects.mentions import mention_of
-from exporter.objects.ownership import Ownership
+from exporter.objects.ownership import OwnershipTracker
 from exporter.objects.records import LEASE, POD, Kind, Record
 
 RECORDS_SEARCHED_PER_SECOND = 1_000_000
@@ -20,16 +20,19 @@ _SECOND_LOOK_AFTER = 5.0
 
 
 class OwnerSearch:
-    def __init__(self, ownership: Ownership) -> None:
+    """Links a child without ownerReferences to the one custom resource whose spec names it, if there is just one."""
+
+    def __init__(self, ownership: OwnershipTracker) -> None:
         self._ownership = ownership
         # For each manager that could be an operator, how many objects of which custom kinds it has written to.
         self._kinds_of: defaultdict[str, Counter[Kind]] = defaultdict(Counter)
-        # A plain dict walks past every entry that was taken from its front.
+        # When each child is due for a second search. Unlike a plain dict, this stays fast when emptied from the front.
         self._waiting: OrderedDict[Record, float] = OrderedDict()
+        # How many more records may be scanned.
         self._budget = float(RECORDS_SEARCHED_PER_SECOND)
         self._refilled_at = 0.0
 
-    def roles_changed(self, record: Record, before: Roles, after: Roles) -> None:
+    def roles_changed(self, record: Record, before: ManagerRoles, after: ManagerRoles) -> None:
         if not record.kind.custom or before is after:
             return
         for manager in _possible_operators(after):
@@ -43,7 +46,7 @@ class OwnerSearch:
                 del self._kinds_of[manager]
 
     def look_now(self, child: Record, now: float) -> None:
-        """With the budget spent, the child keeps the owner that it has."""
+        """Searches for the child's owner. If the budget is spent, the child keeps the owner that it has."""
         authors = _operator_like_authors(child)
         if authors and self._budget > 0:
             self._ownership.assign(child, self._only_owner(child, authors), now)
@@ -54,12 +57,12 @@ class OwnerSearch:
 
     def forget(self, record: Record) -> None:
         self._waiting.pop(record, None)
-        self.roles_changed(record, record.roles, Roles())
+        self.roles_changed(record, record.roles, ManagerRoles())
 
     def tick(self, now: float, *, lists_running: bool) -> None:
         earned = (now - self._refilled_at) * RECORDS_SEARCHED_PER_SECOND
         self._budget, self._refilled_at = min(self._budget + earned, RECORDS_SEARCHED_PER_SECOND), now
-        # Half is kept back for changes as they happen.
+        # Half of the budget is kept for `look_now`.
         while self._waiting and not lists_running and self._budget > RECORDS_SEARCHED_PER_SECOND / 2:
             child, due = next(iter(self._waiting.items()))
             if due > now:
@@ -84,22 +87,25 @@ class OwnerSearch:
 def _operator_like_authors(child: Record) -> frozenset[str]:
     if child.has_owner_references or child.kind.key in (POD, LEASE):
         return frozenset()
-    return _possible_makers(child.roles)
+    return _possible_creators(child.roles)
 
 
 @lru_cache(maxsize=4096)
-def _possible_makers(roles: Roles) -> frozenset[str]:
-    return _without_tools(roles.authors or roles.everyone - roles.status_writers)
+def _possible_creators(roles: ManagerRoles) -> frozenset[str]:
+    return _without_tools(roles.spec_writers or roles.everyone - roles.status_writers)
 
 
 @lru_cache(maxsize=4096)
-def _possible_operators(roles: Roles) -> frozenset[str]:
-    """Whoever merely applied a resource also applied the things that it refers to, and is not their operator."""
-    managers = roles.status_writers | (roles.everyone - roles.authors) | roles.finalizers
+def _possible_operators(roles: ManagerRoles) -> frozenset[str]:
+    """The managers of a custom resource that could be its operator.
+
+    One that wrote only the spec is left out: it probably applied the things that the spec names too, as a user does.
+    """
+    managers = roles.status_writers | (roles.everyone - roles.spec_writers) | roles.finalizer_writers
     if not roles.status_writers:
-        managers |= set(filter(sounds_like_operator, roles.authors))
+        managers |= set(filter(sounds_like_operator, roles.spec_writers))
     return _without_tools(managers)
 
 
 def _without_tools(managers: Iterable[str]) -> frozenset[str]:
-    return frozenset(name for name in managers if not is_tool(name))
+    return frozenset(name for name in managers if not is_general_tool(name))

@@ -1,4 +1,4 @@
-"""Ties children to the custom resources that own them."""
+"""Links children to the custom resources that own them, in whichever order the two are listed."""
 
 import sys
 from collections import defaultdict
@@ -8,34 +8,37 @@ import msgspec
 from msgspec import Raw
 
 from exporter.kube.model import OwnerReference
-from exporter.objects.facts import ObserverDispatcher
+from exporter.objects.dispatch import ObserverDispatcher
 from exporter.objects.records import Kind, KindKey, OwnerLinks, Record
 from exporter.objects.state_tracker import StateTracker
 
 _decode_references = msgspec.json.Decoder(list[OwnerReference] | None).decode
 
 
-class Ownership:
+class OwnershipTracker:
+    """Keeps each record's `owner_links` in step with its ownerReferences, and with owners coming and going."""
+
     def __init__(
         self,
         kinds: Mapping[KindKey, Kind],
-        families: dict[int, OwnerLinks],
-        standings: StateTracker,
-        audience: ObserverDispatcher,
+        links_by_owner: dict[int, OwnerLinks],
+        states: StateTracker,
+        observers: ObserverDispatcher,
     ) -> None:
         self._kinds = kinds
-        self._families = families
-        self._standings = standings
-        self._audience = audience
-        # By the owner's kind.
+        self._links_by_owner = links_by_owner
+        self._states = states
+        self._observers = observers
+        # For each kind of owner, the kinds of the children that it has been seen with.
         self.child_kinds: defaultdict[KindKey, set[KindKey]] = defaultdict(set)
 
     def follow_references(self, child: Record, raw_references: Raw, now: float) -> None:
+        """Links a child to the custom resources in its ownerReferences, which come as undecoded JSON."""
         references = (_decode_references(raw_references) if raw_references else None) or []
         if not references and not child.has_owner_references:
             return
         child.has_owner_references = bool(references)
-        families = []
+        found = []
         for reference in sorted(references, key=lambda reference: not reference.controller):
             group = reference.api_version.rpartition("/")[0]
             # Every CRD's group has a dot.
@@ -44,52 +47,52 @@ class Ownership:
                 kind = self._kinds.get((group, reference.kind))
                 owner = kind.find(child.namespace, reference.name) if kind and kind.custom else None
                 uid = hash(reference.uid)
-                family = self._family(uid, owner if owner and owner.uid == uid else None)
-                if family.owner is None:
-                    family.absent_owner = (sys.intern(f"{reference.kind}.{group}"), reference.name)
-                families.append(family)
-        self._move(child, tuple(dict.fromkeys(families)), now)
+                links = self._links_of(uid, owner if owner and owner.uid == uid else None)
+                if links.owner is None:
+                    links.absent_owner = (sys.intern(f"{reference.kind}.{group}"), reference.name)
+                found.append(links)
+        self._relink(child, tuple(dict.fromkeys(found)), now)
 
     def assign(self, child: Record, owner: Record | None, now: float) -> None:
-        """For a child without ownerReferences."""
+        """Sets the owner of a child without ownerReferences, as `OwnerSearch` found it."""
         if owner is not None:
             self.child_kinds[owner.kind.key].add(child.kind.key)
-        self._move(child, (self._family(owner.uid, owner),) if owner else (), now)
+        self._relink(child, (self._links_of(owner.uid, owner),) if owner else (), now)
 
     def claim_children(self, owner: Record) -> bool:
-        """For an owner that came after its children. True if it has any."""
-        family = self._families.get(owner.uid)
-        if family is not None:
-            family.owner, family.absent_owner = owner, None
-        return family is not None
+        """Links a new record to the children that arrived before it. True if there are any."""
+        links = self._links_by_owner.get(owner.uid)
+        if links is not None:
+            links.owner, links.absent_owner = owner, None
+        return links is not None
 
     def release(self, record: Record, now: float) -> None:
-        self._move(record, (), now)
-        family = self._families.get(record.uid)
-        if family is not None and family.owner is record:
-            family.owner = None
+        """Unlinks a record that leaves the index from its owners and its children."""
+        self._relink(record, (), now)
+        links = self._links_by_owner.get(record.uid)
+        if links is not None and links.owner is record:
+            links.owner = None
 
-    def _family(self, uid: int, owner: Record | None) -> OwnerLinks:
-        family = self._families.get(uid)
-        if family is None:
-            family = self._families[uid] = OwnerLinks(uid, owner)
-        return family
+    def _links_of(self, uid: int, owner: Record | None) -> OwnerLinks:
+        links = self._links_by_owner.get(uid)
+        if links is None:
+            links = self._links_by_owner[uid] = OwnerLinks(uid, owner)
+        return links
 
-    def _move(self, child: Record, families: tuple[OwnerLinks, ...], now: float) -> None:
-        before, child.owner_links = child.owner_links, families
-        if before == families:
+    def _relink(self, child: Record, after: tuple[OwnerLinks, ...], now: float) -> None:
+        before, child.owner_links = child.owner_links, after
+        if before == after:
             return
-        kept = set(before).intersection(families)
-        for family in before:
-            if family not in kept:
-                family.size -= 1
-                self._standings.child_left(family, child, now)
-                if not family.size:
-                    del self._families[family.uid]
-        for family in families:
-            if family not in kept:
-                family.size += 1
-                self._standings.child_changed(family, child, now)
-                if family.owner is not None:
-                    for listener in self._audience.adopted:
-                        listener(family.owner)
+        kept = set(before).intersection(after)
+        for links in before:
+            if links not in kept:
+                links.child_count -= 1
+                self._states.child_left(links, child, now)
+                if not links.child_count:
+                    del self._links_by_owner[links.uid]
+        for links in after:
+            if links not in kept:
+                links.child_count += 1
+                self._states.child_changed(links, child, now)
+                if links.owner is not None:
+                    self._observers.adopted(links.owner)

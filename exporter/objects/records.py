@@ -9,12 +9,13 @@ from msgspec import Struct
 
 from exporter.kube.model import Resource
 from exporter.objects.fields import FieldTree
-from exporter.objects.managers import Roles
+from exporter.objects.managers import ManagerRoles
 from exporter.state.judge import Intent, KindJudge
 from exporter.state.verdict import State, Verdict
 
-UNJUDGED = Verdict(State.UNKNOWN, "NotJudged")
-# Nobody expects an operator to act on such an object, or on its children.
+# The verdict of built-in objects whose state no signal needs, such as Services.
+NOT_JUDGED = Verdict(State.UNKNOWN, "NotJudged")
+# The states in which nobody expects an operator to answer an object's edits, or to remake its children.
 AT_REST = frozenset({State.PAUSED, State.TERMINATING, State.FINISHED})
 
 # Group and kind.
@@ -27,15 +28,22 @@ SERVICE_ACCOUNT = ("", "ServiceAccount")
 
 
 class Kind:
+    """One watched kind of object, custom or built in, with its streams and through them its records."""
+
     def __init__(self, resource: Resource, judge: KindJudge) -> None:
         self.resource = resource
+        # True for a kind that comes from a CRD.
         self.custom = resource.custom
+        # As Kind.group.
         self.name = resource.name
+        # The group and the kind, which are also the values of the labels `KIND`.
         self.key = (resource.group, resource.kind)
         self.judge = judge
+        # Every field path that its objects have had.
         self.tree = FieldTree(resource.map_fields)
         # By namespace; "" is the whole cluster.
         self.streams: dict[str, Stream] = {}
+        # Watch events by type, and failed attempts to list or watch by reason.
         self.events: Counter[str] = Counter()
         self.errors: Counter[str] = Counter()
 
@@ -44,10 +52,12 @@ class Kind:
 
     @property
     def up(self) -> bool:
+        """Whether all of its streams are live. If not, the exporter is "blind" to the kind, at least in part."""
         return all(stream.live for stream in self.streams.values())
 
     @property
     def size(self) -> int:
+        """The number of its objects."""
         return sum(stream.size for stream in self.streams.values())
 
     @property
@@ -68,17 +78,19 @@ class Kind:
 
 
 class Stream:
-    """The objects that one watch covers, and whether they can be trusted to be current."""
+    """The records that one watch covers: those of a kind in the whole cluster, or in one namespace."""
 
     def __init__(self, kind: Kind, namespace: str) -> None:
         self.kind = kind
         self.namespace = namespace
+        # True while the watch is running. While it is not, the records may be out of date: report nothing from them.
         self.live = False
         self.last_contact: float | None = None
         self.listed_at = 0.0
         # Why the last attempt failed, until one succeeds.
         self.failure: str | None = None
         self.size = 0
+        # By namespace, then by name.
         self.namespaces: dict[str, dict[str, Record]] = {}
 
     def find(self, namespace: str, name: str) -> Record | None:
@@ -102,68 +114,85 @@ class Stream:
 
 
 class OwnerLinks(Struct, eq=False, gc=False):
-    """Ties children to an owner that may be listed before or after them, or not at all."""
+    """What the children of one owner share. They point here, since the owner may be listed after them, or never."""
 
+    # A hash of the owner's UID.
     uid: int
     owner: Record | None = None
-    # Its Kind.group and name, where a child names an owner that is not in the index.
+    # The owner's Kind.group and name, while it is not in the index.
     absent_owner: tuple[str, str] | None = None
-    size: int = 0
-    # The children whose own rollout is under way, a longest-waiting one first.
-    rolling: OrderedDict[Record, None] | None = None
+    child_count: int = 0
+    # The child workloads that have not finished rolling out. The first has been at it the longest.
+    rolling_children: OrderedDict[Record, None] | None = None
 
 
 class Record(Struct, eq=False, gc=False):
-    """One object. The collector never scans these, so the index must drop each one itself."""
+    """What is remembered of one object: names, times, hashes and its state, but none of its values.
+
+    Python's garbage collector never scans records, so whoever keeps one must drop it in `Observer.forgotten`.
+    """
 
     stream: Stream
     kind: Kind
+    # Empty for a cluster-scoped object.
     namespace: str
     name: str
+    # A hash of metadata.uid.
     uid: int
+    # This and the other times are epoch seconds.
     created_at: float
-    # The last write outside metadata and status, or the creation.
+    # The last write to its spec, or else its creation.
     edited_at: float
+    # Whether it was created with metadata.generateName.
     generated_name: bool
+    # Its deletionTimestamp.
     deleted_at: float | None = None
     generation: int = 0
     observed_generation: int | None = None
-    # Without a status subresource, a lagging generation means something only right after a spec edit.
+    # Whether an observedGeneration that is behind means an unanswered edit. On a kind without a status subresource,
+    # status writes raise the generation too, so there it does only right after a spec edit.
     lag_counts: bool = False
 
-    spec: bytes = b""
-    status: bytes = b""
-    metadata: bytes = b""
+    # See digest.py.
+    spec_digest: bytes = b""
+    status_digest: bytes = b""
+    metadata_digest: bytes = b""
+    # Hashes of the words in its spec, to tell whether it names a child: see mentions.py.
     mentions: bytes = b""
-    stamps: bytes = b""
-    roles: Roles = Roles()
+    # A fingerprint of its managedFields, to tell who made the next write: see managers.py.
+    manager_stamps: bytes = b""
+    roles: ManagerRoles = ManagerRoles()
 
+    # What its spec and metadata ask for, such as a pause. None if it could not be read.
     intent: Intent | None = None
-    own_verdict: Verdict = UNJUDGED
-    # With the children's rollouts taken into account.
-    verdict: Verdict = UNJUDGED
+    # Its state by its own status alone.
+    own_verdict: Verdict = NOT_JUDGED
+    # Its state once the rollouts of its child workloads are taken into account. Signals read this one.
+    verdict: Verdict = NOT_JUDGED
+    # Since when it has been progressing or failing. None while it is neither.
     unconverged_since: float | None = None
-    # Unlike the state `finished`, this outlasts the start of its deletion.
+    # Whether it is a run that has ended. Unlike the state `finished`, this stays true while it is being deleted.
     had_finished: bool = False
 
-    # The controller's first. A record without ownerReferences has at most the one that names it.
+    # One for each custom resource that owns it, the controlling owner first. Without ownerReferences, at most one.
     owner_links: tuple[OwnerLinks, ...] = ()
     has_owner_references: bool = False
     # The number of the last list that held it.
-    listing: int = 0
+    last_list: int = 0
 
     def __repr__(self) -> str:
         return f"{self.kind} {self.namespace}/{self.name}"
 
     @property
     def owners(self) -> list[Record]:
-        return [family.owner for family in self.owner_links if family.owner is not None]
+        """The custom resources in the index that own it."""
+        return [links.owner for links in self.owner_links if links.owner is not None]
 
     @property
     def subject(self) -> Record:
-        """The object under whose name this one's troubles are reported."""
+        """The object under whose name this one's troubles are reported: for a built-in child its owner, else itself."""
         if not self.kind.custom:
-            for family in self.owner_links:
-                if family.owner is not None:
-                    return family.owner
+            for links in self.owner_links:
+                if links.owner is not None:
+                    return links.owner
         return self

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from functools import lru_cache
 
-# Older than Kubernetes 1.0: a zero value or a schema default, not a moment.
+# Older than Kubernetes 1.0: a zero value or a schema default, not a real time.
 EARLIEST_PLAUSIBLE = datetime(2015, 1, 1, tzinfo=UTC).timestamp()
 
 # RFC 3339, and what Go's Time.String prints.
@@ -19,7 +19,7 @@ def could_be_time(value: object) -> bool:
     return _LOOSE_TIME.fullmatch(str(value)) is not None
 
 
-def moment(text: str | None, now: float) -> float | None:
+def parse_time(text: str | None, now: float) -> float | None:
     """Seconds since 1970, no later than now; None for what is absent, unreadable or absurdly early."""
     seconds = _parse(text) if text and len(text) < 64 else None
     return None if seconds is None else min(seconds, now)

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from exporter.kube.model import Item
 from exporter.objects.records import Record
-from exporter.objects.times import moment
+from exporter.objects.times import parse_time
 from exporter.operators.parts import PartReader
 from exporter.operators.pods import DEPLOYMENT_POD, HASH_LETTERS, PodTracker, workload_by_name
 from exporter.operators.workloads import DEPLOYMENT, WorkloadKey, WorkloadStore
@@ -89,11 +89,11 @@ class LeaseTracker:
         if record.namespace == _NODE_LEASE_NAMESPACE:
             return
         lease = self._leases.get(record) or self._leases.setdefault(record, Lease(record))
-        if lease.spec_digest == record.spec:
+        if lease.spec_digest == record.spec_digest:
             return
         spec = _SPEC.read(item.parts.get("spec"))
-        lease.spec_digest = record.spec
-        lease.renewed = moment(spec.renew_time or spec.acquire_time, now)
+        lease.spec_digest = record.spec_digest
+        lease.renewed = parse_time(spec.renew_time or spec.acquire_time, now)
         lease.duration = max(spec.lease_duration_seconds or 0, _DEFAULT_DURATION)
         holder = (spec.holder_identity or "")[:_LONGEST_HOLDER]
         lease.held = bool(holder)

@@ -96,14 +96,14 @@ class WorkloadStore:
             return
         key = _key_of(record)
         workload = self.by_key.get(key)
-        if workload is None or workload.spec_digest != record.spec:
+        if workload is None or workload.spec_digest != record.spec_digest:
             spec = _SPEC.read(item.parts.get("spec"))
             account = (record.namespace, sys.intern(spec.account_name))
             if workload is None or workload.account != account:
                 self.delete(record)
                 workload = Workload(key, record, account, item.metadata.creation_timestamp or "")
                 self._add(workload)
-            workload.spec_digest = record.spec
+            workload.spec_digest = record.spec_digest
             workload.desired_pods = 1 if spec.replicas is None else spec.replicas
         if key.kind == DAEMON_SET:
             workload.desired_pods = _DAEMON_SET_STATUS.read(item.parts.get("status")).desired_number_scheduled or 0

@@ -1,4 +1,4 @@
-"""The exporter's own watches. Blind is not healthy, so what it cannot see is a signal too."""
+"""The exporter's own health. A kind that it cannot watch, or a signal that fails, must not pass for a healthy one."""
 
 import platform
 from collections.abc import Iterator
@@ -44,10 +44,24 @@ LAST_LIST = Metric(
 SUSPECTS_DROPPED = Metric(
     "reconcile_exporter_suspects_dropped", "gauge", KIND, "Suspects that the caps kept out of this scrape."
 )
+SIGNAL_UP = Metric(
+    "reconcile_exporter_signal_up",
+    "gauge",
+    ("signal",),
+    "0 if the signal raised an exception in this scrape or in the last minute. The log says where.",
+)
+SIGNAL_ERRORS = Metric(
+    "reconcile_exporter_signal_errors_total",
+    "counter",
+    ("signal",),
+    "Exceptions that the signal raised while it handled events. Absent until there is one.",
+)
 BUILD_INFO = Metric("reconcile_exporter_build_info", "gauge", ("version", "python_version"), "Always 1.")
 
 
 class ExporterHealth(Signal):
+    """Exports the state of each watch and of each other signal. It is collected last, to report on the others."""
+
     metrics = (
         WATCH_UP,
         LAST_CONTACT,
@@ -56,11 +70,17 @@ class ExporterHealth(Signal):
         WATCHED_OBJECTS,
         LAST_LIST,
         SUSPECTS_DROPPED,
+        SIGNAL_UP,
+        SIGNAL_ERRORS,
         BUILD_INFO,
     )
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         yield BUILD_INFO.sample((__version__, platform.python_version()), 1)
+        for name, is_up in scrape.signals_up.items():
+            yield SIGNAL_UP.sample((name,), int(is_up))
+        for name, count in self.index.observer_errors.counts.items():
+            yield SIGNAL_ERRORS.sample((name,), count)
         for kind in self.index.kinds.values():
             yield from _watch_samples(kind)
             if scrape.dropped[kind] or (kind.custom and kind.size):
@@ -77,7 +97,7 @@ def _watch_samples(kind: Kind) -> Iterator[Sample]:
     if kind.events or kind.size:
         for event in ("added", "modified", "deleted"):
             yield WATCH_EVENTS.sample((kind.resource.group, kind.resource.plural, event), kind.events[event])
-    everywhere = kind.streams.get("")
-    if everywhere is not None and everywhere.live and everywhere.size:
-        yield WATCHED_OBJECTS.sample((*kind.key, kind.resource.plural), everywhere.size)
-        yield LAST_LIST.sample((kind.resource.group, kind.resource.plural), everywhere.listed_at)
+    cluster_wide = kind.streams.get("")
+    if cluster_wide is not None and cluster_wide.live and cluster_wide.size:
+        yield WATCHED_OBJECTS.sample((*kind.key, kind.resource.plural), cluster_wide.size)
+        yield LAST_LIST.sample((kind.resource.group, kind.resource.plural), cluster_wide.listed_at)

@@ -1,4 +1,4 @@
-"""Waste that is spread over many objects, none of which stands out."""
+"""A loop spread over a whole kind: many objects get writes with nothing new, but none often enough to stand out."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from exporter.objects.records import Kind, Record
 from exporter.signals.support.metrics import KIND, Metric, Sample
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
+from exporter.signals.support.timing import ONE_RECONCILE
 
 WASTED_WRITES = Metric(
     "reconcile_wasted_writes_total",
@@ -24,18 +25,19 @@ LOOPING_OBJECTS = Metric(
     "Custom resources, and children of them, whose wasted writes repeat within 45 seconds.",
 )
 
-# A resync once a minute is ordinary, and so are several writes in one reconcile.
+# An object is looping if its wasted writes come at most this far apart. A resync once a minute is ordinary.
 LONGEST_PERIOD = 45.0
-ONE_RECONCILE = 5.0
 
 
 class FleetLoops(Signal):
+    """Counts each kind's wasted writes, and the objects that get them again and again."""
+
     metrics = (WASTED_WRITES, LOOPING_OBJECTS)
 
     def __init__(self, index: Index, policy: Policy) -> None:
         super().__init__(index, policy)
         self._wasted: Counter[Kind] = Counter()
-        # Each pair is this period and the one before it.
+        # Both hold the current period of LONGEST_PERIOD seconds and the one before it, so that old entries go in bulk.
         self._last_waste: tuple[dict[Record, float], dict[Record, float]] = ({}, {})
         self._looping: tuple[defaultdict[Kind, set[Record]], ...] = (defaultdict(set), defaultdict(set))
         self._period_ends = 0.0
@@ -68,7 +70,7 @@ class FleetLoops(Signal):
         for kind, wasted in self._wasted.items():
             yield WASTED_WRITES.sample(kind.key, wasted)
             if kind.live_streams():
-                yield LOOPING_OBJECTS.sample(kind.key, max(len(period[kind]) for period in self._looping))
+                yield LOOPING_OBJECTS.sample(kind.key, max(len(period.get(kind, ())) for period in self._looping))
 
     def _is_silenced(self, write: Write, subject: Record) -> bool:
         target = write.record

@@ -34,32 +34,41 @@ HOT_FIELD = Metric(
     "The one field that best names a suspect's loop. Absent where the writes report the progress of a rollout.",
 )
 
-# A suspect was written this often in two windows running.
+# An object becomes a suspect when it gets BUSY_WRITES in each of two successive windows.
 WINDOW = 10.0
 BUSY_WRITES = 4
+# How long it stays a suspect after its last busy window.
 LINGER = 600.0
 FIELDS_SHOWN = 5
 MAX_FIELDS_PER_WRITE = 32
 MAX_FOLLOWED_PER_KIND = 1000
-# Series that swapped places at every scrape would be useless, so whatever is shown already counts for more.
+# Series that swapped places at every scrape would be useless, so whatever is exported already counts for more.
 _HEAD_START = 1.5
 _HOT_LOOP = Fault.HOT_LOOP
 _FIELD_OF = attrgetter("field")
 
+# The object written (the suspect or a child of it), the field, and the manager.
 _FieldWrite = tuple[Record, Field, str]
 
 
-class _Suspect:
+class _HotObject:
+    """The counts kept for one suspect: its writes, and the changes of its busiest fields."""
+
     __slots__ = ("busy_at", "exported", "heat", "hot_field", "only_content", "recent", "shown", "writes")
 
     def __init__(self, now: float) -> None:
+        # The end of its last busy window.
         self.busy_at = now
         self.writes = 0
+        # The fields that are exported, with their changes so far.
         self.shown: dict[_FieldWrite, int] = {}
+        # The one field by which an alert names the loop.
         self.hot_field: _FieldWrite | None = None
+        # Whether the caps had room for it in the last full window.
         self.exported = False
-        # Changes of its busiest field in the last full window.
+        # The changes of its busiest field in the last full window.
         self.heat = 0
+        # In the current window: the changes of every field, and whether each write changed real content.
         self.recent: Counter[_FieldWrite] = Counter()
         self.only_content = True
 
@@ -69,36 +78,41 @@ class _Suspect:
             self.shown[key] = self.shown.get(key, 0) + 1
 
     def close_window(self, *, progressing: bool) -> None:
+        """Chooses the fields to export. The hot field stays until another changes twice as often."""
         recent, self.recent = self.recent, Counter()
         self.heat = max(recent.values(), default=0)
         if recent[self.hot_field] * 2 < self.heat if self.hot_field else self.heat:
             rivals = [key for key, count in recent.items() if count * _HEAD_START >= self.heat]
-            self.hot_field = min(rivals, key=_most_telling)
+            self.hot_field = min(rivals, key=_preferred_name)
         ranked = sorted(
             {**self.shown, **recent},
             key=lambda key: (key != self.hot_field, -recent[key] * (_HEAD_START if key in self.shown else 1)),
         )
         self.shown = {key: self.shown.get(key, 0) for key in ranked[:FIELDS_SHOWN]}
+        # A rollout that reports each of its steps is busy, and no loop.
         if progressing and self.only_content:
             self.hot_field = None
         self.only_content = True
 
 
-def _most_telling(key: _FieldWrite) -> tuple[bool, str, str, str]:
-    """The same on every replica, so that they raise one alert."""
+def _preferred_name(key: _FieldWrite) -> tuple[bool, str, str, str]:
+    """Orders equally busy fields by name, so that every replica of the exporter picks the same and one alert fires."""
     target, field, manager = key
     return not field.is_transition_time, field.path, target.name, manager
 
 
 class HotObjects(Signal):
+    """Finds hot loops. It counts every object's writes in short windows, and only a busy object's field by field."""
+
     metrics = (OBJECT_WRITES, FIELD_CHANGES, HOT_FIELD)
 
     def __init__(self, index: Index, policy: Policy) -> None:
         super().__init__(index, policy)
         self._window_ends = 0.0
+        # Writes in the current window, and the objects that were busy in the one before.
         self._writes: dict[Record, int] = {}
         self._busy_before: set[Record] = set()
-        self._suspects: defaultdict[Kind, dict[Record, _Suspect]] = defaultdict(dict)
+        self._suspects: defaultdict[Kind, dict[Record, _HotObject]] = defaultdict(dict)
 
     def written(self, write: Write) -> None:
         target = write.record
@@ -107,7 +121,7 @@ class HotObjects(Signal):
         suspect = suspects.get(subject)
         if suspect is not None:
             suspect.writes += 1
-        # Most objects never become suspects, and for them one field is as good as all.
+        # Most objects never become suspects, and for them it is enough to know that one field counts.
         fields = self._fields_that_count(write, subject)
         if (first := next(fields, None)) is None:
             return
@@ -116,7 +130,7 @@ class HotObjects(Signal):
         if suspect is None:
             if writes < BUSY_WRITES or subject not in self._busy_before or len(suspects) >= MAX_FOLLOWED_PER_KIND:
                 return
-            suspect = suspects[subject] = _Suspect(write.at)
+            suspect = suspects[subject] = _HotObject(write.at)
             suspect.writes = 1
         if write.change is not Change.CONTENT:
             suspect.only_content = False
@@ -128,8 +142,10 @@ class HotObjects(Signal):
             return
         self._busy_before = {record for record, writes in self._writes.items() if writes >= BUSY_WRITES}
         self._writes, self._window_ends = {}, now + WINDOW
+        exported = set(self._hottest(Scrape(now, self.policy)))
         for suspects in self._suspects.values():
             for record, suspect in suspects.items():
+                suspect.exported = record in exported
                 suspect.close_window(progressing=_is_making_progress(record, now))
                 if record in self._busy_before:
                     suspect.busy_at = now
@@ -142,21 +158,8 @@ class HotObjects(Signal):
         self._suspects.pop(kind, None)
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
-        ranks = {
-            kind: {
-                record: -(suspect.heat + 1) * (_HEAD_START if suspect.exported else 1)
-                for record, suspect in suspects.items()
-                if record.stream.live
-            }
-            for kind, suspects in self._suspects.items()
-        }
-        chosen = scrape.worst(ranks)
-        for suspects in self._suspects.values():
-            for suspect in suspects.values():
-                suspect.exported = False
-        for record in chosen:
+        for record in self._hottest(scrape):
             suspect, labels = self._suspects[record.kind][record], object_labels(record)
-            suspect.exported = True
             yield OBJECT_WRITES.sample(labels, suspect.writes)
             # A child made again under its old name is another record with the same labels.
             changes: Counter[tuple[str, ...]] = Counter()
@@ -167,7 +170,19 @@ class HotObjects(Signal):
             if suspect.hot_field is not None:
                 yield HOT_FIELD.sample(labels + _field_labels(suspect.hot_field), 1)
 
+    def _hottest(self, scrape: Scrape) -> list[Record]:
+        ranks = {
+            kind: {
+                record: -(suspect.heat + 1) * (_HEAD_START if suspect.exported else 1)
+                for record, suspect in suspects.items()
+                if record.stream.live
+            }
+            for kind, suspects in self._suspects.items()
+        }
+        return scrape.worst(ranks)
+
     def _fields_that_count(self, write: Write, subject: Record) -> Iterator[Field]:
+        """The changed fields, less those that are silenced. A built-in object's status is not the operator's work."""
         target = write.record
         if not target.kind.custom and write.part is Part.STATUS:
             return
@@ -180,7 +195,7 @@ class HotObjects(Signal):
                 yield field
 
     @staticmethod
-    def _make_room(suspects: dict[Record, _Suspect], now: float) -> None:
+    def _make_room(suspects: dict[Record, _HotObject], now: float) -> None:
         """Drops those that have long been calm and, from a full table, the coolest, which may come back."""
         leaving = [record for record, suspect in suspects.items() if now - suspect.busy_at > LINGER]
         if not leaving and len(suspects) >= MAX_FOLLOWED_PER_KIND:
@@ -191,7 +206,7 @@ class HotObjects(Signal):
 
 
 def _is_making_progress(record: Record, now: float) -> bool:
-    """Not just passing through that state at each turn of a loop."""
+    """Whether it is in a real rollout or run, and not just passing through `progressing` at each turn of a loop."""
     if record.verdict.reason == reasons.RUNNING:
         return True
     return record.verdict.state is State.PROGRESSING and now - (record.unconverged_since or now) >= SUSPECT_AFTER

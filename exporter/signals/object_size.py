@@ -20,6 +20,8 @@ NEAR_LIMIT = 768 * 1024
 
 
 class ObjectSize(Signal):
+    """Exports the size of the largest custom resources, once they are past `NEAR_LIMIT` bytes."""
+
     metrics = (OBJECT_SIZE,)
 
     def __init__(self, index: Index, policy: Policy) -> None:

@@ -9,8 +9,7 @@ from exporter.objects.records import LEASE, POD, KindKey
 from exporter.operators.directory import OperatorDirectory
 from exporter.operators.leases import Lease, in_use
 from exporter.operators.pods import OperatorPods
-from exporter.signals.support.metrics import KIND, Labels, Metric, Sample, Vocabulary
-from exporter.signals.support.operators import OPERATOR
+from exporter.signals.support.metrics import KIND, OPERATOR, LabelLimiter, Labels, Metric, Sample
 from exporter.signals.support.policy import Policy
 from exporter.signals.support.signal import Scrape, Signal
 
@@ -71,8 +70,8 @@ class OperatorHealth(Signal):
         self._operator_pods_of = operators.pods.by_pod
         # Writes to each operator's Pods, by field manager.
         self._writes: defaultdict[OperatorPods, Counter[str]] = defaultdict(Counter)
-        self._managers: defaultdict[OperatorPods, Vocabulary] = defaultdict(
-            lambda: Vocabulary(MAX_MANAGERS_PER_OPERATOR)
+        self._managers: defaultdict[OperatorPods, LabelLimiter] = defaultdict(
+            lambda: LabelLimiter(MAX_MANAGERS_PER_OPERATOR)
         )
         # Until when each Lease that was recently exported keeps its count of leader changes.
         self._keep_count_until: dict[Lease, float] = {}

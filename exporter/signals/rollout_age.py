@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from exporter.objects.facts import Observer
+from exporter.objects.facts import ObjectVersion, Observer
 from exporter.objects.index import Index
 from exporter.objects.records import Kind, Record, Stream
-from exporter.signals.support.metrics import KIND, OBJECT, Metric, Sample, Vocabulary, object_labels
+from exporter.signals.support.metrics import KIND, OBJECT, LabelLimiter, Metric, Sample, object_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.record_times import RecordTimes
 from exporter.signals.support.signal import Scrape, Signal
@@ -39,6 +39,8 @@ MAX_REASONS_PER_KIND = 64
 
 
 class RolloutAge(Signal):
+    """Counts custom resources by state, and exports how long the slowest have been unconverged or terminating."""
+
     metrics = (OBJECTS, ROLLOUT_AGE, OBJECT_ROLLOUT_AGE, OBJECT_TERMINATING, OBJECT_STATE)
 
     def __init__(self, index: Index, policy: Policy) -> None:
@@ -46,10 +48,15 @@ class RolloutAge(Signal):
         self._states: defaultdict[Stream, Counter[State]] = defaultdict(Counter)
         self._unconverged = RecordTimes()
         self._terminating = RecordTimes()
-        self._reasons: defaultdict[Kind, Vocabulary] = defaultdict(lambda: Vocabulary(MAX_REASONS_PER_KIND))
+        self._reasons: defaultdict[Kind, LabelLimiter] = defaultdict(lambda: LabelLimiter(MAX_REASONS_PER_KIND))
 
     def helpers(self) -> Sequence[Observer]:
         return self._unconverged, self._terminating
+
+    def sighted(self, seen: ObjectVersion) -> None:
+        # The reason can change while the state stays, which `judged` does not hear of.
+        if seen.record.unconverged_since is not None and seen.record.kind.custom:
+            self._reasons[seen.record.kind].admit(seen.record.verdict.reason)
 
     def judged(self, record: Record, before: State | None) -> None:
         if not record.kind.custom:
@@ -59,8 +66,8 @@ class RolloutAge(Signal):
         if before is not None:
             states[before] -= 1
         deleted_at = record.deleted_at if state is State.TERMINATING else None
-        self._note(self._unconverged, Fault.ROLLOUT, record, record.unconverged_since)
-        self._note(self._terminating, Fault.TERMINATING, record, deleted_at)
+        self._set_or_clear(self._unconverged, Fault.ROLLOUT, record, record.unconverged_since)
+        self._set_or_clear(self._terminating, Fault.TERMINATING, record, deleted_at)
 
     def forgotten(self, record: Record) -> None:
         if record.kind.custom:
@@ -77,7 +84,7 @@ class RolloutAge(Signal):
         unconverged = {kind: self._unconverged.current(kind) for kind in kinds}
         terminating = {kind: self._terminating.current(kind) for kind in kinds}
         for kind in kinds:
-            yield from self._census(kind)
+            yield from self._counts_by_state(kind)
             yield ROLLOUT_AGE.sample(kind.key, scrape.longest(unconverged[kind].values()))
         for metric, suspects in (
             (OBJECT_ROLLOUT_AGE, scrape.oldest(Fault.ROLLOUT, unconverged)),
@@ -85,17 +92,18 @@ class RolloutAge(Signal):
         ):
             for record, age in suspects:
                 labels = object_labels(record)
-                reason = self._reasons[record.kind].admit(record.verdict.reason)
+                reason = self._reasons[record.kind].label_for(record.verdict.reason)
                 yield metric.sample(labels, age)
                 yield OBJECT_STATE.sample((*labels, record.verdict.state.value, reason), 1)
 
-    def _note(self, ledger: RecordTimes, fault: Fault, record: Record, since: float | None) -> None:
+    def _set_or_clear(self, times: RecordTimes, fault: Fault, record: Record, since: float | None) -> None:
         if since is None:
-            ledger.pop(record)
+            times.pop(record)
         elif not self.policy.silences(fault, record):
-            ledger.put(record, since)
+            times.put(record, since)
+            self._reasons[record.kind].admit(record.verdict.reason)
 
-    def _census(self, kind: Kind) -> Iterator[Sample]:
-        counts = [self._states[stream] for stream in kind.live_streams()]
+    def _counts_by_state(self, kind: Kind) -> Iterator[Sample]:
+        counts = [self._states[stream] for stream in kind.live_streams() if stream in self._states]
         for state in State:
             yield OBJECTS.sample((*kind.key, state.value), sum(count[state] for count in counts))

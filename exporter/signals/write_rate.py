@@ -7,7 +7,7 @@ from exporter.objects.digest import Change
 from exporter.objects.facts import Part, Write
 from exporter.objects.index import Index
 from exporter.objects.records import Kind
-from exporter.signals.support.metrics import KIND, Metric, Sample, Vocabulary
+from exporter.signals.support.metrics import KIND, LabelLimiter, Metric, Sample
 from exporter.signals.support.policy import Policy
 from exporter.signals.support.signal import Scrape, Signal
 
@@ -22,12 +22,14 @@ MAX_MANAGERS_PER_KIND = 32
 
 
 class WriteRate(Signal):
+    """Counts the writes to each custom kind, by manager, by part and by what sort of thing they changed."""
+
     metrics = (WRITES,)
 
     def __init__(self, index: Index, policy: Policy) -> None:
         super().__init__(index, policy)
         self._writes: defaultdict[Kind, Counter[tuple[str, Part, Change]]] = defaultdict(Counter)
-        self._managers: defaultdict[Kind, Vocabulary] = defaultdict(lambda: Vocabulary(MAX_MANAGERS_PER_KIND))
+        self._managers: defaultdict[Kind, LabelLimiter] = defaultdict(lambda: LabelLimiter(MAX_MANAGERS_PER_KIND))
 
     def written(self, write: Write) -> None:
         kind = write.record.kind

@@ -1,1 +1,1 @@
-"""The HTTP routes."""
+"""Everything that is served over HTTP: the scrape, the page, and the audit receiver."""

@@ -34,7 +34,10 @@ Step = TypeVar("Step")
 
 
 class AuditReceiver:
-    """Reads its files at once, so that a bad one stops the exporter before it starts."""
+    """The HTTP endpoint of the API server's audit webhook. It checks the token, and hands the events to the feed.
+
+    It reads its files at once, so that a bad one stops the exporter before it starts.
+    """
 
     def __init__(self, address: Address, token_file: str, tls_files: tuple[str, str] | None) -> None:
         self._address = address
@@ -77,7 +80,7 @@ class AuditReceiver:
             async with self._bodies:
                 body = await _read(request)
                 async with self._decoding:
-                    await _take_in(_inflated(body, request.headers.get(hdrs.CONTENT_ENCODING, "identity")), feed)
+                    await _feed_events(_inflated(body, request.headers.get(hdrs.CONTENT_ENCODING, "identity")), feed)
         except OversizedBatch as error:
             return BatchResult.TOO_LARGE, web.Response(status=413, text=str(error))
         except TruncatedBatch as error:
@@ -124,14 +127,14 @@ def _inflated(body: bytes, encoding: str) -> bytes:
     return body
 
 
-async def _take_in(body: bytes, feed: AuditFeed) -> None:
-    events = [event async for event in _in_turns(split(body)) if event is not None]
-    results = {feed.take(event) async for event in _in_turns(events)}
+async def _feed_events(body: bytes, feed: AuditFeed) -> None:
+    events = [event async for event in _yielding_to_loop(split(body)) if event is not None]
+    results = {feed.take(event) async for event in _yielding_to_loop(events)}
     if results == {EventResult.UNREADABLE}:
         raise TruncatedBatch("no audit event in it: each needs auditID, stage and verb at its top level")
 
 
-async def _in_turns(steps: Iterable[Step]) -> AsyncIterator[Step]:
+async def _yielding_to_loop(steps: Iterable[Step]) -> AsyncIterator[Step]:
     """Lets the watches run in between."""
     for number, step in enumerate(steps):
         if number % _STEPS_A_TURN == 0:

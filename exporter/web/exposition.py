@@ -11,43 +11,49 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
 from exporter.signals.support.metrics import Distribution, Labels, Metric, Sample
-
-# Prometheus looks back no further for the sample that a rate starts from.
-_STALE_AFTER = 300.0
+from exporter.web.scrapers import Scraper, ScraperHistory
 
 _spell_number: Callable[[object], str] = floatToGoString
 
 
 class SignalCollector(Collector):
-    """A counter that is new since the last scrape reads 0 once, or `rate()` would miss its first increase."""
+    """Gives each scraper the signals' samples, with a 0 for every counter that is new since its own last scrape.
 
-    def __init__(self, read: Callable[[], Sequence[Sample]], clock: Callable[[], float]) -> None:
-        self._read = read
+    A counter first appears with its first event. Without that 0, `rate()` would miss the first increase.
+    """
+
+    def __init__(self, collect: Callable[[], Sequence[Sample]], clock: Callable[[], float]) -> None:
+        self._collect = collect
         self._clock = clock
-        self._last_scrape: float | None = None
-        self._known: dict[Metric, set[Labels]] = {}
+        self._scrapes = 0
+        self._scrapers = ScraperHistory()
+        # For each counter's series, the number of the first scrape that had it.
+        self._first_scrapes: dict[Metric, dict[Labels, int]] = {}
 
     def collect(self) -> Iterator[MetricFamily]:
-        for metric, samples in self.take().items():
+        for metric, samples in self.samples_for(Scraper()).items():
             yield _family(metric, samples)
 
-    def take(self) -> Mapping[Metric, Sequence[Sample]]:
-        now = self._clock()
-        is_followed = self._last_scrape is not None and now - self._last_scrape < _STALE_AFTER
+    def samples_for(self, scraper: Scraper) -> Mapping[Metric, Sequence[Sample]]:
+        number = self._scrapes = self._scrapes + 1
+        previous = self._scrapers.note(scraper, number, self._clock())
         by_metric: defaultdict[Metric, list[Sample]] = defaultdict(list)
-        for sample in self._read():
+        for sample in self._collect():
             by_metric[sample.metric].append(sample)
-        known, self._known, self._last_scrape = self._known, {}, now
+        earlier, self._first_scrapes = self._first_scrapes, {}
         for metric, samples in by_metric.items():
             if metric.type != "gauge" and metric.starts_at_zero:
-                self._known[metric] = {sample.labels for sample in samples}
-                if is_followed:
-                    before = known.get(metric, ())
-                    samples[:] = [sample if sample.labels in before else _zeroed(sample) for sample in samples]
+                known = earlier.get(metric, {})
+                first = self._first_scrapes[metric] = {each.labels: known.get(each.labels, number) for each in samples}
+                # To a scraper with no recent scrape everything is new, and zeros would fake a burst.
+                if previous is not None:
+                    samples[:] = [each if first[each.labels] <= previous else _zeroed(each) for each in samples]
         return by_metric
 
 
 class Registry(CollectorRegistry):
+    """The signals' metrics and the process's own, with a faster way to write them out as text."""
+
     def __init__(self, signals: SignalCollector) -> None:
         super().__init__()
         self.register(signals)
@@ -56,11 +62,11 @@ class Registry(CollectorRegistry):
         # For each series of the last scrape, its line up to the value.
         self._spellings: dict[Metric, dict[Labels, str]] = {}
 
-    def render(self) -> bytes:
-        """What `generate_latest` gives. Most of its time goes into labels, so it is asked to spell only new series."""
+    def render(self, scraper: Scraper) -> bytes:
+        """The text that `generate_latest` would give. That is slow on labels, so it is asked only about new series."""
         before, self._spellings = self._spellings, {}
         lines = []
-        for metric, samples in self._signals.take().items():
+        for metric, samples in self._signals.samples_for(scraper).items():
             if metric.type == "histogram":
                 lines += _lines(metric, samples)
                 continue
@@ -77,6 +83,8 @@ class Registry(CollectorRegistry):
 
 
 class _OneFamily(Collector):
+    """A collector of one ready-made metric family, since `generate_latest` takes only collectors."""
+
     def __init__(self, family: MetricFamily) -> None:
         self._family = family
 
@@ -84,8 +92,8 @@ class _OneFamily(Collector):
         yield self._family
 
 
-def build_registry(read: Callable[[], Sequence[Sample]], clock: Callable[[], float]) -> Registry:
-    return Registry(SignalCollector(read, clock))
+def build_registry(collect: Callable[[], Sequence[Sample]], clock: Callable[[], float]) -> Registry:
+    return Registry(SignalCollector(collect, clock))
 
 
 def _lines(metric: Metric, samples: Sequence[Sample]) -> list[str]:

@@ -21,6 +21,7 @@ _META = Html('<meta charset="utf-8"><meta name="viewport" content="width=device-
 
 _ROWS_UNFOLDED = 40
 _NAMES_UNFOLDED = 12
+_STANDING_TONES = {Standing.FAULT: "bad", Standing.PENDING: "warn"}
 _STATE_TONES = {"failing": "bad", "progressing": "warn", "terminating": "warn", "converged": "good"}
 # A title that starts with a space heads a column of numbers.
 _SUSPECT_COLUMNS = ("Standing", "Alert and runbook", "Operator", "Object", " Figure")
@@ -34,7 +35,8 @@ def render(overview: Overview, *, ready: bool, grant_command: str) -> str:
     # Relative links also work behind a proxy that adds a prefix.
     links = tag("nav", (tag("a", f"/{route}", href=route) for route in ("metrics", "healthz", "readyz")))
     header = tag("header", tag("span", tag("b", "reconcile-exporter "), tag("span.muted", __version__)), links)
-    tone = "bad" if overview.faults or (ready and overview.saw_nothing) else "warn" if overview.blind else "good"
+    is_partial = overview.blind or overview.failed_signals
+    tone = "bad" if overview.faults or (ready and overview.saw_nothing) else "warn" if is_partial else "good"
     verdict = tag(f"div.verdict.{tone}", tag("h1", headline), tag("p", wording.coverage(overview)))
     sections = (
         _suspects(overview),
@@ -43,9 +45,7 @@ def render(overview: Overview, *, ready: bool, grant_command: str) -> str:
         _kinds(overview.kinds),
     )
     read_at = datetime.fromtimestamp(overview.read_at, UTC)
-    footer = tag(
-        "footer", f"Read at {read_at:%Y-%m-%d %H:%M:%S} UTC, and judged by the default thresholds. ", wording.NO_FOR
-    )
+    footer = tag("footer", f"Read at {read_at:%Y-%m-%d %H:%M:%S} UTC. ", wording.ABOUT_WAITS)
     return "<!doctype html>" + tag("html", head, tag("body", header, tag("main", verdict, sections), footer), lang="en")
 
 
@@ -53,11 +53,12 @@ def _suspects(overview: Overview) -> Html:
     rows = [_suspect_cells(suspect) for suspect in overview.suspects]
     listing = _table(_SUSPECT_COLUMNS, rows) if rows else _note("None among the kinds that can be seen.")
     dropped = tag("p.muted", wording.dropped(overview)) if overview.suspects_dropped else None
-    return tag("section", tag("h2", "Suspects"), listing, dropped, id="suspects")
+    failed = _note(wording.failed_signals(overview)) if overview.failed_signals else None
+    return tag("section", tag("h2", "Suspects"), failed, listing, dropped, id="suspects")
 
 
 def _suspect_cells(suspect: Suspect) -> Sequence[Content]:
-    pill = _pill("bad" if suspect.standing is Standing.FAULT else "plain", suspect.standing.value)
+    pill = _pill(_STANDING_TONES.get(suspect.standing, "plain"), suspect.standing.value)
     before, field, after = suspect.detail.rpartition(suspect.labels.get("field") or suspect.detail)
     detail = (_name(before), tag("code", _name(field)), _name(after)) if "field" in suspect.labels else _name(field)
     return (

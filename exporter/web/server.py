@@ -1,14 +1,15 @@
-"""The routes."""
+"""The routes of the main address: /metrics, the page, the runbooks and the two probes."""
 
 from collections.abc import Callable
 from importlib.resources import files
 
-from aiohttp import web
+from aiohttp import hdrs, web
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 
 from exporter.findings.model import Overview
 from exporter.web import page
 from exporter.web.exposition import Registry
+from exporter.web.scrapers import Scraper
 
 # In the repository, a link to alerts/runbooks.
 _RUNBOOKS = files(__package__) / "runbooks"
@@ -23,9 +24,10 @@ _FOR_BROWSERS = {
 def build_app(
     registry: Registry, is_ready: Callable[[], bool], overview: Callable[[], Overview], grant_command: str
 ) -> web.Application:
-    async def metrics(_: web.Request) -> web.Response:
+    async def metrics(request: web.Request) -> web.Response:
         # On the event loop, so that a scrape never sees an event half taken in.
-        response = web.Response(body=registry.render(), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
+        scraper = Scraper(request.remote, request.headers.get(hdrs.USER_AGENT), request.transport)
+        response = web.Response(body=registry.render(scraper), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
         response.enable_compression()
         return response
 

@@ -9,8 +9,6 @@ from aiohttp.test_utils import make_mocked_request
 
 from exporter.assembly import Assembly
 from exporter.config import Config
-from exporter.config.thresholds import Thresholds
-from exporter.findings.evaluator import FindingEvaluator
 from exporter.kube.events import EventReader, decode_item
 from exporter.kube.model import Resource
 from exporter.objects.intake import Intake
@@ -31,8 +29,7 @@ class Rig:
     def __init__(self, config=None):
         self.now = START
         self.assembly = Assembly(config or Config(), Judge(load_profiles(())), lambda: self.now)
-        overseer = FindingEvaluator(self.assembly.read, self.assembly.index, Thresholds())
-        app = build_app(build_registry(overseer.read, lambda: self.now), lambda: True, overseer.overview, "")
+        app = build_app(build_registry(self.assembly.collect, lambda: self.now), lambda: True, None, "")
         self._request = make_mocked_request("GET", "/metrics", app=app)
         self._route = asyncio.run(app.router.resolve(self._request))
         self._intakes = {}

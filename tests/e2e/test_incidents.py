@@ -19,3 +19,7 @@ def test_the_row_fires_what_it_should_and_nothing_else(name, verdicts):
 
 def test_nothing_fires_that_belongs_to_no_row(verdicts):
     assert verdicts[NO_ROW].problems == []
+
+
+def test_the_pages_show_as_faults_just_what_fired(verdicts):
+    assert verdicts[NO_ROW].disagreements == []

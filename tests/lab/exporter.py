@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import urllib3
@@ -19,6 +20,9 @@ class Scrape:
     def __init__(self, text):
         self.text = text
         self.samples = [sample for family in text_string_to_metric_families(text) for sample in family.samples]
+        series = Counter((sample.name, *sorted(sample.labels.items())) for sample in self.samples)
+        if twice := [key for key, count in series.items() if count > 1]:
+            raise LabError(f"the scrape holds a series twice: {twice[0]}")
 
     def series(self, name, /, **labels):
         """The matching samples; each has `.labels` and `.value`."""

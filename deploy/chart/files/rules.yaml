@@ -95,434 +95,21 @@ groups:
           rate(reconcile_passes_total[@{request_window:t}]) * ignoring (operator_namespace, operator) group_right () reconcile_operator_info
         )
       )
-  - alert: OperatorDown
-    expr: |-
-      group by (namespace, cluster, operator_namespace, operator) (
-        ALERTS{alertname="OperatorDown", alertstate="firing"}
-        and on (cluster, operator_namespace, operator) (
-          min_over_time(reconcile_operator_pods{ready="true"}[@{operator_down_hold:t}]) == 0
-        )
-        or on (cluster, operator_namespace, operator) (
-          label_replace(
-            reconcile_operator_pods{ready="true"} == 0
-            unless on (cluster, operator_namespace, operator) (
-              reconcile_operator_desired_pods == 0
-              unless on (cluster, operator_namespace, operator) (
-                reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
-              )
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{operator_down_for:t}'
-    labels:
-      severity: critical
-    annotations:
-      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
-        pod for @{operator_down_for:t}.
-      description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.
-      runbook_url: '@{runbook_base}/OperatorDown.md'
-  - alert: OperatorRestarting
-    expr: |-
-      group by (namespace, cluster, operator_namespace, operator) (
-        ALERTS{alertname="OperatorRestarting", alertstate="firing"}
-        and on (cluster, operator_namespace, operator) (
-          increase(reconcile_operator_restarts_total[@{restart_window:t}]) > 0
-        )
-        or on (cluster, operator_namespace, operator) (
-          label_replace(
-            sum without (reason) (
-              changes(reconcile_operator_restarts_total{reason="unknown"}[@{restart_window:t}])
-              or increase(reconcile_operator_restarts_total[@{restart_window:t}])
-            ) >= @{restarts},
-            "namespace", "$1", "operator_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{confirm_for:t}'
-    labels:
-      severity: warning
-    annotations:
-      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps restarting.
-      description: Its containers restarted @{restarts} times or more in @{restart_window:t}. reconcile_operator_restarts_total
-        has the reason.
-      runbook_url: '@{runbook_base}/OperatorRestarting.md'
-  - alert: OperatorLeaderLost
-    expr: |-
-      group by (namespace, cluster, operator_namespace, operator, lease) (
-        ALERTS{alertname="OperatorLeaderLost", alertstate="firing"}
-        and on (cluster, operator_namespace, operator, lease) (
-          time() - max_over_time(reconcile_operator_lease_renewed_timestamp_seconds[@{bridge:t}]) > @{lease_stale_after}
-          unless on (cluster, operator_namespace, operator, lease) time() - reconcile_operator_lease_renewed_timestamp_seconds < @{lease_stale_after}
-        )
-        or on (cluster, operator_namespace, operator, lease) (
-          label_replace(
-            time() - reconcile_operator_lease_renewed_timestamp_seconds > @{lease_stale_after}
-            and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0,
-            "namespace", "$1", "operator_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{confirm_for:t}'
-    labels:
-      severity: warning
-    annotations:
-      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has ready pods and
-        no leader.
-      description: Its Lease {{ $labels.lease }} has not been renewed for over @{lease_stale_after:t}, and nobody has taken
-        it over.
-      runbook_url: '@{runbook_base}/OperatorLeaderLost.md'
-  - alert: OperatorRequestsFailing
-    expr: |-
-      group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code) (
-        ALERTS{alertname="OperatorRequestsFailing", form="audit", alertstate="firing"}
-        and on (cluster, operator_namespace, operator, verb, group, resource, code) (
-          rate(reconcile_api_requests_total[@{request_window:t}]) > @{refusal_rate} / 4
-        )
-        or on (cluster, operator_namespace, operator, verb, group, resource, code) (
-          label_replace(
-            rate(reconcile_api_requests_total{code=~"400|401|403|422", operator!=""}[@{request_window:t}]) > @{refusal_rate},
-            "namespace", "$1", "operator_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{request_for:t}'
-    labels:
-      severity: warning
-      form: audit
-    annotations:
-      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
-        $labels.code }} for {{ $labels.verb }} on {{ $labels.resource }}{{ with $labels.group }}.{{ . }}{{ end }}.
-      description: The API server refuses the request, and the operator retries it without end.
-      runbook_url: '@{runbook_base}/OperatorRequestsFailing.md'
-  - alert: OperatorRequestsFailing
-    expr: |-
-      group by (namespace, cluster, operator_namespace, operator, code) (
-        ALERTS{alertname="OperatorRequestsFailing", form="client", alertstate="firing"}
-        and on (cluster, operator_namespace, operator, code) (
-          operator:rest_client_denials:rate > @{refusal_rate} / 4
-        )
-        or on (cluster, operator_namespace, operator, code) (
-          label_replace(
-            operator:rest_client_denials:rate > @{refusal_rate}
-            unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"},
-            "namespace", "$1", "operator_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{request_for:t}'
-    labels:
-      severity: warning
-      form: client
-    annotations:
-      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
-        $labels.code }} from the API server.
-      description: By its own metrics. Its log, or the audit log, says for which resource.
-      runbook_url: '@{runbook_base}/OperatorRequestsFailing.md'
-  - alert: OperatorNoopWrites
-    expr: |-
-      group by (namespace, cluster, operator_namespace, operator, group, kind) (
-        ALERTS{alertname="OperatorNoopWrites", form="audit", alertstate="firing"}
-        and on (cluster, operator_namespace, operator, group, kind) (
-          max_over_time(reconcile_noop_loop_writes_per_second[@{bridge:t}]) > @{noop_rate} / 4
-        )
-        or on (cluster, operator_namespace, operator, group, kind) (
-          label_replace(
-            reconcile_noop_loop_writes_per_second > @{noop_rate},
-            "namespace", "$1", "operator_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{request_for:t}'
-    labels:
-      severity: warning
-      form: audit
-    annotations:
-      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps sending writes
-        to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that change nothing.
-      description: A mutating webhook may be turning them back, or it sends them blindly. reconcile_object_noop_writes_per_second
-        names the objects.
-      runbook_url: '@{runbook_base}/OperatorNoopWrites.md'
-  - alert: OperatorNoopWrites
-    expr: |-
-      group by (namespace, cluster, group, kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorNoopWrites", form="apiserver", alertstate="firing"}
-        and on (cluster, group, kind) (
-          kind:reconcile_noop_writes:rate > @{noop_rate} / 4
-          or last_over_time(kind:reconcile_noop_writes:rate[@{bridge:t}] offset @{request_window:t})
-          unless kind:reconcile_noop_writes:rate
-        )
-        or on (cluster, group, kind) (
-          label_replace(
-            (
-              kind:reconcile_noop_writes:rate > @{noop_rate}
-              and kind:reconcile_noop_writes:share > @{noop_share}
-              and kind:reconcile_noop_writes:rate_per_object > @{noop_rate_per_object}
-              unless on (cluster, group, kind) ALERTS{alertname="OperatorNoopWrites", form="audit"}
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind) (
-              kind:reconcile_noop_writes:rate > @{noop_rate}
-              and kind:reconcile_noop_writes:share > @{noop_share}
-              and kind:reconcile_noop_writes:rate_per_object > @{noop_rate_per_object}
-              unless on (cluster, group, kind) ALERTS{alertname="OperatorNoopWrites", form="audit"}
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{request_for:t}'
-    labels:
-      severity: warning
-      form: apiserver
-    annotations:
-      summary: 'Most writes to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} change nothing.{{ if $labels.operator
-        }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      description: The API server accepts many more updates than any watch sees. A mutating webhook may be turning them back,
-        or an operator sends them blindly. Only the audit log can tell who.
-      runbook_url: '@{runbook_base}/OperatorNoopWrites.md'
-  - alert: OperatorUnresponsive
-    expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
-        ALERTS{alertname="OperatorUnresponsive", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, evidence) (
-          last_over_time(reconcile_object_pending_seconds[@{bridge:t}])
-        )
-        or on (cluster, group, kind, object_namespace, object_name, evidence) (
-          label_replace(
-            label_replace(
-              (
-                reconcile_object_pending_seconds > @{unresponsive_after}
-                unless ignoring (evidence) reconcile_object_progress_age_seconds < @{unresponsive_after}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, evidence) (
-                reconcile_object_pending_seconds > @{unresponsive_after}
-                unless ignoring (evidence) reconcile_object_progress_age_seconds < @{unresponsive_after}
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{confirm_for:t}'
-    labels:
-      severity: critical
-    annotations:
-      summary: 'A change to {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
-        }} has gone unanswered for over @{unresponsive_after:t}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
-        }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      description: 'The operator has not reacted to a creation or a spec edit (evidence: {{ $labels.evidence }}). Its watch
-        may be dead, or it may be stuck on an error, even if its pod is Ready.'
-      runbook_url: '@{runbook_base}/OperatorUnresponsive.md'
-  - alert: OperatorRolloutStuck
-    expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-        ALERTS{alertname="OperatorRolloutStuck", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name) (
-          last_over_time(reconcile_object_rollout_age_seconds[@{bridge:t}])
-        )
-        or on (cluster, group, kind, object_namespace, object_name) (
-          label_replace(
-            label_replace(
-              (
-                reconcile_object_rollout_age_seconds > @{rollout_after}
-                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name) (
-                reconcile_object_rollout_age_seconds > @{rollout_after}
-                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{confirm_for:t}'
-    labels:
-      severity: warning
-    annotations:
-      summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has not converged
-        for over @{rollout_after:t}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end
-        }}{{ $labels.operator }}.{{ end }}'
-      description: It has been progressing or failing all that time. reconcile_object_state_info names the condition or rule
-        that says so.
-      runbook_url: '@{runbook_base}/OperatorRolloutStuck.md'
-  - alert: OperatorFinalizerStuck
-    expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-        ALERTS{alertname="OperatorFinalizerStuck", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name) (
-          last_over_time(reconcile_object_terminating_seconds[@{bridge:t}])
-        )
-        or on (cluster, group, kind, object_namespace, object_name) (
-          label_replace(
-            label_replace(
-              (
-                reconcile_object_terminating_seconds > @{finalizer_after}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name) (
-                reconcile_object_terminating_seconds > @{finalizer_after}
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{confirm_for:t}'
-    labels:
-      severity: warning
-    annotations:
-      summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has been
-        terminating for over @{finalizer_after:t}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
-        . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      description: A finalizer holds back its deletion, and that of its namespace.
-      runbook_url: '@{runbook_base}/OperatorFinalizerStuck.md'
-  - alert: OperatorFieldFight
-    expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
-        ALERTS{alertname="OperatorFieldFight", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-          max_over_time(reconcile_fight_recent_reverts[@{fight_hold:t}]) >= @{fight_reverts}
-        )
-        or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-          label_replace(
-            label_replace(
-              (
-                reconcile_fight_recent_reverts >= @{fight_reverts}
-                unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
-                  reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  and on (cluster, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                )
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-                reconcile_fight_recent_reverts >= @{fight_reverts}
-                unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
-                  reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  and on (cluster, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                )
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{confirm_for:t}'
-    labels:
-      severity: warning
-    annotations:
-      summary: '{{ $labels.manager }} keeps undoing {{ $labels.undone_manager }} on {{ $labels.field }} of {{ $labels.target_kind
-        }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }}.{{ if $labels.operator }} Operator:
-        {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      description: Two writers want different values in one field. It is reported under {{ $labels.kind }} {{ with $labels.object_namespace
-        }}{{ . }}/{{ end }}{{ $labels.object_name }}. The manager "unknown" is a writer that only removes, which leaves no
-        name.
-      runbook_url: '@{runbook_base}/OperatorFieldFight.md'
-  - alert: OperatorHotLoop
-    expr: |-
-      group by (namespace, cluster, group, kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorHotLoop", form="fleet", alertstate="firing"}
-        and on (cluster, group, kind) (
-          rate(reconcile_wasted_writes_total[@{loop_window:t}]) > @{fleet_rate} / 4
-          and max_over_time(reconcile_looping_objects[@{bridge:t}]) > @{fleet_objects} / 2
-        )
-        or on (cluster, group, kind) (
-          label_replace(
-            (
-              rate(reconcile_wasted_writes_total[@{loop_window:t}]) > @{fleet_rate}
-              and reconcile_looping_objects > @{fleet_objects}
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind) (
-              rate(reconcile_wasted_writes_total[@{loop_window:t}]) > @{fleet_rate}
-              and reconcile_looping_objects > @{fleet_objects}
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{loop_for:t}'
-    labels:
-      severity: warning
-      form: fleet
-    annotations:
-      summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} are rewritten again and again
-        with nothing new.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
-        }}.{{ end }}'
-      description: These writes change only a lastTransitionTime, the order of a list, or nothing. reconcile_writes_total
-        names the manager.
-      runbook_url: '@{runbook_base}/OperatorHotLoop.md'
-  - alert: OperatorHotLoop
-    expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator) (
-        ALERTS{alertname="OperatorHotLoop", form="object", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager) (
-          rate(reconcile_field_changes_total[@{loop_window:t}]) > @{loop_rate} / 4
-        )
-        or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager) (
-          label_replace(
-            label_replace(
-              (
-                reconcile_object_hot_field_info * ignoring (manager) group_left ()
-                  (sum without (manager) (rate(reconcile_field_changes_total[@{loop_window:t}])) > @{loop_rate})
-                unless on (cluster, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
-                  reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  and on (cluster, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                )
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, field, manager) (
-                reconcile_object_hot_field_info * ignoring (manager) group_left ()
-                  (sum without (manager) (rate(reconcile_field_changes_total[@{loop_window:t}])) > @{loop_rate})
-                unless on (cluster, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
-                  reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  and on (cluster, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                )
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{loop_for:t}'
-    labels:
-      severity: warning
-      form: object
-    annotations:
-      summary: '{{ $labels.manager }} rewrites {{ $labels.field }} of {{ $labels.target_kind }} {{ with $labels.target_namespace
-        }}{{ . }}/{{ end }}{{ $labels.target_name }} without pause.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
-        }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      description: Each write wakes the operator of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{
-        $labels.object_name }}, which writes again. That loads the API server and etcd, and delays other objects.
-      runbook_url: '@{runbook_base}/OperatorHotLoop.md'
   - alert: OperatorChildMissing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, operator_namespace, operator) (
         ALERTS{alertname="OperatorChildMissing", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
+        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
           last_over_time(reconcile_child_missing_seconds[@{bridge:t}])
         )
-        or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
+        or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
           label_replace(
             label_replace(
               (
                 reconcile_child_missing_seconds > @{child_missing_after}
               ) * on (cluster, group, kind) group_left (operator_namespace, operator)
                 topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name) (
+              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
                 reconcile_child_missing_seconds > @{child_missing_after}
               ),
               "namespace", "$1", "operator_namespace", "(.+)"
@@ -535,22 +122,22 @@ groups:
     labels:
       severity: warning
     annotations:
-      summary: '{{ $labels.target_kind }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }}, a
-        child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }}, has been
-        gone for over @{child_missing_after:t}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
-        . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
+        }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
+        . }}/{{ end }}{{ $labels.object_name }}, has been gone for over @{child_missing_after:t}.{{ if $labels.operator }}
+        Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       description: Its owner still wants it, and the operator has not made it again.
       runbook_url: '@{runbook_base}/OperatorChildMissing.md'
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
         ALERTS{alertname="OperatorChildThrashing", form="recreation", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, child_kind) (
+        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
           label_replace(
             rate(reconcile_child_recreations_total[@{thrash_window:t}]) > 0,
             "child_kind", "$1", "target_kind", "(.+)")
         )
-        or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, child_kind) (
+        or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
           label_replace(
             label_replace(
               (
@@ -559,7 +146,7 @@ groups:
                   "child_kind", "$1", "target_kind", "(.+)")
               ) * on (cluster, group, kind) group_left (operator_namespace, operator)
                 topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_kind, target_namespace, target_name, child_kind) (
+              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
                 label_replace(
                   rate(reconcile_child_recreations_total[@{thrash_window:t}]) > @{recreation_rate},
                   "child_kind", "$1", "target_kind", "(.+)")
@@ -575,10 +162,10 @@ groups:
       severity: warning
       form: recreation
     annotations:
-      summary: '{{ $labels.target_kind }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }}, a
-        child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }}, is deleted
-        and made again without end.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end
-        }}{{ $labels.operator }}.{{ end }}'
+      summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
+        }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
+        . }}/{{ end }}{{ $labels.object_name }}, is deleted and made again without end.{{ if $labels.operator }} Operator:
+        {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       description: The operator replaces a child that it cannot update, or something else keeps deleting it.
       runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
   - alert: OperatorChildThrashing
@@ -617,38 +204,6 @@ groups:
         }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       description: The operator does not recognise the children that it has made, or never cleans them up.
       runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
-  - alert: OperatorObjectTooLarge
-    expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-        ALERTS{alertname="OperatorObjectTooLarge", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name) (
-          last_over_time(reconcile_object_size_bytes[@{bridge:t}]) > @{size_bytes} * 0.9
-        )
-        or on (cluster, group, kind, object_namespace, object_name) (
-          label_replace(
-            label_replace(
-              (
-                reconcile_object_size_bytes > @{size_bytes}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name) (
-                reconcile_object_size_bytes > @{size_bytes}
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{confirm_for:t}'
-    labels:
-      severity: warning
-    annotations:
-      summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} is close
-        to etcd''s size limit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{
-        $labels.operator }}.{{ end }}'
-      description: At 1.5 MiB etcd by default refuses every write to it, also those that would report the trouble.
-      runbook_url: '@{runbook_base}/OperatorObjectTooLarge.md'
   - alert: ReconcileExporterBlind
     expr: |-
       group by (namespace, cluster, group, kind) (
@@ -694,6 +249,27 @@ groups:
       description: This says nothing about the operator, whose watch is no longer tested. reconcile_exporter_canary_writes_total
         and the exporter's log give the reason.
       runbook_url: '@{runbook_base}/ReconcileExporterBlind.md'
+  - alert: ReconcileExporterBlind
+    expr: |-
+      group by (namespace, cluster, shard, signal) (
+        ALERTS{alertname="ReconcileExporterBlind", form="signal", alertstate="firing"}
+        and on (cluster, shard, signal) (
+          min_over_time(reconcile_exporter_signal_up[@{bridge:t}]) == 0
+        )
+        or on (cluster, shard, signal) (
+          reconcile_exporter_signal_up == 0
+          unless on (cluster, shard, signal) reconcile_exporter_signal_up == 1
+        )
+      )
+    for: '@{blind_for:t}'
+    labels:
+      severity: warning
+      form: signal
+    annotations:
+      summary: reconcile-exporter's signal {{ $labels.signal }} keeps failing.
+      description: This is a bug in the exporter, and its log says where. That signal's alerts may be missing or wrong. The
+        other signals still work.
+      runbook_url: '@{runbook_base}/ReconcileExporterBlind.md'
   - alert: ReconcileExporterDown
     expr: |-
       group by (namespace, cluster, shard) (
@@ -705,7 +281,9 @@ groups:
           or up{job=~".*reconcile-exporter.*", shard!=""}
         ) unless on (cluster, shard) reconcile_exporter_build_info
         or
-        absent(last_over_time(reconcile_exporter_build_info[@{exporter_memory:t}]) or up{job=~".*reconcile-exporter.*"})
+        absent(
+          last_over_time(reconcile_exporter_build_info[@{exporter_memory:t}]) or up{job=~".*reconcile-exporter.*"}
+        )
       )
     for: '@{exporter_down_for:t}'
     labels:
@@ -714,3 +292,466 @@ groups:
       summary: No reconcile-exporter{{ with $labels.shard }} of the shard {{ . }}{{ end }} can be scraped.
       description: No alert about an operator can fire until one is back.
       runbook_url: '@{runbook_base}/ReconcileExporterDown.md'
+  - alert: OperatorFieldFight
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
+        ALERTS{alertname="OperatorFieldFight", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+          max_over_time(reconcile_fight_recent_reverts[@{fight_hold:t}]) >= @{fight_reverts}
+        )
+        or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+          label_replace(
+            label_replace(
+              (
+                reconcile_fight_recent_reverts >= @{fight_reverts}
+                unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                  reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                )
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+                reconcile_fight_recent_reverts >= @{fight_reverts}
+                unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                  reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                )
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            ),
+            "namespace", "$1", "object_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{confirm_for:t}'
+    labels:
+      severity: warning
+    annotations:
+      summary: '{{ $labels.manager }} keeps undoing {{ $labels.undone_manager }} on {{ $labels.field }} of {{ $labels.target_kind
+        }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name
+        }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
+        end }}'
+      description: Two writers want different values in one field. It is reported under {{ $labels.kind }} {{ with $labels.object_namespace
+        }}{{ . }}/{{ end }}{{ $labels.object_name }}. The manager "unknown" is a writer that only removes, which leaves no
+        name.
+      runbook_url: '@{runbook_base}/OperatorFieldFight.md'
+  - alert: OperatorFinalizerStuck
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+        ALERTS{alertname="OperatorFinalizerStuck", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name) (
+          last_over_time(reconcile_object_terminating_seconds[@{bridge:t}])
+        )
+        or on (cluster, group, kind, object_namespace, object_name) (
+          label_replace(
+            label_replace(
+              (
+                reconcile_object_terminating_seconds > @{finalizer_after}
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, object_namespace, object_name) (
+                reconcile_object_terminating_seconds > @{finalizer_after}
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            ),
+            "namespace", "$1", "object_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{confirm_for:t}'
+    labels:
+      severity: warning
+    annotations:
+      summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has been
+        terminating for over @{finalizer_after:t}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
+        . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      description: A finalizer holds back its deletion, and that of its namespace.
+      runbook_url: '@{runbook_base}/OperatorFinalizerStuck.md'
+  - alert: OperatorHotLoop
+    expr: |-
+      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+        ALERTS{alertname="OperatorHotLoop", form="fleet", alertstate="firing"}
+        and on (cluster, group, kind) (
+          rate(reconcile_wasted_writes_total[@{loop_window:t}]) > @{fleet_rate} / 4
+          and max_over_time(reconcile_looping_objects[@{bridge:t}]) > @{fleet_objects} / 2
+        )
+        or on (cluster, group, kind) (
+          label_replace(
+            (
+              rate(reconcile_wasted_writes_total[@{loop_window:t}]) > @{fleet_rate}
+              and reconcile_looping_objects > @{fleet_objects}
+            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+              topk by (cluster, group, kind) (1, reconcile_operator_info)
+            or on (cluster, group, kind) (
+              rate(reconcile_wasted_writes_total[@{loop_window:t}]) > @{fleet_rate}
+              and reconcile_looping_objects > @{fleet_objects}
+            ),
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{loop_for:t}'
+    labels:
+      severity: warning
+      form: fleet
+    annotations:
+      summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} are rewritten again and again
+        with nothing new.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
+        }}.{{ end }}'
+      description: These writes change only a lastTransitionTime, the order of a list, or nothing. reconcile_writes_total
+        names the manager.
+      runbook_url: '@{runbook_base}/OperatorHotLoop.md'
+  - alert: OperatorLeaderLost
+    expr: |-
+      group by (namespace, cluster, operator_namespace, operator, lease) (
+        ALERTS{alertname="OperatorLeaderLost", alertstate="firing"}
+        and on (cluster, operator_namespace, operator, lease) (
+          time() - max_over_time(reconcile_operator_lease_renewed_timestamp_seconds[@{bridge:t}]) > @{lease_stale_after}
+          unless on (cluster, operator_namespace, operator, lease)
+            time() - reconcile_operator_lease_renewed_timestamp_seconds < @{lease_stale_after}
+        )
+        or on (cluster, operator_namespace, operator, lease) (
+          label_replace(
+            time() - reconcile_operator_lease_renewed_timestamp_seconds > @{lease_stale_after}
+            and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0,
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{confirm_for:t}'
+    labels:
+      severity: warning
+    annotations:
+      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has ready pods and
+        no leader.
+      description: Its Lease {{ $labels.lease }} has not been renewed for over @{lease_stale_after:t}, and nobody has taken
+        it over.
+      runbook_url: '@{runbook_base}/OperatorLeaderLost.md'
+  - alert: OperatorNoopWrites
+    expr: |-
+      group by (namespace, cluster, operator_namespace, operator, group, kind) (
+        ALERTS{alertname="OperatorNoopWrites", form="audit", alertstate="firing"}
+        and on (cluster, operator_namespace, operator, group, kind) (
+          max_over_time(reconcile_noop_loop_writes_per_second[@{bridge:t}]) > @{noop_rate} / 4
+        )
+        or on (cluster, operator_namespace, operator, group, kind) (
+          label_replace(
+            reconcile_noop_loop_writes_per_second > @{noop_rate},
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{request_for:t}'
+    labels:
+      severity: warning
+      form: audit
+    annotations:
+      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps sending writes
+        to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that change nothing.
+      description: A mutating webhook may be turning them back, or it sends them blindly. reconcile_object_noop_writes_per_second
+        names the objects.
+      runbook_url: '@{runbook_base}/OperatorNoopWrites.md'
+  - alert: OperatorObjectTooLarge
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+        ALERTS{alertname="OperatorObjectTooLarge", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name) (
+          last_over_time(reconcile_object_size_bytes[@{bridge:t}]) > @{size_bytes} * 0.9
+        )
+        or on (cluster, group, kind, object_namespace, object_name) (
+          label_replace(
+            label_replace(
+              (
+                reconcile_object_size_bytes > @{size_bytes}
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, object_namespace, object_name) (
+                reconcile_object_size_bytes > @{size_bytes}
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            ),
+            "namespace", "$1", "object_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{confirm_for:t}'
+    labels:
+      severity: warning
+    annotations:
+      summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} is close
+        to etcd''s size limit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{
+        $labels.operator }}.{{ end }}'
+      description: At 1.5 MiB etcd by default refuses every write to it, also those that would report the trouble.
+      runbook_url: '@{runbook_base}/OperatorObjectTooLarge.md'
+  - alert: OperatorDown
+    expr: |-
+      group by (namespace, cluster, operator_namespace, operator) (
+        ALERTS{alertname="OperatorDown", alertstate="firing"}
+        and on (cluster, operator_namespace, operator) (
+          min_over_time(reconcile_operator_pods{ready="true"}[@{operator_down_hold:t}]) == 0
+        )
+        or on (cluster, operator_namespace, operator) (
+          label_replace(
+            reconcile_operator_pods{ready="true"} == 0
+            unless on (cluster, operator_namespace, operator) (
+              reconcile_operator_desired_pods == 0
+              unless on (cluster, operator_namespace, operator) (
+                reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+              )
+            ),
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{operator_down_for:t}'
+    labels:
+      severity: critical
+    annotations:
+      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
+        pod for @{operator_down_for:t}.
+      description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.
+      runbook_url: '@{runbook_base}/OperatorDown.md'
+  - alert: OperatorRequestsFailing
+    expr: |-
+      group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code) (
+        ALERTS{alertname="OperatorRequestsFailing", form="audit", alertstate="firing"}
+        and on (cluster, operator_namespace, operator, verb, group, resource, code) (
+          rate(reconcile_api_requests_total[@{request_window:t}]) > @{refusal_rate} / 4
+        )
+        or on (cluster, operator_namespace, operator, verb, group, resource, code) (
+          label_replace(
+            rate(reconcile_api_requests_total{code=~"400|401|403|422", operator!=""}[@{request_window:t}])
+            > @{refusal_rate},
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{request_for:t}'
+    labels:
+      severity: warning
+      form: audit
+    annotations:
+      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
+        $labels.code }} for {{ $labels.verb }} on {{ $labels.resource }}{{ with $labels.group }}.{{ . }}{{ end }}.
+      description: The API server refuses the request, and the operator retries it without end.
+      runbook_url: '@{runbook_base}/OperatorRequestsFailing.md'
+  - alert: OperatorRestarting
+    expr: |-
+      group by (namespace, cluster, operator_namespace, operator) (
+        ALERTS{alertname="OperatorRestarting", alertstate="firing"}
+        and on (cluster, operator_namespace, operator) (
+          increase(reconcile_operator_restarts_total[@{restart_window:t}]) > 0
+        )
+        or on (cluster, operator_namespace, operator) (
+          label_replace(
+            sum without (reason) (
+              changes(reconcile_operator_restarts_total{reason="unknown"}[@{restart_window:t}])
+              or increase(reconcile_operator_restarts_total[@{restart_window:t}])
+            ) >= @{restarts},
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{confirm_for:t}'
+    labels:
+      severity: warning
+    annotations:
+      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps restarting.
+      description: Its containers restarted @{restarts} times or more in @{restart_window:t}. reconcile_operator_restarts_total
+        has the reason.
+      runbook_url: '@{runbook_base}/OperatorRestarting.md'
+  - alert: OperatorUnresponsive
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
+        ALERTS{alertname="OperatorUnresponsive", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name, evidence) (
+          last_over_time(reconcile_object_pending_seconds[@{bridge:t}])
+        )
+        or on (cluster, group, kind, object_namespace, object_name, evidence) (
+          label_replace(
+            label_replace(
+              (
+                reconcile_object_pending_seconds > @{unresponsive_after}
+                unless ignoring (evidence) reconcile_object_progress_age_seconds < @{unresponsive_after}
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, object_namespace, object_name, evidence) (
+                reconcile_object_pending_seconds > @{unresponsive_after}
+                unless ignoring (evidence) reconcile_object_progress_age_seconds < @{unresponsive_after}
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            ),
+            "namespace", "$1", "object_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{confirm_for:t}'
+    labels:
+      severity: critical
+    annotations:
+      summary: 'A change to {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
+        }} has gone unanswered for over @{unresponsive_after:t}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
+        }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      description: 'The operator has not reacted to a creation or a spec edit (evidence: {{ $labels.evidence }}). Its watch
+        may be dead, or it may be stuck on an error, even if its pod is Ready.'
+      runbook_url: '@{runbook_base}/OperatorUnresponsive.md'
+  - alert: OperatorHotLoop
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator) (
+        ALERTS{alertname="OperatorHotLoop", form="object", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
+          rate(reconcile_field_changes_total[@{loop_window:t}]) > @{loop_rate} / 4
+        )
+        or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
+          label_replace(
+            label_replace(
+              (
+                (
+                  reconcile_object_hot_field_info * ignoring (manager) group_left ()
+                    (sum without (manager) (rate(reconcile_field_changes_total[@{loop_window:t}])) > @{loop_rate})
+                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                    reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
+                )
+                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
+                (
+                  reconcile_object_hot_field_info * ignoring (manager) group_left ()
+                    (sum without (manager) (rate(reconcile_field_changes_total[@{loop_window:t}])) > @{loop_rate})
+                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                    reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
+                )
+                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            ),
+            "namespace", "$1", "object_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{loop_for:t}'
+    labels:
+      severity: warning
+      form: object
+    annotations:
+      summary: '{{ $labels.manager }} rewrites {{ $labels.field }} of {{ $labels.target_kind }}{{ with $labels.target_group
+        }}.{{ . }}{{ end }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }} without pause.{{
+        if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end
+        }}'
+      description: Each write wakes the operator of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{
+        $labels.object_name }}, which writes again. That loads the API server and etcd, and delays other objects.
+      runbook_url: '@{runbook_base}/OperatorHotLoop.md'
+  - alert: OperatorNoopWrites
+    expr: |-
+      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+        ALERTS{alertname="OperatorNoopWrites", form="apiserver", alertstate="firing"}
+        and on (cluster, group, kind) (
+          kind:reconcile_noop_writes:rate > @{noop_rate} / 4
+          or last_over_time(kind:reconcile_noop_writes:rate[@{bridge:t}] offset @{request_window:t})
+          unless kind:reconcile_noop_writes:rate
+        )
+        or on (cluster, group, kind) (
+          label_replace(
+            (
+              (
+                kind:reconcile_noop_writes:rate > @{noop_rate}
+                and kind:reconcile_noop_writes:share > @{noop_share}
+                and kind:reconcile_noop_writes:rate_per_object > @{noop_rate_per_object}
+              )
+              unless on (cluster, group, kind) ALERTS{alertname="OperatorNoopWrites", form="audit"}
+            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+              topk by (cluster, group, kind) (1, reconcile_operator_info)
+            or on (cluster, group, kind) (
+              (
+                kind:reconcile_noop_writes:rate > @{noop_rate}
+                and kind:reconcile_noop_writes:share > @{noop_share}
+                and kind:reconcile_noop_writes:rate_per_object > @{noop_rate_per_object}
+              )
+              unless on (cluster, group, kind) ALERTS{alertname="OperatorNoopWrites", form="audit"}
+            ),
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{request_for:t}'
+    labels:
+      severity: warning
+      form: apiserver
+    annotations:
+      summary: 'Most writes to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} change nothing.{{ if $labels.operator
+        }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      description: The API server accepts many more updates than any watch sees. A mutating webhook may be turning them back,
+        or an operator sends them blindly. Only the audit log can tell who.
+      runbook_url: '@{runbook_base}/OperatorNoopWrites.md'
+  - alert: OperatorRequestsFailing
+    expr: |-
+      group by (namespace, cluster, operator_namespace, operator, code) (
+        ALERTS{alertname="OperatorRequestsFailing", form="client", alertstate="firing"}
+        and on (cluster, operator_namespace, operator, code) (
+          operator:rest_client_denials:rate > @{refusal_rate} / 4
+        )
+        or on (cluster, operator_namespace, operator, code) (
+          label_replace(
+            (
+              operator:rest_client_denials:rate > @{refusal_rate}
+            )
+            unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"},
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{request_for:t}'
+    labels:
+      severity: warning
+      form: client
+    annotations:
+      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
+        $labels.code }} from the API server.
+      description: By its own metrics. Its log, or the audit log, says for which resource.
+      runbook_url: '@{runbook_base}/OperatorRequestsFailing.md'
+  - alert: OperatorRolloutStuck
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+        ALERTS{alertname="OperatorRolloutStuck", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name) (
+          last_over_time(reconcile_object_rollout_age_seconds[@{bridge:t}])
+        )
+        or on (cluster, group, kind, object_namespace, object_name) (
+          label_replace(
+            label_replace(
+              (
+                (
+                  reconcile_object_rollout_age_seconds > @{rollout_after}
+                )
+                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, object_namespace, object_name) (
+                (
+                  reconcile_object_rollout_age_seconds > @{rollout_after}
+                )
+                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            ),
+            "namespace", "$1", "object_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{confirm_for:t}'
+    labels:
+      severity: warning
+    annotations:
+      summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has not converged
+        for over @{rollout_after:t}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end
+        }}{{ $labels.operator }}.{{ end }}'
+      description: It has been progressing or failing all that time. reconcile_object_state_info names the condition or rule
+        that says so.
+      runbook_url: '@{runbook_base}/OperatorRolloutStuck.md'

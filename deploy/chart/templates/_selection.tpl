@@ -20,12 +20,24 @@
 {{- printf "(?i)^(%s)$" (join "|" $patterns) }}
 {{- end }}
 
+{{/* The same for an exclude, in which the name of a core kind, such as Service, means only that one. */}}
+{{- define "reconcile-exporter.excludePattern" -}}
+{{- $core := list }}
+{{- range (first .).builtIn }}{{ if not .group }}{{ $core = append $core (lower .kind) }}{{ end }}{{ end }}
+{{- $globs := list }}
+{{- range last . }}{{ $globs = append $globs (has (lower .) $core | ternary (print . ".") .) }}{{ end }}
+{{- include "reconcile-exporter.pattern" $globs }}
+{{- end }}
+
 {{/* The named shards and then the catch-all, each with its globs, their patterns and its config file. */}}
 {{- define "reconcile-exporter.shards" -}}
 {{- $name := include "reconcile-exporter.name" . }}
 {{- $watch := include "reconcile-exporter.watch" . | fromJson }}
 {{- $kinds := .Files.Get "files/kinds.yaml" | fromYaml }}
 {{- $config := .Values.config | default dict }}
+{{- if $config.thresholds }}
+  {{- fail "config.thresholds: set prometheusRule.thresholds instead. The chart gives those to the rules and to the exporter, so that the two agree" }}
+{{- end }}
 {{- $canaries := $config.canaries | default list }}
 {{- $shards := list }}
 {{- $names := list "default" }}
@@ -66,6 +78,7 @@
   {{- end }}
   {{- $canaries = $others }}
   {{- $file := omit $config "canaries" }}
+  {{- with include "reconcile-exporter.tunedThresholds" $ | fromJson }}{{ $_ := set $file "thresholds" . }}{{ end }}
   {{- with $mine }}{{ $_ := set $file "canaries" . }}{{ end }}
   {{- $pointed := list }}
   {{- range $shard.include }}{{ if trimAll "*.?" . }}{{ $pointed = append $pointed . }}{{ end }}{{ end }}
@@ -74,7 +87,7 @@
   {{- $_ := set $shard "resources" (.resources | default $.Values.resources) }}
   {{- $_ := set $shard "included" (include "reconcile-exporter.pattern" ($shard.include | default (list "*"))) }}
   {{- $_ := set $shard "includedIfBulky" (include "reconcile-exporter.pattern" $pointed) }}
-  {{- $_ := set $shard "excluded" (include "reconcile-exporter.pattern" $shard.exclude) }}
+  {{- $_ := set $shard "excluded" (include "reconcile-exporter.excludePattern" (list $kinds $shard.exclude)) }}
   {{- $shards = append $shards $shard }}
 {{- end }}
 {{- toJson $shards }}
@@ -84,11 +97,11 @@
 {{- define "reconcile-exporter.watchedKinds" -}}
 {{- $watch := include "reconcile-exporter.watch" . | fromJson }}
 {{- $kinds := .Files.Get "files/kinds.yaml" | fromYaml }}
-{{- $excluded := include "reconcile-exporter.pattern" $watch.exclude }}
+{{- $excluded := include "reconcile-exporter.excludePattern" (list $kinds $watch.exclude) }}
 {{- $found := list }}
 {{- range $kinds.builtIn }}
   {{- $name := print .kind "." .group }}
-  {{- $refused := or (regexMatch $excluded $name) (regexMatch $excluded (trimSuffix "." $name)) }}
+  {{- $refused := or (regexMatch $excluded $name) (regexMatch $excluded .kind) }}
   {{- if and (not $refused) (or (not .optIn) (get $watch (.optIn | default ""))) }}
     {{- $found = append $found . }}
   {{- end }}
@@ -99,9 +112,11 @@
   {{- range (lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" "").items }}
     {{- $name := print .spec.names.kind "." .spec.group }}
     {{- $key := regexMatch $bulky $name | ternary "includedIfBulky" "included" }}
+    {{- $bare := .spec.names.kind }}
     {{- $wanted := false }}
     {{- range $shards }}
-      {{- $wanted = or $wanted (and (regexMatch (get . $key) $name) (not (regexMatch .excluded $name))) }}
+      {{- $included := or (regexMatch (get . $key) $name) (regexMatch (get . $key) $bare) }}
+      {{- $wanted = or $wanted (and $included (not (or (regexMatch .excluded $name) (regexMatch .excluded $bare)))) }}
     {{- end }}
     {{- if $wanted }}
       {{- $namespaced := eq .spec.scope "Namespaced" }}

@@ -41,3 +41,13 @@
 {{- end }}
 {{- $text }}
 {{- end }}
+
+{{/* The thresholds that differ from the exporter's own defaults, for its config file. */}}
+{{- define "reconcile-exporter.tunedThresholds" -}}
+{{- $defaults := .Files.Get "files/thresholds.yaml" | fromYaml }}
+{{- $tuned := dict }}
+{{- range $name, $value := .Values.prometheusRule.thresholds }}
+  {{- if ne (toString $value) (get $defaults $name | toString) }}{{ $_ := set $tuned $name $value }}{{ end }}
+{{- end }}
+{{- toJson $tuned }}
+{{- end }}

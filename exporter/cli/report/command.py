@@ -3,15 +3,14 @@
 import itertools
 import json
 import logging
-import signal
 import sys
 
 import msgspec
 
-from exporter.cli.flags import PROGRAM
+from exporter.cli.output import print_lines, warn
 from exporter.cli.report import table
-from exporter.cli.report.progress import Progress
-from exporter.cli.report.watch import Watch, Watched
+from exporter.cli.report.progress import ProgressBar
+from exporter.cli.report.watch import TimedWatch, WatchResult
 from exporter.common import logs
 from exporter.config import Config
 from exporter.findings import wording
@@ -21,6 +20,7 @@ from exporter.kube.credentials import Credentials
 from exporter.kube.selection import Selection
 from exporter.state.judge import Judge
 
+# Exit statuses.
 FAULT = 1
 SAW_NOTHING = 3
 
@@ -29,20 +29,18 @@ def report(
     credentials: Credentials, selection: Selection, judge: Judge, config: Config, duration: float, output: str
 ) -> int:
     _log_little()
-    watched = Watch(credentials, selection, judge, config).run(duration, Progress(sys.stderr))
+    watched = TimedWatch(credentials, selection, judge, config).run(duration, ProgressBar(sys.stderr))
     overview = watched.overview
-    text = _json(watched) if output == "json" else "\n".join(table.lines(overview, watched.seconds))
-    # A reader that has had enough, such as `head`, ends the program as it ends any other.
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    sys.stdout.buffer.write(f"{text}\n".encode(sys.stdout.encoding, "backslashreplace"))
-    sys.stdout.buffer.flush()
+    print_lines([_json(watched)] if output == "json" else table.lines(overview, watched.seconds))
+    for warning in watched.warnings:
+        warn(warning)
 
     if overview.faults:
         return FAULT
     if watched.interrupted_by is not None:
         return 128 + watched.interrupted_by
     if cause := _why_nothing_was_seen(overview, selection):
-        print(f"{PROGRAM}: saw no custom resource, so this is no sign of health: {cause}", file=sys.stderr)
+        warn(f"saw no custom resource, so this is no sign of health: {cause}")
         return SAW_NOTHING
     return 0
 
@@ -63,12 +61,12 @@ def _why_nothing_was_seen(overview: Overview, selection: Selection) -> str | Non
     return None
 
 
-def _json(watched: Watched) -> str:
+def _json(watched: WatchResult) -> str:
     summary = {
         "faults": watched.overview.faults,
         "watched_seconds": round(watched.seconds, 1),
         "interrupted": watched.interrupted_by is not None,
-        "note": wording.NO_FOR,
+        "note": wording.ABOUT_WAITS,
     }
     # Unlike msgspec, this escapes everything outside ASCII, and so whatever could steer a terminal.
     return json.dumps(summary | msgspec.to_builtins(watched.overview), indent=2)

@@ -1,4 +1,4 @@
-"""A progress line that shows only on a terminal."""
+"""Shows how far `report` has got, since it prints nothing else for a minute."""
 
 import os
 from typing import TextIO
@@ -8,7 +8,9 @@ from exporter.common.durations import spell
 _BAR_WIDTH = 24
 
 
-class Progress:
+class ProgressBar:
+    """One line that is drawn over itself. It shows nothing unless the stream is a terminal."""
+
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
         self._is_shown = stream.isatty() and os.environ.get("TERM") != "dumb"

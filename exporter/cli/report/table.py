@@ -7,7 +7,7 @@ from exporter.common.durations import spell
 from exporter.common.text import printable
 from exporter.findings import wording
 from exporter.findings.model import Overview, Standing, Suspect
-from exporter.findings.readings import SHORTEST_SPAN
+from exporter.findings.sample_history import SHORTEST_SPAN
 from exporter.kube.failures import Reason
 from exporter.signals.hot_objects import WINDOW
 
@@ -26,13 +26,15 @@ def lines(overview: Overview, watched: float) -> Iterator[str]:
     for reason, kinds in wording.by_reason(overview.blind).items():
         yield from _blind(reason, kinds)
         yield ""
+    if overview.failed_signals:
+        yield from (wording.failed_signals(overview), "")
     others = len(overview.suspects) - overview.faults
     yield wording.headline(overview) + (f"; {wording.count(others, 'lesser suspect')}." if others else ".")
     if overview.suspects_dropped:
         yield wording.dropped(overview)
     yield f"Watched for {spell(watched)}: {wording.coverage(overview)}."
     if not overview.saw_nothing:
-        yield wording.NO_FOR
+        yield wording.ABOUT_WAITS
         if watched < _LONG_ENOUGH_FOR_LOOPS:
             yield f"Rates need two readings: watch for {spell(_LONG_ENOUGH_FOR_LOOPS)} or more to find hot loops."
 
@@ -43,7 +45,7 @@ def _suspects(suspects: Sequence[Suspect]) -> Iterator[str]:
     header, *body = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
     yield header
     for line, suspect in zip(body, suspects, strict=True):
-        note = f". {wording.standing(suspect)}" if suspect.standing in (Standing.COVERED, Standing.MEASURING) else ""
+        note = "" if suspect.standing in (Standing.FAULT, Standing.BELOW) else f". {wording.standing(suspect)}"
         yield line
         yield f"{'':{widths[0]}}    {printable(suspect.detail + note, _LONGEST_CELL)}"
 

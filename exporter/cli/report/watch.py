@@ -9,11 +9,12 @@ import uvloop
 from msgspec.structs import replace
 
 from exporter.assembly import Assembly
-from exporter.cli.report.progress import Progress
+from exporter.cli.report.progress import ProgressBar
 from exporter.config import Config
-from exporter.config.thresholds import Thresholds
+from exporter.daemon.unmatched import unmatched_kind_names
 from exporter.findings.evaluator import FindingEvaluator
 from exporter.findings.model import Overview
+from exporter.findings.overview import build_overview
 from exporter.kube.client import ApiClient
 from exporter.kube.clock import ServerClock
 from exporter.kube.cluster import ClusterWatcher
@@ -24,36 +25,44 @@ from exporter.objects.intake import Intake
 from exporter.state.judge import Judge
 
 _STEP_SECONDS = 0.25
-_READ_EVERY = 2.0
-# For retries: before giving up on a cluster that shows nothing, and for kinds that are about to be listed again.
+_EVALUATE_EVERY = 2.0
+# How long to wait for a retry: before giving up on a cluster that shows nothing, and for a kind's relist at the end.
 _PATIENCE = 5.0
+# The reasons for which a stream is down only until its next list.
 _PASSING = (None, Reason.EXPIRED, Reason.THROTTLED)
 
 
-class Watched(NamedTuple):
+class WatchResult(NamedTuple):
+    """What one run of `report` found, and how long it watched."""
+
     overview: Overview
     seconds: float
     # The signal that cut it short.
     interrupted_by: int | None
+    # About flags and settings that match no kind.
+    warnings: list[str]
 
 
-class Watch:
+class TimedWatch:
+    """Lists the cluster, watches it for a set time, and evaluates the findings as the daemon does."""
+
     def __init__(self, credentials: Credentials, selection: Selection, judge: Judge, config: Config) -> None:
         self._credentials = credentials
         self._selection = selection
+        self._config = config
         self._clock = ServerClock()
         assembly = Assembly(replace(config, canaries=()), judge, self._clock)
         self._index = assembly.index
-        self._overseer = FindingEvaluator(assembly.read, assembly.index, Thresholds())
+        self._evaluator = FindingEvaluator(assembly.collect, self._clock, config.thresholds)
         self._interrupted_by: int | None = None
 
-    def run(self, duration: float, progress: Progress) -> Watched:
+    def run(self, duration: float, progress: ProgressBar) -> WatchResult:
         try:
             return uvloop.run(self._run(duration, progress))
         finally:
             progress.clear()
 
-    async def _run(self, duration: float, progress: Progress) -> Watched:
+    async def _run(self, duration: float, progress: ProgressBar) -> WatchResult:
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, self._interrupt, number)
         async with ApiClient(self._credentials, self._clock) as client, asyncio.TaskGroup() as tasks:
@@ -62,32 +71,38 @@ class Watch:
             await self._await_lists(watcher, progress)
             seconds = await self._watch(duration, progress)
             await self._await_relists()
-            self._overseer.read()
-            watched = Watched(self._overseer.overview(), seconds, self._interrupted_by)
+            warnings = list(unmatched_kind_names(self._config, self._selection, watcher.custom_kinds_served))
+            watched = WatchResult(self._overview(), seconds, self._interrupted_by, warnings)
             watching.cancel()
         return watched
+
+    def _overview(self) -> Overview:
+        self._evaluator.evaluate(ready=True)
+        return build_overview(self._evaluator, self._index)
 
     def _interrupt(self, number: int) -> None:
         self._interrupted_by = number
 
     async def _step(self) -> bool:
-        """Whether to go on."""
+        """Lets a little time pass. Returns False once the user has interrupted."""
         await asyncio.sleep(_STEP_SECONDS)
         self._index.tick()
         return self._interrupted_by is None
 
-    async def _await_lists(self, watcher: ClusterWatcher, progress: Progress) -> None:
+    async def _await_lists(self, watcher: ClusterWatcher, progress: ProgressBar) -> None:
         while await self._step() and not watcher.ready:
             kinds = self._index.kinds.values()
             progress.listing(sum(kind.up for kind in kinds), len(kinds))
 
-    async def _watch(self, duration: float, progress: Progress) -> float:
+    async def _watch(self, duration: float, progress: ProgressBar) -> float:
+        self._evaluator.evaluate(ready=True)
         began, has_seen = time.monotonic(), False
         while (elapsed := time.monotonic() - began) < duration:
-            self._overseer.refresh(_READ_EVERY)
+            if self._clock() - self._evaluator.history.at >= _EVALUATE_EVERY:
+                self._evaluator.evaluate(ready=True)
             progress.watching(elapsed, duration)
             if not has_seen and elapsed > _PATIENCE:
-                if self._overseer.overview().saw_nothing and not self._awaits_a_list():
+                if self._overview().saw_nothing and not self._awaits_a_list():
                     break
                 has_seen = True
             if not await self._step():

@@ -10,6 +10,7 @@ from exporter.objects.records import Kind, Record
 from exporter.signals.support.metrics import KIND, OBJECT, TARGET, Labels, Metric, Sample, object_labels, target_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
+from exporter.signals.support.timing import BETWEEN_BATCHES_OF_CHILDREN
 from exporter.state import reasons
 
 CHILD_CHANGES = Metric(
@@ -33,9 +34,8 @@ RECREATIONS = Metric(
 )
 
 ACTIONS = ("created", "updated", "deleted", "recreated")
-# A suspect has made children this many times, each time apart from the last by between the two gaps.
-ROUNDS = 5
-SHORTEST_GAP = 2.0
+# An owner becomes a suspect once it has made this many batches of children, each within LONGEST_GAP of the last.
+BATCHES = 5
 LONGEST_GAP = 900.0
 HOUR = 3600.0
 CHILD_KINDS_SHOWN = 3
@@ -43,27 +43,29 @@ MAX_OWNERS_PER_KIND = 2000
 MAX_DELETED_NAMES = 20_000
 
 
-class _Maker:
-    """An owner that has made a child lately."""
+class _BusyOwner:
+    """The counts kept for an owner that has made a child lately."""
 
-    __slots__ = ("changes", "last_round", "rounds", "worst_child", "worst_count")
+    __slots__ = ("batches", "changes", "last_batch_at", "worst_child", "worst_count")
 
     def __init__(self) -> None:
-        self.rounds = 0
-        self.last_round = 0.0
+        self.batches = 0
+        self.last_batch_at = 0.0
+        # By the child's kind, then by action. Counted only once it is a suspect.
         self.changes: dict[str, Counter[str]] = {}
+        # The target labels of the child that is made again most often, and how often it has been.
         self.worst_child: Labels | None = None
         self.worst_count = 0
 
     @property
-    def alarm(self) -> int:
-        """Making and deleting differently named children all day is not alarming."""
+    def badness(self) -> int:
+        """Recreations plus net growth. Making and deleting differently named children all day scores nothing."""
         growth = sum(changes["created"] - changes["deleted"] for changes in self.changes.values())
         return self.worst_count + max(growth, 0)
 
 
-class _Name:
-    """A name under which a child was deleted."""
+class _DeletedChild:
+    """What is remembered under the name of a deleted child, to recognise a new one of that name as a recreation."""
 
     __slots__ = ("had_finished", "recreations")
 
@@ -73,27 +75,30 @@ class _Name:
 
 
 class ChildChurn(Signal):
+    """Counts the creations, updates and deletions of children for each kind, and for owners that keep making them."""
+
     metrics = (CHILD_CHANGES, OBJECT_CHILD_CHANGES, RECREATIONS)
 
     def __init__(self, index: Index, policy: Policy) -> None:
         super().__init__(index, policy)
         self._changes: defaultdict[Kind, Counter[tuple[str, str]]] = defaultdict(Counter)
-        self._makers: defaultdict[Kind, ExpiringCache[Record, _Maker]] = defaultdict(
+        self._busy_owners: defaultdict[Kind, ExpiringCache[Record, _BusyOwner]] = defaultdict(
             lambda: ExpiringCache(LONGEST_GAP, MAX_OWNERS_PER_KIND)
         )
-        self._deleted: ExpiringCache[tuple[int, Labels], _Name] = ExpiringCache(HOUR, MAX_DELETED_NAMES)
+        # By the owner's UID and the child's target labels.
+        self._deleted: ExpiringCache[tuple[int, Labels], _DeletedChild] = ExpiringCache(HOUR, MAX_DELETED_NAMES)
 
     def created(self, event: Event) -> None:
         child = event.record
         for owner in _one_of_each_kind(child):
             labels = target_labels(child)
-            name = self._deleted.get((owner.uid, labels))
-            maker = self._note_round(owner, event.at)
-            self._count(owner, child, "created" if name is None else "recreated")
-            if name is not None and not name.had_finished:
-                name.recreations += 1
-                if maker is not None and not self.policy.silences(Fault.THRASHING, owner, child):
-                    self._note_recreation(maker, owner, labels, name)
+            deleted = self._deleted.get((owner.uid, labels))
+            busy = self._note_batch(owner, event.at)
+            self._count(owner, child, "created" if deleted is None else "recreated")
+            if deleted is not None and not deleted.had_finished:
+                deleted.recreations += 1
+                if busy is not None and not self.policy.silences(Fault.THRASHING, owner, child):
+                    self._note_recreation(busy, owner, labels, deleted)
 
     def written(self, write: Write) -> None:
         if write.record.owner_links:
@@ -106,22 +111,22 @@ class ChildChurn(Signal):
             self._count(owner, child, "deleted")
             if not child.generated_name:
                 key = (owner.uid, target_labels(child))
-                name = self._deleted.get(key) or _Name()
-                name.had_finished = child.had_finished
-                self._deleted.put(key, name, event.at)
+                deleted = self._deleted.get(key) or _DeletedChild()
+                deleted.had_finished = child.had_finished
+                self._deleted.put(key, deleted, event.at)
 
     def tick(self, now: float) -> None:
         self._deleted.expire(now)
-        for makers in self._makers.values():
-            makers.expire(now)
+        for busy_owners in self._busy_owners.values():
+            busy_owners.expire(now)
 
     def forgotten(self, record: Record) -> None:
         if record.kind.custom:
-            self._makers[record.kind].pop(record)
+            self._busy_owners[record.kind].pop(record)
 
     def kind_closed(self, kind: Kind) -> None:
         self._changes.pop(kind, None)
-        self._makers.pop(kind, None)
+        self._busy_owners.pop(kind, None)
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         for kind, changes in self._changes.items():
@@ -129,50 +134,50 @@ class ChildChurn(Signal):
                 yield CHILD_CHANGES.sample(kind.key + change, count)
         ranks = {
             kind: {
-                (owner, maker): -maker.alarm for owner, maker in makers.items() if maker.changes and _is_judged(owner)
+                (owner, busy): -busy.badness
+                for owner, busy in busy_owners.items()
+                if busy.changes and _can_be_suspect(owner)
             }
-            for kind, makers in self._makers.items()
+            for kind, busy_owners in self._busy_owners.items()
             # Deletions that cannot be seen would look like growth.
             if self.index.sees_children_of(kind)
         }
-        for owner, maker in scrape.worst(ranks):
+        for owner, busy in scrape.worst(ranks):
             labels = object_labels(owner)
-            for child_kind, actions in maker.changes.items():
+            for child_kind, actions in busy.changes.items():
                 for action in ACTIONS:
                     yield OBJECT_CHILD_CHANGES.sample((*labels, child_kind, action), actions[action])
-            if maker.worst_child is not None:
-                yield RECREATIONS.sample(labels + maker.worst_child, maker.worst_count)
+            if busy.worst_child is not None:
+                yield RECREATIONS.sample(labels + busy.worst_child, busy.worst_count)
 
-    def _note_round(self, owner: Record, now: float) -> _Maker | None:
+    def _note_batch(self, owner: Record, now: float) -> _BusyOwner | None:
         """Returns the owner's entry if it is a suspect."""
-        makers = self._makers[owner.kind]
-        maker = makers.get(owner) or _Maker()
-        if now - maker.last_round >= SHORTEST_GAP:
-            maker.rounds, maker.last_round = maker.rounds + 1, now
-            makers.put(owner, maker, now)
-        return maker if maker.rounds >= ROUNDS else None
+        busy_owners = self._busy_owners[owner.kind]
+        busy = busy_owners.get(owner) or _BusyOwner()
+        if now - busy.last_batch_at >= BETWEEN_BATCHES_OF_CHILDREN:
+            busy.batches, busy.last_batch_at = busy.batches + 1, now
+            busy_owners.put(owner, busy, now)
+        return busy if busy.batches >= BATCHES else None
 
-    def _note_recreation(self, maker: _Maker, owner: Record, labels: Labels, name: _Name) -> None:
-        worst = maker.worst_child and self._deleted.get((owner.uid, maker.worst_child))
-        # A child that is named already stays so, unless another is far worse.
-        if labels != maker.worst_child and name.recreations > (2 * worst.recreations if worst else 1):
-            maker.worst_child, maker.worst_count = labels, 0
-        if labels == maker.worst_child:
-            maker.worst_count += 1
+    def _note_recreation(self, busy: _BusyOwner, owner: Record, labels: Labels, deleted: _DeletedChild) -> None:
+        worst = busy.worst_child and self._deleted.get((owner.uid, busy.worst_child))
+        # An alert names this child, so it gives way only to one that is made again twice as often.
+        if labels != busy.worst_child and deleted.recreations > (2 * worst.recreations if worst else 1):
+            busy.worst_child, busy.worst_count = labels, 0
+        if labels == busy.worst_child:
+            busy.worst_count += 1
 
     def _count(self, owner: Record, child: Record, action: str) -> None:
         child_kind = child.kind.resource.kind
         self._changes[owner.kind][child_kind, action] += 1
-        maker = self._makers[owner.kind].get(owner)
-        if maker is None or maker.rounds < ROUNDS or self.policy.silences(Fault.THRASHING, owner, child):
+        busy = self._busy_owners[owner.kind].get(owner)
+        if busy is None or busy.batches < BATCHES or self.policy.silences(Fault.THRASHING, owner, child):
             return
-        if child_kind in maker.changes or (
-            action in ("created", "recreated") and len(maker.changes) < CHILD_KINDS_SHOWN
-        ):
-            maker.changes.setdefault(child_kind, Counter())[action] += 1
+        if child_kind in busy.changes or (action in ("created", "recreated") and len(busy.changes) < CHILD_KINDS_SHOWN):
+            busy.changes.setdefault(child_kind, Counter())[action] += 1
 
 
-def _is_judged(owner: Record) -> bool:
+def _can_be_suspect(owner: Record) -> bool:
     """A workflow that is running rightly leaves a Pod behind for each step."""
     return owner.stream.live and owner.verdict.reason != reasons.RUNNING
 

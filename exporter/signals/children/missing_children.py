@@ -10,10 +10,17 @@ from exporter.objects.facts import Event, ObjectVersion, Observer
 from exporter.objects.index import Index
 from exporter.objects.mentions import mention_of
 from exporter.objects.records import AT_REST, SERVICE_ACCOUNT, Kind, Record
-from exporter.signals.children.retirement import SHORT_LIVED, ChangesOfMind, is_lasting, is_old_revision, was_wound_down
+from exporter.signals.children.retirement import (
+    SHORT_LIVED,
+    RetirementHints,
+    is_lasting,
+    is_old_revision,
+    was_scaled_to_zero,
+)
 from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, object_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
+from exporter.signals.support.timing import PROMPT_REACTION
 from exporter.state.verdict import State
 
 CHILD_MISSING = Metric(
@@ -23,91 +30,98 @@ CHILD_MISSING = Metric(
     "How long ago a lasting child was deleted that its owner still wants and that nothing has replaced.",
 )
 
-# How long before a deletion its successor may have been made.
+# A child may be replaced by one of another name, made up to this long before its deletion.
 SUCCESSION = 600.0
-# Events this close together on two streams may have arrived in either order.
-_SKEW = 0.5
-_ONE_RECONCILE = 2.0
+# An owner's edit and the write to a child that it caused come on two watches, and may arrive this far out of order.
+_REORDERING = 0.5
 MAX_MISSING_PER_OWNER = 50
 MAX_OWNERS = 10_000
 
 
-class _Child(Struct, frozen=True, gc=False):
+class _ChildName(Struct, frozen=True, gc=False):
+    """The identity of a deleted child, which it will have again if it comes back."""
+
     kind: Kind
     namespace: str
     name: str
 
 
-class _Loss(Struct, frozen=True, gc=False):
+class _Deletion(Struct, frozen=True, gc=False):
+    """The circumstances of a child's deletion, from which to tell whether its owner still wants it."""
+
     at: float
+    # The last write to the child's spec.
     last_written: float
-    # Something besides a spec edit may account for it.
+    # Something other than an edit of the owner's spec may account for it, such as a successor or a scale-down.
     explained: bool
-    # Its name is also its owner's or a sibling's, so the spec may mean that one.
+    # The owner or a sibling has the same name, so finding that name in the owner's spec proves nothing.
     has_namesake: bool
 
 
 class MissingChildren(Signal):
+    """Remembers each deleted child until it comes back, or until there is a sign that it was meant to go."""
+
     metrics = (CHILD_MISSING,)
 
     def __init__(self, index: Index, policy: Policy) -> None:
         super().__init__(index, policy)
-        self._lost: dict[Record, dict[_Child, _Loss]] = {}
+        self._lost: dict[Record, dict[_ChildName, _Deletion]] = {}
+        # When each owner's newest child of each kind was created.
         self._newest_child: ExpiringCache[tuple[Record, Kind], float] = ExpiringCache(SUCCESSION, MAX_OWNERS)
         self._deleted_namespaces: ExpiringCache[str, bool] = ExpiringCache(SUCCESSION, MAX_OWNERS)
-        self._changes_of_mind = ChangesOfMind()
+        self._retirement_hints = RetirementHints()
 
     def helpers(self) -> Sequence[Observer]:
-        return (self._changes_of_mind,)
+        return (self._retirement_hints,)
 
     def sighted(self, seen: ObjectVersion) -> None:
         record = seen.record
         if not seen.first:
             return
-        if _marks_its_namespace(record):
+        if _is_default_account(record):
             self._deleted_namespaces.pop(record.namespace)
         if record.kind.key in SHORT_LIVED:
             return
         for owner in record.owners:
             lost = self._lost.get(owner, {})
-            if lost.pop(_Child(record.kind, record.namespace, record.name), None) is not None:
+            if lost.pop(_ChildName(record.kind, record.namespace, record.name), None) is not None:
                 continue
             if seen.at - record.created_at < SUCCESSION:
                 newest = max(record.created_at, self._newest_child.get((owner, record.kind)) or 0.0)
                 self._newest_child.put((owner, record.kind), newest, seen.at)
-            for child, loss in list(lost.items()):
-                if child.kind is record.kind and not _names(owner, child, loss):
+            for child, deletion in list(lost.items()):
+                if child.kind is record.kind and not _spec_names(owner, child, deletion):
                     del lost[child]
 
     def deleted(self, event: Event) -> None:
         record = event.record
-        if _marks_its_namespace(record):
+        if _is_default_account(record):
             self._namespace_deleted(record.namespace, event.at)
         if not is_lasting(record) or self._deleted_namespaces.get(record.namespace):
             return
-        child = _Child(record.kind, record.namespace, record.name)
+        child = _ChildName(record.kind, record.namespace, record.name)
         for owner in record.owners:
             if self.policy.silences(Fault.MISSING_CHILD, owner, record):
                 continue
             explained = (
-                self._was_succeeded(record, owner, event.at)
+                self._has_successor(record, owner, event.at)
                 or _is_in_mid_rollout(owner, event.at)
-                or was_wound_down(record)
+                or was_scaled_to_zero(record)
                 or is_old_revision(record)
             )
-            loss = _Loss(event.at, record.edited_at, explained, self._has_namesake(record, owner))
-            if self._is_wanted(owner, child, loss) and (owner in self._lost or len(self._lost) < MAX_OWNERS):
+            deletion = _Deletion(event.at, record.edited_at, explained, self._has_namesake(record, owner))
+            if self._is_wanted(owner, child, deletion) and (owner in self._lost or len(self._lost) < MAX_OWNERS):
                 lost = self._lost.setdefault(owner, {})
                 if len(lost) < MAX_MISSING_PER_OWNER:
-                    lost[child] = loss
+                    lost[child] = deletion
 
     def tick(self, now: float) -> None:
         self._newest_child.expire(now)
         self._deleted_namespaces.expire(now)
         for owner, lost in list(self._lost.items()):
-            for child, loss in list(lost.items()):
+            for child, deletion in list(lost.items()):
                 is_back = child.kind.find(child.namespace, child.name) is not None
-                if is_back or not child.kind.streams or not self._is_wanted(owner, child, loss):
+                if is_back or not child.kind.streams or not self._is_wanted(owner, child, deletion):
                     del lost[child]
             if not lost:
                 del self._lost[owner]
@@ -116,25 +130,28 @@ class MissingChildren(Signal):
         self._lost.pop(record, None)
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
-        starts: defaultdict[Kind, dict[tuple[Record, _Child], float]] = defaultdict(dict)
+        starts: defaultdict[Kind, dict[tuple[Record, _ChildName], float]] = defaultdict(dict)
         for owner, lost in self._lost.items():
-            for child, loss in lost.items():
+            for child, deletion in lost.items():
                 if owner.stream.live and child.kind.up:
-                    starts[owner.kind][owner, child] = loss.at
+                    starts[owner.kind][owner, child] = deletion.at
         for (owner, child), age in scrape.oldest(Fault.MISSING_CHILD, starts):
-            yield CHILD_MISSING.sample(
-                (*object_labels(owner), child.kind.resource.kind, child.namespace, child.name), age
-            )
+            yield CHILD_MISSING.sample((*object_labels(owner), *child.kind.key, child.namespace, child.name), age)
 
-    def _is_wanted(self, owner: Record, child: _Child, loss: _Loss) -> bool:
+    def _is_wanted(self, owner: Record, child: _ChildName, deletion: _Deletion) -> bool:
+        """Whether the owner's spec still names the child, or else nothing has happened that could have retired it."""
         if owner.verdict.state in AT_REST:
             return False
-        if _names(owner, child, loss):
+        if _spec_names(owner, child, deletion):
             return True
         was_edited = owner.edited_at > owner.created_at
-        edited_since = owner.edited_at > loss.last_written + _SKEW or owner.edited_at > loss.at - _ONE_RECONCILE
+        edited_since = (
+            owner.edited_at > deletion.last_written + _REORDERING or owner.edited_at > deletion.at - PROMPT_REACTION
+        )
         return not (
-            loss.explained or (was_edited and edited_since) or self._changes_of_mind.came_around(owner, loss.at)
+            deletion.explained
+            or (was_edited and edited_since)
+            or self._retirement_hints.came_around(owner, deletion.at)
         )
 
     def _has_namesake(self, record: Record, owner: Record) -> bool:
@@ -144,7 +161,7 @@ class MissingChildren(Signal):
         siblings = filter(None, (kind.find(record.namespace, record.name) for kind in others))
         return record.name == owner.name or any(owner in sibling.owners for sibling in siblings)
 
-    def _was_succeeded(self, record: Record, owner: Record, now: float) -> bool:
+    def _has_successor(self, record: Record, owner: Record, now: float) -> bool:
         """A sibling made along with the child is no successor; one made nearer to its deletion is."""
         newest = self._newest_child.get((owner, record.kind))
         return newest is not None and newest > record.created_at and newest - record.created_at >= now - newest
@@ -156,15 +173,15 @@ class MissingChildren(Signal):
                 del lost[child]
 
 
-def _marks_its_namespace(record: Record) -> bool:
-    """Namespaces are not watched, but each has this ServiceAccount for as long as it lives."""
+def _is_default_account(record: Record) -> bool:
+    """Namespaces are not watched, but each has the ServiceAccount `default` until it is deleted."""
     return record.name == "default" and record.kind.key == SERVICE_ACCOUNT
 
 
 def _is_in_mid_rollout(owner: Record, now: float) -> bool:
-    """Children come and go in one."""
-    return owner.own_verdict.state is State.PROGRESSING and now - (owner.unconverged_since or now) > _ONE_RECONCILE
+    """Children come and go during a rollout. An owner that only just turned progressing may be reacting to the loss."""
+    return owner.own_verdict.state is State.PROGRESSING and now - (owner.unconverged_since or now) > PROMPT_REACTION
 
 
-def _names(owner: Record, child: _Child, loss: _Loss) -> bool:
-    return not loss.has_namesake and mention_of(child.name) in owner.mentions
+def _spec_names(owner: Record, child: _ChildName, deletion: _Deletion) -> bool:
+    return not deletion.has_namesake and mention_of(child.name) in owner.mentions

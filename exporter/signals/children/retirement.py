@@ -20,12 +20,13 @@ _NUMBERED = re.compile(r"(.*\D)(\d{1,9})")
 
 
 def is_lasting(child: Record) -> bool:
+    """Whether a child is of the sort that stays. Pods, finished runs and generated names are meant to come and go."""
     if child.kind.key in SHORT_LIVED or child.generated_name or child.had_finished:
         return False
     return _GENERATED_SUFFIX.search(child.name) is None
 
 
-def was_wound_down(child: Record) -> bool:
+def was_scaled_to_zero(child: Record) -> bool:
     return child.intent is not None and child.intent.replicas == 0
 
 
@@ -41,15 +42,15 @@ def is_old_revision(child: Record) -> bool:
     )
 
 
-class ChangesOfMind(Observer):
-    """Writes to an owner, beside spec edits, that show it may want fewer children."""
+class RetirementHints(Observer):
+    """Remembers the writes to an owner, other than spec edits, after which it may want fewer children."""
 
     def __init__(self) -> None:
         self._latest: ExpiringCache[Record, float] = ExpiringCache(2 * AROUND, MAX_OWNERS)
 
-    def came_around(self, owner: Record, moment: float) -> bool:
-        at = self._latest.get(owner)
-        return at is not None and abs(at - moment) <= AROUND
+    def came_around(self, owner: Record, at: float) -> bool:
+        latest = self._latest.get(owner)
+        return latest is not None and abs(latest - at) <= AROUND
 
     def written(self, write: Write) -> None:
         is_candidate = write.status_shrank or write.part is Part.METADATA
@@ -72,7 +73,7 @@ def _is_inventory(field: Field) -> bool:
 
 
 def _is_relabelling(write: Write) -> bool:
-    """Labels and annotations switch features on and off too."""
+    """Whether somebody other than the operator changed a label or an annotation, which can switch a feature off."""
     if write.change is not Change.CONTENT or write.manager in write.record.roles.status_writers:
         return False
     return any(change.field.path.startswith(("metadata.labels", "metadata.annotations")) for change in write.edits)

@@ -9,7 +9,7 @@ from exporter.objects.fields import Field
 from exporter.objects.index import Index
 from exporter.objects.managers import UNKNOWN_MANAGER
 from exporter.objects.records import Kind, Record
-from exporter.signals.fights.reverts import Reverts
+from exporter.signals.fights.reverts import RevertDetector
 from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, object_labels, target_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
@@ -36,16 +36,18 @@ MAX_TARGETS_PER_KIND = 1000
 
 # The field, the manager that reverted it and the manager whose write was undone.
 _Side = tuple[str, str, str]
-# Reverts by the minute in which they happened.
+# For each side, its reverts by the minute in which they happened.
 _Fight = dict[_Side, Counter[int]]
 
 
-class Fights(Signal):
+class FieldFights(Signal):
+    """Counts the last hour's reverts on each object, by field and by pair of managers."""
+
     metrics = (RECENT_REVERTS, FIGHT_REVERTS)
 
     def __init__(self, index: Index, policy: Policy) -> None:
         super().__init__(index, policy)
-        self._reverts = Reverts()
+        self._reverts = RevertDetector()
         self._fights: defaultdict[Kind, ExpiringCache[Record, _Fight]] = defaultdict(
             lambda: ExpiringCache(HOUR, MAX_TARGETS_PER_KIND)
         )
@@ -93,7 +95,7 @@ class Fights(Signal):
         }
         ranks: defaultdict[Kind, dict[Record, float]] = defaultdict(dict)
         for target, sides in totals.items():
-            # By order of magnitude, so that fights of much the same heat do not swap places.
+            # By the power of two of its reverts, then by age, so that similar fights do not swap places.
             ranks[target.subject.kind][target] = target.created_at - 1e10 * sides.total().bit_length()
         for target in scrape.worst(ranks):
             labels, sides = object_labels(target.subject) + target_labels(target), totals[target]
@@ -112,19 +114,26 @@ def _forget_before(minute: int, fight: _Fight) -> None:
 
 
 def _is_paused_by(record: Record, field: Field) -> bool:
-    """Whoever pauses an object also resumes it, often by a removal that leaves no name."""
+    """Whether this field pauses the object. To pause, resume by a removal and pause again is no fight."""
     return record.intent is not None and ".".join(record.intent.paused_by) == field.path
 
 
-def _is_hostile(side: _Side) -> bool:
-    """Somebody who tries an edit twice has not started a fight, nor has one who switches a field on and off twice."""
+def _counts_as_fighting(side: _Side) -> bool:
+    """Whether a side's reverts count towards the alert.
+
+    Not kubectl's: a person who tries an edit again is not a controller. And not removals, which name no manager: one
+    writer who switches a field on and off looks just the same.
+    """
     _, manager, _ = side
     return manager != UNKNOWN_MANAGER and not manager.startswith("kubectl")
 
 
 def _main_side(sides: Counter[_Side]) -> tuple[_Side, int] | None:
-    """Chosen by name among near equals, so that it stays the same over time and on every replica."""
-    counted = {side: count for side, count in sides.items() if _is_hostile(side)}
+    """The side by which an alert names the fight, and the reverts of that field in both directions.
+
+    Among near equals it goes by name, so that it stays the same over time and on every replica of the exporter.
+    """
+    counted = {side: count for side, count in sides.items() if _counts_as_fighting(side)}
     by_field: Counter[str] = Counter()
     for (field, _, _), count in counted.items():
         by_field[field] += count

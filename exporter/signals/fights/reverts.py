@@ -12,6 +12,7 @@ from exporter.objects.fields import Field
 from exporter.objects.managers import UNKNOWN_MANAGER
 from exporter.objects.records import Kind, Record
 
+# How long an object's writes are remembered after its last one.
 MEMORY = 3600.0
 MAX_OBJECTS_PER_KIND = 2000
 MAX_FIELDS_PER_OBJECT = 32
@@ -20,13 +21,17 @@ _SCALE = "/scale"
 
 
 class _Overwrite(Struct, frozen=True, gc=False):
+    """One write to a field: a hash of the value that it replaced, and who made it."""
+
     before: int | None
     # The manager, except that all who write through /scale are one.
     writer: str
     manager: str
 
 
-class Reverts(Observer):
+class RevertDetector(Observer):
+    """Remembers the values that recent writes replaced, to notice when another manager puts one back."""
+
     def __init__(self) -> None:
         self._histories: defaultdict[Kind, ExpiringCache[Record, dict[Field, list[_Overwrite]]]] = defaultdict(
             lambda: ExpiringCache(MEMORY, MAX_OBJECTS_PER_KIND)
@@ -43,13 +48,14 @@ class Reverts(Observer):
             is_removal = change.after is None or write.removed_something
             if is_answered_request(record, change) or (write.manager == UNKNOWN_MANAGER and not is_removal):
                 continue
-            if (undone := _take_in(history, change, write)) is not None:
+            if (undone := _add_to_history(history, change, write)) is not None:
                 yield change.field, undone
             fields[change.field] = history
             if len(fields) > MAX_FIELDS_PER_OBJECT:
                 del fields[next(iter(fields))]
 
     def sighted(self, seen: ObjectVersion) -> None:
+        # A relist shows that the object changed, and not by which writes.
         if not seen.witnessed and not seen.first:
             self.forgotten(seen.record)
 
@@ -64,8 +70,8 @@ class Reverts(Observer):
             histories.expire(now)
 
 
-def _take_in(history: list[_Overwrite], change: FieldChange, write: Write) -> str | None:
-    """`history` is the latest run of writes to the field by one writer."""
+def _add_to_history(history: list[_Overwrite], change: FieldChange, write: Write) -> str | None:
+    """Adds a write to `history`, the field's latest run of writes by one writer. Returns the manager that it undid."""
     writer = _SCALE if write.through_scale else write.manager
     undone = None
     if history and history[-1].writer != writer:

@@ -3,6 +3,7 @@
 Everything here is read from the watch, so a replica counts the others' changes as its own.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,30 +11,33 @@ import msgspec
 
 from exporter.config.canary import CANARY_MANAGER, Canary
 from exporter.kube.model import Item
-from exporter.objects.facts import Event, ObjectVersion, Part, Write
-from exporter.objects.managers import is_bystander
-from exporter.objects.records import AT_REST, LEASE, Kind, Record
-from exporter.objects.times import moment
+from exporter.objects.authorship import ByOperator
+from exporter.objects.digest import FieldChange
+from exporter.objects.facts import ObjectVersion, Write
+from exporter.objects.records import AT_REST, Kind, Record
+from exporter.objects.times import parse_time
+from exporter.signals.freshness.child_events import ChildEvent, ChildEvents
 from exporter.signals.freshness.evidence import Answered, Evidence
 from exporter.signals.freshness.heartbeat_filter import HeartbeatFilter
-from exporter.signals.freshness.ordering import stored_later
 
 
-class Probe:
-    """One configured canary, and where it stands."""
+class CanaryState:
+    """One configured canary as the watch shows it: its current value, and whether its last edit has been answered."""
 
     def __init__(self, canary: Canary) -> None:
         self.canary = canary
         self.record: Record | None = None
+        # Its current resourceVersion.
         self.version = ""
+        # When any replica of the exporter last edited it, and when the first edit was that is still unanswered.
         self.changed_at = 0.0
         self.waiting_since: float | None = None
-        self.echoes = HeartbeatFilter(canary.interval.seconds)
-        # The version of the latest work on a child, which may arrive before the change that it answers.
-        self.child_work: str | None = None
+        self.heartbeats = HeartbeatFilter(canary.interval.seconds)
         # The last attempt to change it failed, so its silence proves nothing.
         self.broken = False
         self.value: Any = None
+        # The outcomes of this exporter's attempts to edit it.
+        self.results: Counter[str] = Counter()
 
     def patch(self, now: float) -> dict[str, Any]:
         """A merge patch that the server refuses if somebody else, such as another replica, wrote first."""
@@ -44,14 +48,15 @@ class Probe:
             change = {key: change}
         return {**change, "metadata": {**change.get("metadata", {}), "resourceVersion": self.version}}
 
-    def take_in(self, record: Record, item: Item, now: float) -> None:
+    def update(self, record: Record, item: Item, now: float) -> None:
         self.record, self.version = record, item.metadata.resource_version
         for entry in item.metadata.managed_fields:
             if entry.manager == CANARY_MANAGER:
-                self.changed_at = max(self.changed_at, moment(entry.time, now) or 0.0)
+                self.changed_at = max(self.changed_at, parse_time(entry.time, now) or 0.0)
         self.value = self.value_in(item)
 
     def value_in(self, item: Item) -> Any:
+        """What the canary's field or annotation holds in this version."""
         raw = item.parts.get("spec") if self.canary.field else item.metadata.annotations
         value = msgspec.json.decode(raw) if raw else None
         for key in self.canary.keys[1 if self.canary.field else 2 :]:
@@ -59,12 +64,15 @@ class Probe:
         return value
 
 
-class Canaries(Evidence):
-    def __init__(self, canaries: Sequence[Canary], answered: Answered) -> None:
-        self.probes = [Probe(canary) for canary in canaries]
+class CanaryAnswers(Evidence):
+    """Tracks whether the operator has answered each canary's edits, by a write to its status or to a child."""
+
+    def __init__(self, states: Sequence[CanaryState], answered: Answered, child_events: ChildEvents) -> None:
         self._answered = answered
-        self._by_name = {probe.canary.identity: probe for probe in self.probes}
-        self._by_record: dict[Record, Probe] = {}
+        self._by_name = {state.canary.identity: state for state in states}
+        self._by_record: dict[Record, CanaryState] = {}
+        self._child_events = child_events
+        child_events.listeners.append(self._child_changed)
 
     def covers(self, record: Record) -> bool:
         return record in self._by_record
@@ -73,52 +81,45 @@ class Canaries(Evidence):
         record = seen.record
         if seen.first and (name := (record.kind.name.lower(), record.namespace, record.name)) in self._by_name:
             self._by_record[record] = self._by_name[name]
-        if probe := self._by_record.get(record):
-            probe.take_in(record, seen.item, seen.at)
+        if state := self._by_record.get(record):
+            state.update(record, seen.item, seen.at)
             if not seen.witnessed or record.verdict.state in AT_REST:
-                probe.waiting_since = None
+                state.waiting_since = None
 
     def written(self, write: Write) -> None:
-        record = write.record
-        if probe := self._by_record.get(record):
-            if write.manager == CANARY_MANAGER:
-                probe.changed_at, probe.waiting_since = write.at, probe.waiting_since or write.at
-                probe.echoes.called(write.at)
-                if probe.child_work is not None and stored_later(probe.child_work, write.version):
-                    self._heard(probe, Event(record, write.at, probe.child_work))
-            elif write.touched_status:
-                self._heard(probe, write)
-        if write.part is not Part.STATUS and record.kind.key != LEASE and not is_bystander(write.manager):
-            self._heard_from_child(write)
-
-    def created(self, event: Event) -> None:
-        self._heard_from_child(event)
+        state = self._by_record.get(write.record)
+        if state is None:
+            return
+        if write.manager == CANARY_MANAGER:
+            state.changed_at, state.waiting_since = write.at, state.waiting_since or write.at
+            state.heartbeats.canary_edited(write.at)
+            for event in self._child_events.overtook(write.record, write.version, write.at):
+                self._child_changed(write.record, event)
+        elif write.touched_status:
+            self._operator_wrote(state, write.fields, write.at)
 
     def forgotten(self, record: Record) -> None:
-        if probe := self._by_record.pop(record, None):
-            probe.record = probe.waiting_since = None
+        if state := self._by_record.pop(record, None):
+            state.record = state.waiting_since = None
 
     def pending(self, kind: Kind) -> Mapping[Record, float]:
         return {
-            record: probe.waiting_since
-            for record, probe in self._by_record.items()
-            if record.kind is kind and record.stream.live and probe.waiting_since and not probe.broken
+            record: state.waiting_since
+            for record, state in self._by_record.items()
+            if record.kind is kind and record.stream.live and state.waiting_since and not state.broken
         }
 
-    def _heard_from_child(self, event: Event) -> None:
-        for owner in event.record.owners:
-            if probe := self._by_record.get(owner):
-                probe.child_work = event.version
-                self._heard(probe, event)
+    def _child_changed(self, owner: Record, event: ChildEvent) -> None:
+        if (state := self._by_record.get(owner)) and event.by_operator >= ByOperator.POSSIBLY:
+            self._operator_wrote(state, event.fields, event.at)
 
-    def _heard(self, probe: Probe, event: Event) -> None:
-        fields = {change.field for change in event.fields} if isinstance(event, Write) else set()
-        is_answer = probe.echoes.is_answer(fields, event.at)
-        if probe.waiting_since is None or probe.record is None:
+    def _operator_wrote(self, state: CanaryState, changes: Sequence[FieldChange], at: float) -> None:
+        is_answer = state.heartbeats.is_answer({change.field for change in changes}, at)
+        if state.waiting_since is None or state.record is None:
             return
-        if probe.canary.field is not None and probe.record.observed_generation is not None:
-            # Its lagging generation keeps it pending, and times the answer.
-            probe.waiting_since = None
+        if state.canary.field is not None and state.record.observed_generation is not None:
+            # From here `GenerationLag` takes over: it keeps the object pending, and times the answer.
+            state.waiting_since = None
         elif is_answer:
-            self._answered(probe.record, event.at, event.at - probe.waiting_since)
-            probe.waiting_since = None
+            self._answered(state.record, at, at - state.waiting_since)
+            state.waiting_since = None

@@ -1,10 +1,9 @@
 """Whether the exporter's own canary writes go through. One that does not is the exporter's problem."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from exporter.objects.index import Index
-from exporter.signals.freshness.canary import Probe
+from exporter.signals.freshness.canary import CanaryState
 from exporter.signals.support.metrics import OBJECT, Labels, Metric, Sample
 from exporter.signals.support.policy import Policy
 from exporter.signals.support.signal import Scrape, Signal
@@ -21,21 +20,23 @@ CANARY_WRITES = Metric(
 
 
 class CanaryHealth(Signal):
+    """Exports, for each canary, whether it was found and how the attempts to edit it went."""
+
     metrics = (CANARY_UP, CANARY_WRITES)
 
-    def __init__(self, index: Index, policy: Policy, probes: Sequence[Probe]) -> None:
+    def __init__(self, index: Index, policy: Policy, states: Sequence[CanaryState]) -> None:
         super().__init__(index, policy)
-        self.results: dict[Probe, Counter[str]] = {probe: Counter() for probe in probes}
+        self._states = states
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
-        for probe, results in self.results.items():
-            labels = _labels(probe)
-            yield CANARY_UP.sample(labels, int(probe.record is not None and not probe.broken))
-            for result, count in results.items():
+        for state in self._states:
+            labels = _labels(state)
+            yield CANARY_UP.sample(labels, int(state.record is not None and not state.broken))
+            for result, count in state.results.items():
                 yield CANARY_WRITES.sample((*labels, result), count)
 
 
-def _labels(probe: Probe) -> Labels:
-    canary = probe.canary
+def _labels(state: CanaryState) -> Labels:
+    canary = state.canary
     kind, _, group = canary.kind.partition(".")
-    return (*(probe.record.kind.key if probe.record else (group, kind)), canary.namespace, canary.name)
+    return (*(state.record.kind.key if state.record else (group, kind)), canary.namespace, canary.name)

@@ -1,39 +1,60 @@
-"""A new object that gets nothing, where its older siblings all got a status, a finalizer or a child."""
+"""Evidence of an unanswered creation: a new object gets no status, finalizer or child, where older ones did."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from enum import Enum, auto
+from heapq import nsmallest
 from itertools import islice
+from operator import attrgetter
 
 from exporter.objects.facts import ObjectVersion, Write
-from exporter.objects.managers import is_tool
+from exporter.objects.managers import is_general_tool
 from exporter.objects.records import AT_REST, Kind, Record
 from exporter.signals.freshness.evidence import Answered, Evidence
+from exporter.signals.freshness.precedents import Precedents
 
+# An answer is expected only if this many older objects of the kind got one, and twice as many as did not.
 OLDER_SIBLINGS_NEEDED = 3
+# Unanswered objects that are made within this of a reported one are the same outage, and get no report of their own.
+ONE_OUTAGE = 3600.0
+# How many objects of each group are compared, to bound the cost on a large kind.
+MAX_COMPARED = 200
+
+_CREATED_AT = attrgetter("created_at")
 
 
-class _Wait(Enum):
+class _Unanswered(Enum):
+    """What else is known of an object that has no status, no operator's finalizer and no child."""
+
+    # Nobody has written to it but whoever made it.
     SILENT = auto()
-    # Somebody wrote to it: no proof that the operator has seen it, and none that it has not.
+    # Somebody else wrote to it. That may or may not have been the operator.
     TOUCHED = auto()
+    # It is not expected to get an answer, or other evidence covers it.
     EXCUSED = auto()
 
 
 class _Siblings:
+    """The objects of one kind that have had no answer."""
+
     def __init__(self) -> None:
-        self.unanswered: dict[Record, _Wait] = {}
+        self.unanswered: dict[Record, _Unanswered] = {}
+        # Those whose creation the exporter saw happen, so that it can time the answer.
         self.witnessed: set[Record] = set()
         # By namespace, when the youngest answered object was created.
         self.youngest_answered: dict[str, float] = {}
-        # None when it must be worked out again.
+        # A cache of `UnansweredCreations.pending`. None when it must be worked out again.
         self.pending: Mapping[Record, float] | None = None
 
 
 class UnansweredCreations(Evidence):
-    def __init__(self, answered: Answered, clock: Callable[[], float]) -> None:
+    """Tracks the custom resources that nothing has answered, and picks out those that should have been."""
+
+    def __init__(self, answered: Answered, clock: Callable[[], float], is_silenced: Callable[[Record], bool]) -> None:
         self._answered = answered
         self._clock = clock
+        self._is_silenced = is_silenced
         self._kinds: defaultdict[Kind, _Siblings] = defaultdict(_Siblings)
 
     def sighted(self, seen: ObjectVersion) -> None:
@@ -46,26 +67,25 @@ class UnansweredCreations(Evidence):
             return
         roles = record.roles
         has_status = bool(roles.status_writers) or ("status" in seen.item.parts and not roles.everyone)
-        if has_status or roles.finalizers - roles.authors:
+        if has_status or roles.finalizer_writers - roles.spec_writers:
             self._answer(record, seen.at if seen.witnessed and not seen.first else None)
             return
 
-        visitors = [manager for manager in roles.everyone - roles.authors if not is_tool(manager)]
+        visitors = [manager for manager in roles.everyone - roles.spec_writers if not is_general_tool(manager)]
         excused = record.verdict.state in AT_REST or record.intent is None or not record.intent.expects_status
         # One that reports a generation is judged by that. One that has been paused has not waited since its creation.
-        if excused or record.observed_generation is not None or before is _Wait.EXCUSED:
-            wait = _Wait.EXCUSED
-        elif before is _Wait.TOUCHED or (len(roles.everyone) > 1 and visitors):
-            wait = _Wait.TOUCHED
+        if excused or record.observed_generation is not None or before is _Unanswered.EXCUSED:
+            now = _Unanswered.EXCUSED
+        elif before is _Unanswered.TOUCHED or (len(roles.everyone) > 1 and visitors):
+            now = _Unanswered.TOUCHED
         else:
-            wait = _Wait.SILENT
-        if wait is not before:
-            siblings.unanswered[record], siblings.pending = wait, None
+            now = _Unanswered.SILENT
+        siblings.unanswered[record], siblings.pending = now, None
         if seen.first and seen.witnessed:
             siblings.witnessed.add(record)
 
     def written(self, write: Write) -> None:
-        """For a status whose writer leaves no entry in managedFields."""
+        """Notices a status whose writer leaves no entry in managedFields."""
         record = write.record
         if write.touched_status and record.kind.custom and record in self._kinds[record.kind].unanswered:
             self._answer(record, write.at)
@@ -91,12 +111,12 @@ class UnansweredCreations(Evidence):
         return record in self._kinds[record.kind].unanswered
 
     def pending(self, kind: Kind) -> Mapping[Record, float]:
-        siblings = self._kinds[kind]
+        siblings = self._kinds.get(kind)
         # A sibling that cannot be seen might be the one that excuses the rest.
-        if not kind.up:
+        if siblings is None or not kind.up:
             return {}
         if siblings.pending is None:
-            siblings.pending = _first_unanswered(kind, siblings)
+            siblings.pending = self._find_pending(kind, siblings)
         return siblings.pending
 
     def _answer(self, record: Record, at: float | None) -> None:
@@ -109,23 +129,32 @@ class UnansweredCreations(Evidence):
         siblings.witnessed.discard(record)
         self._answered(record, at or record.created_at, took)
 
-
-def _first_unanswered(kind: Kind, siblings: _Siblings) -> Mapping[Record, float]:
-    """Only the oldest unanswered objects have no unanswered older sibling."""
-    unanswered = siblings.unanswered
-    if not unanswered or kind.size - len(unanswered) < OLDER_SIBLINGS_NEEDED:
-        return {}
-    excused, silent = _Wait.EXCUSED, _Wait.SILENT
-    first = min([record.created_at for record, wait in unanswered.items() if wait is not excused], default=None)
-    if first is None:
-        return {}
-    older = (record for record in kind.records() if record.created_at < first and record not in unanswered)
-    if len(list(islice(older, OLDER_SIBLINGS_NEEDED))) < OLDER_SIBLINGS_NEEDED:
-        return {}
-    return {
-        record: first
-        for record, wait in unanswered.items()
-        if record.created_at == first
-        and wait is silent
-        and siblings.youngest_answered.get(record.namespace, 0.0) <= first
-    }
+    def _find_pending(self, kind: Kind, siblings: _Siblings) -> Mapping[Record, float]:
+        """Goes through the unanswered objects, oldest first. Each is a precedent for those that follow it."""
+        unanswered, excused = siblings.unanswered, _Unanswered.EXCUSED
+        if not unanswered or kind.size - len(unanswered) < OLDER_SIBLINGS_NEEDED:
+            return {}
+        oldest = nsmallest(MAX_COMPARED, (each for each, how in unanswered.items() if how is not excused), _CREATED_AT)
+        if not oldest:
+            return {}
+        older = (each for each in kind.records() if each not in unanswered and each.created_at < oldest[-1].created_at)
+        answered = sorted(islice(older, 2 * MAX_COMPARED), key=_CREATED_AT)
+        precedents = Precedents(answered, siblings.youngest_answered.keys())
+        pending: dict[Record, float] = {}
+        outage_ends = 0.0
+        for unanswered_before, record in enumerate(oldest):
+            created = record.created_at
+            answered_before = bisect_left(answered, created, key=_CREATED_AT)
+            if (
+                unanswered[record] is _Unanswered.SILENT
+                and answered_before >= max(OLDER_SIBLINGS_NEEDED, 2 * unanswered_before)
+                # If a younger one in its namespace was answered, the operator has seen this one too.
+                and siblings.youngest_answered.get(record.namespace, 0.0) <= created
+                and not self._is_silenced(record)
+            ):
+                # A list cannot tell which of two objects made in one second came first, so both are reported.
+                is_tied = created in pending.values()
+                if is_tied or (created > outage_ends and not precedents.explain(record)):
+                    pending[record], outage_ends = created, created + ONE_OUTAGE
+            precedents.add(record)
+        return pending

@@ -1,65 +1,73 @@
-"""A spec edit that gets no answer, on an object that reports no generation, where such edits always got one."""
+"""Evidence of an unanswered edit, for objects that report no observedGeneration.
+
+Many edits rightly need no answer. So this learns, for each kind, which fields' edits have always been answered, and
+takes silence as evidence only after an edit of those.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
-from exporter.common.expiring_cache import ExpiringCache
 from exporter.config.canary import CANARY_MANAGER
+from exporter.objects.authorship import ByOperator
 from exporter.objects.digest import Change
-from exporter.objects.facts import Event, ObjectVersion, Part, Write
+from exporter.objects.facts import ObjectVersion, Part, Write
 from exporter.objects.fields import Field
-from exporter.objects.managers import is_bystander, is_tool
-from exporter.objects.records import AT_REST, LEASE, Kind, Record
+from exporter.objects.managers import is_general_tool
+from exporter.objects.records import AT_REST, Kind, Record
+from exporter.signals.freshness.child_events import WATCH_SKEW, ChildEvent, ChildEvents, stored_later
 from exporter.signals.freshness.evidence import Answered, Evidence
-from exporter.signals.freshness.ordering import SKEW, stored_later
 
+# How many edits of some fields must have been answered before an answer to the next is expected.
 ANSWERS_NEEDED = 2
-# What comes later than this may have another cause, and teaches nothing.
+# A write that comes later than this after an edit may have another cause, so the edit counts as unanswered.
 ANSWER_WITHIN = 60.0
 # Edits this close together may get one answer between them.
-ONE_GO = 10.0
-MAX_SORTS_PER_KIND = 512
+EDIT_BURST = 10.0
+MAX_FIELD_SETS_PER_KIND = 512
 MAX_DOUBTED_PER_KIND = 10_000
 
-# The fields that an edit changed. Two fields answered together do not vouch for either alone.
-Sort = frozenset[Field]
+# The fields that one edit changed. An answer to two fields together says nothing about either alone.
+FieldSet = frozenset[Field]
 
 
 class _Edit(Struct, frozen=True, gc=False):
-    sort: Sort
+    """A spec edit that has had no answer yet."""
+
+    fields: FieldSet
     at: float
     version: str
 
 
-class _Experience:
-    """One kind's open edits, and what became of earlier ones."""
+class _KindEdits:
+    """One kind's unanswered edits, and what it has learnt about which edits get an answer."""
 
     def __init__(self) -> None:
-        self._answers: dict[Sort, int] = {}
-        self._unreliable: set[Sort] = set()
-        # Edits that should be answered, also by namespace and sort, oldest first.
+        self._answers: dict[FieldSet, int] = {}
+        # Edits of these fields have once gone unanswered, so silence after them proves nothing.
+        self._unreliable: set[FieldSet] = set()
+        # The edits that should be answered. Also by namespace and fields, oldest first.
         self.expected: dict[Record, _Edit] = {}
-        self._alike: dict[tuple[str, Sort], dict[Record, None]] = {}
-        # Edits that may or may not be.
+        self._alike: dict[tuple[str, FieldSet], dict[Record, None]] = {}
+        # The edits that may or may not be answered, which are watched in order to learn. Also counted by fields.
         self.doubted: dict[Record, _Edit] = {}
-        self._doubts: Counter[Sort] = Counter()
+        self._doubts: Counter[FieldSet] = Counter()
 
     def open(self, record: Record, edit: _Edit) -> None:
         if record in self.expected:
             return
         if (earlier := self.doubted.get(record)) is not None:
-            if edit.at - earlier.at < ONE_GO:
+            if edit.at - earlier.at < EDIT_BURST:
                 self.close(record)
-                edit = _Edit(earlier.sort | edit.sort, earlier.at, edit.version)
+                edit = _Edit(earlier.fields | edit.fields, earlier.at, edit.version)
             else:
-                self._give_up(record)
-        if self._is_reliable(edit.sort) or (
-            edit.sort not in self._unreliable and any(self._is_reliable(frozenset({field})) for field in edit.sort)
+                self._learn_from_silence(record)
+        if self._is_reliable(edit.fields) or (
+            edit.fields not in self._unreliable and any(self._is_reliable(frozenset({field})) for field in edit.fields)
         ):
             self.expected[record] = edit
-            self._alike.setdefault((record.namespace, edit.sort), {})[record] = None
+            self._alike.setdefault((record.namespace, edit.fields), {})[record] = None
         else:
             self._doubt(record, edit)
 
@@ -68,20 +76,20 @@ class _Experience:
 
     def close(self, record: Record) -> None:
         if (edit := self.doubted.pop(record, None)) is not None:
-            self._doubts[edit.sort] -= 1
-            if not self._doubts[edit.sort]:
-                del self._doubts[edit.sort]
+            self._doubts[edit.fields] -= 1
+            if not self._doubts[edit.fields]:
+                del self._doubts[edit.fields]
         elif (edit := self.expected.pop(record, None)) is not None:
-            alike = self._alike[record.namespace, edit.sort]
+            alike = self._alike[record.namespace, edit.fields]
             del alike[record]
             if not alike:
-                del self._alike[record.namespace, edit.sort]
+                del self._alike[record.namespace, edit.fields]
 
-    def credit(self, namespace: str, edit: _Edit) -> None:
-        if edit.sort in self._answers or len(self._answers) < MAX_SORTS_PER_KIND:
-            self._answers[edit.sort] = self._answers.get(edit.sort, 0) + 1
-        # The watch works here, so the operator has seen the earlier edits too.
-        while (alike := self._alike.get((namespace, edit.sort))) is not None:
+    def learn_from_answer(self, namespace: str, edit: _Edit) -> None:
+        if edit.fields in self._answers or len(self._answers) < MAX_FIELD_SETS_PER_KIND:
+            self._answers[edit.fields] = self._answers.get(edit.fields, 0) + 1
+        # The operator's watch works in this namespace, so it has seen the earlier edits of these fields too.
+        while (alike := self._alike.get((namespace, edit.fields))) is not None:
             earlier = next(iter(alike))
             passed_over = self.expected[earlier]
             if passed_over.at > edit.at:
@@ -91,32 +99,37 @@ class _Experience:
 
     def expire(self, now: float) -> None:
         for record in [record for record, edit in self.doubted.items() if now - edit.at > ANSWER_WITHIN]:
-            self._give_up(record)
+            self._learn_from_silence(record)
 
-    def _is_reliable(self, sort: Sort) -> bool:
+    def _is_reliable(self, fields: FieldSet) -> bool:
         return (
-            self._answers.get(sort, 0) >= ANSWERS_NEEDED and sort not in self._unreliable and sort not in self._doubts
+            self._answers.get(fields, 0) >= ANSWERS_NEEDED
+            and fields not in self._unreliable
+            and fields not in self._doubts
         )
 
     def _doubt(self, record: Record, edit: _Edit) -> None:
         if len(self.doubted) < MAX_DOUBTED_PER_KIND:
             self.doubted[record] = edit
-            self._doubts[edit.sort] += 1
+            self._doubts[edit.fields] += 1
 
-    def _give_up(self, record: Record) -> None:
-        sort = self.doubted[record].sort
+    def _learn_from_silence(self, record: Record) -> None:
+        fields = self.doubted[record].fields
         self.close(record)
-        if sort in self._answers or len(self._answers) < MAX_SORTS_PER_KIND:
-            self._answers[sort] = 0
-            self._unreliable.add(sort)
+        if fields in self._answers or len(self._answers) < MAX_FIELD_SETS_PER_KIND:
+            self._answers[fields] = 0
+            self._unreliable.add(fields)
 
 
 class UnansweredEdits(Evidence):
-    def __init__(self, answered: Answered, never_answered: Callable[[Record], bool]) -> None:
+    """Tracks spec edits after which nothing was written to the object or its children, where something always was."""
+
+    def __init__(self, answered: Answered, child_events: ChildEvents, never_answered: Callable[[Record], bool]) -> None:
         self._answered = answered
         self._never_answered = never_answered
-        self._kinds: defaultdict[Kind, _Experience] = defaultdict(_Experience)
-        self._child_changes: ExpiringCache[Record, Event] = ExpiringCache(SKEW, limit=10_000)
+        self._kinds: defaultdict[Kind, _KindEdits] = defaultdict(_KindEdits)
+        self._child_events = child_events
+        child_events.listeners.append(self._child_changed)
 
     def sighted(self, seen: ObjectVersion) -> None:
         record = seen.record
@@ -127,25 +140,16 @@ class UnansweredEdits(Evidence):
 
     def written(self, write: Write) -> None:
         record = write.record
-        is_heartbeat = write.change is Change.TIMESTAMPS
-        if record.owner_links and not is_heartbeat and record.kind.key != LEASE:
-            self._child_changed(write, is_answer=write.part is not Part.STATUS and not is_bystander(write.manager))
         if not record.kind.custom:
             return
-        experience = self._kinds[record.kind]
+        edits = self._kinds[record.kind]
         if record.observed_generation is not None or record.verdict.state in AT_REST:
-            if experience.expected or experience.doubted:
-                experience.close(record)
+            if edits.expected or edits.doubted:
+                edits.close(record)
         elif write.part is Part.SPEC and not write.touched_status and not write.withdraws_request:
-            self._edited(write, experience)
-        elif not is_heartbeat and experience.find(record) and not _is_nudge(write):
-            self._settle(record, write, is_answer=write.part is not Part.METADATA)
-
-    def created(self, event: Event) -> None:
-        self._child_changed(event, is_answer=True)
-
-    def deleted(self, event: Event) -> None:
-        self._child_changed(event, is_answer=True)
+            self._edited(write, edits)
+        elif write.change is not Change.TIMESTAMPS and edits.find(record) and not _is_nudge(write):
+            self._end_silence(record, write.at, is_answer=write.part is not Part.METADATA)
 
     def forgotten(self, record: Record) -> None:
         if record.kind.custom:
@@ -155,48 +159,43 @@ class UnansweredEdits(Evidence):
         self._kinds.pop(kind, None)
 
     def tick(self, now: float) -> None:
-        self._child_changes.expire(now)
-        for experience in self._kinds.values():
-            experience.expire(now)
+        for edits in self._kinds.values():
+            edits.expire(now)
 
     def pending(self, kind: Kind) -> Mapping[Record, float]:
-        return {record: edit.at for record, edit in self._kinds[kind].expected.items() if record.stream.live}
+        expected = self._kinds[kind].expected if kind in self._kinds else {}
+        return {record: edit.at for record, edit in expected.items() if record.stream.live}
 
-    def _edited(self, write: Write, experience: _Experience) -> None:
+    def _edited(self, write: Write, edits: _KindEdits) -> None:
         record = write.record
-        sort = frozenset(change.field for change in write.edits if change.field.top != "metadata")
-        if not sort or write.manager == CANARY_MANAGER or record.intent is None or not record.intent.expects_status:
+        fields = frozenset(change.field for change in write.edits if change.field.top != "metadata")
+        if not fields or write.manager == CANARY_MANAGER or record.intent is None or not record.intent.expects_status:
             return
         if self._never_answered(record):
             return
-        edit = _Edit(sort, write.at, write.version)
-        experience.open(record, edit)
-        early = self._child_changes.get(record)
-        if early is not None and stored_later(early.version, edit.version):
-            self._settle(record, Event(early.record, write.at, early.version), is_answer=True)
+        edits.open(record, _Edit(fields, write.at, write.version))
+        for event in self._child_events.overtook(record, write.version, write.at):
+            self._child_changed(record, event)
 
-    def _child_changed(self, event: Event, *, is_answer: bool) -> None:
-        for owner in event.record.owners:
-            if owner.observed_generation is None:
-                if is_answer:
-                    self._child_changes.put(owner, event, event.at)
-                self._settle(owner, event, is_answer=is_answer)
+    def _child_changed(self, owner: Record, event: ChildEvent) -> None:
+        edit = self._kinds[owner.kind].find(owner)
+        if edit is None or owner.observed_generation is not None or event.change is Change.TIMESTAMPS:
+            return
+        # The edit can overtake an older event of the child, too.
+        if event.at - edit.at >= WATCH_SKEW or not stored_later(edit.version, event.version):
+            self._end_silence(owner, event.at, is_answer=event.by_operator >= ByOperator.POSSIBLY)
 
-    def _settle(self, record: Record, event: Event, *, is_answer: bool) -> None:
-        """Any write ends the silence. Only one that looks like the operator's teaches that the edit gets answers."""
-        experience = self._kinds[record.kind]
-        edit = experience.find(record)
-        if edit is None:
-            return
-        if event.record is not record and event.at - edit.at < SKEW and stored_later(edit.version, event.version):
-            return
-        experience.close(record)
-        if is_answer:
-            experience.credit(record.namespace, edit)
-            self._answered(record, event.at, event.at - edit.at)
+    def _end_silence(self, record: Record, at: float, *, is_answer: bool) -> None:
+        """Any write ends the silence. Only one that may be the operator's teaches that such edits get answers."""
+        edits = self._kinds[record.kind]
+        if (edit := edits.find(record)) is not None:
+            edits.close(record)
+            if is_answer:
+                edits.learn_from_answer(record.namespace, edit)
+                self._answered(record, at, at - edit.at)
 
 
 def _is_nudge(write: Write) -> bool:
-    """Annotating an object is the first thing that people try when its operator ignores it."""
+    """Whether a person or a deploy tool only annotated the object, as people do when its operator ignores it."""
     manager = write.manager
-    return write.part is Part.METADATA and is_tool(manager) and manager not in write.record.roles.status_writers
+    return write.part is Part.METADATA and is_general_tool(manager) and manager not in write.record.roles.status_writers

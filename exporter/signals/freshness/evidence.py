@@ -1,15 +1,18 @@
-"""What the sorts of evidence have in common."""
+"""The interface between the watch-freshness signal and its four ways of telling that an object is ignored."""
 
 from collections.abc import Callable, Mapping
 
 from exporter.objects.facts import Observer
 from exporter.objects.records import Kind, Record
 
-# The object, when its operator showed that it had seen a change, and how long that took if both ends were witnessed.
+# Called when an operator shows that it has seen a change. It gets the object, the time, and how many seconds the answer
+# took, or None unless the exporter saw both the change and the answer happen.
 Answered = Callable[[Record, float, float | None], None]
 
 
 class Evidence(Observer):
+    """One way of telling that an object is waiting for its operator to answer a creation or an edit."""
+
     def pending(self, kind: Kind) -> Mapping[Record, float]:
-        """The current objects that are waiting for an answer, and since when."""
+        """The objects that are waiting, and since when. It leaves out those whose watch is down."""
         raise NotImplementedError

@@ -1,35 +1,39 @@
-"""An object's own word that it is behind: its observedGeneration lags."""
+"""The plainest evidence of an unanswered edit: the object's observedGeneration is behind its generation."""
 
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from exporter.common.expiring_cache import ExpiringCache
-from exporter.objects.authorship import operator_created, operator_wrote
+from exporter.objects.authorship import ByOperator
 from exporter.objects.digest import Change
-from exporter.objects.facts import Event, ObjectVersion, Observer, Part, Write
-from exporter.objects.records import AT_REST, LEASE, Kind, Record
+from exporter.objects.facts import ObjectVersion, Observer, Part, Write
+from exporter.objects.records import AT_REST, Kind, Record
+from exporter.signals.freshness.child_events import ChildEvent, ChildEvents
 from exporter.signals.freshness.evidence import Answered, Evidence
-from exporter.signals.freshness.ordering import SKEW, stored_later
 from exporter.signals.support.record_times import RecordTimes
 
-# The status of a built-in child is only hashed, so how it changed is unknown.
+# The changes of a child that show progress. A built-in child's status is not digested, so its change is UNKNOWN.
 _NEWS = frozenset({Change.CONTENT, Change.UNKNOWN})
 
 
 class _Lag(Struct, gc=False):
+    """What is known of one object whose observedGeneration is behind."""
+
     observed_generation: int
+    # Whether the exporter saw the edit happen, and so can time the answer.
     witnessed: bool
     last_progress: float | None = None
 
 
 class GenerationLag(Evidence):
-    def __init__(self, answered: Answered) -> None:
+    """Tracks since when each object's observedGeneration has been behind, and whether work on it shows meanwhile."""
+
+    def __init__(self, answered: Answered, child_events: ChildEvents) -> None:
         self._answered = answered
         self._since = RecordTimes()
         self._lags: dict[Record, _Lag] = {}
-        # By owner, the version of the operator's latest work on a child, which may arrive before the edit it serves.
-        self._early_work: ExpiringCache[Record, str] = ExpiringCache(SKEW, limit=10_000)
+        self._child_events = child_events
+        child_events.listeners.append(self._child_changed)
 
     def helpers(self) -> Sequence[Observer]:
         return (self._since,)
@@ -55,33 +59,18 @@ class GenerationLag(Evidence):
             if not seen.witnessed and record.lag_counts:
                 self._answered(record, record.edited_at, None)
         elif lag is None:
-            lag = self._lags[record] = _Lag(observed, seen.witnessed and not seen.first)
-            work = self._early_work.get(record)
-            if work is not None and stored_later(work, seen.item.metadata.resource_version):
-                lag.last_progress = seen.at
+            self._lags[record] = _Lag(observed, seen.witnessed and not seen.first)
+            for event in self._child_events.overtook(record, seen.item.metadata.resource_version, seen.at):
+                self._child_changed(record, event)
             self._since.put(record, start)
 
     def written(self, write: Write) -> None:
         lag = self._lags.get(write.record)
         if lag is not None and write.part is Part.STATUS and write.change is Change.CONTENT:
             lag.last_progress = write.at
-        if write.record.owner_links and write.change in _NEWS and write.record.kind.key != LEASE:
-            for owner in write.record.owners:
-                self._child_changed(owner, write, by_operator=operator_wrote(write, owner))
-
-    def created(self, event: Event) -> None:
-        for owner in event.record.owners:
-            self._child_changed(owner, event, by_operator=operator_created(event.record))
-
-    def deleted(self, event: Event) -> None:
-        for owner in event.record.owners:
-            self._child_changed(owner, event, by_operator=False)
-
-    def tick(self, now: float) -> None:
-        self._early_work.expire(now)
 
     def last_progress(self, record: Record) -> float | None:
-        """Some operators report a generation only once they are done with it, and show their work meanwhile."""
+        """When the operator's work last showed. Some report a generation only once they are done with it."""
         lag = self._lags.get(record)
         return lag.last_progress if lag else None
 
@@ -91,13 +80,10 @@ class GenerationLag(Evidence):
     def pending(self, kind: Kind) -> Mapping[Record, float]:
         return self._since.current(kind)
 
-    def _child_changed(self, owner: Record, event: Event, *, by_operator: bool) -> None:
-        """Once the operator has set to work, it may be waiting for whatever its children do."""
+    def _child_changed(self, owner: Record, event: ChildEvent) -> None:
+        """Once the operator has worked on a child, it may be waiting for it, so all that follows is progress."""
         lag = self._lags.get(owner)
-        if lag is None:
-            if by_operator and owner.observed_generation is not None:
-                self._early_work.put(owner, event.version, event.at)
-        elif by_operator or lag.last_progress is not None:
+        if lag and event.change in _NEWS and (event.by_operator is ByOperator.SURELY or lag.last_progress is not None):
             lag.last_progress = event.at
 
     def _drop(self, record: Record) -> float | None:

@@ -4,13 +4,14 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import accumulate
 
-from exporter.config.canary import Canary
 from exporter.objects.facts import Observer
 from exporter.objects.index import Index
 from exporter.objects.records import Kind, Record
-from exporter.signals.freshness.canary import Canaries
+from exporter.signals.freshness.canary import CanaryAnswers, CanaryState
+from exporter.signals.freshness.child_events import ChildEvents
 from exporter.signals.freshness.creations import UnansweredCreations
 from exporter.signals.freshness.edits import UnansweredEdits
 from exporter.signals.freshness.evidence import Evidence
@@ -46,6 +47,8 @@ REACTION_BOUNDS = (0.25, 1.0, 5.0, 30.0, 120.0, 600.0, math.inf)
 
 
 class _Reactions:
+    """A histogram of the seconds from a change to the operator's answer."""
+
     def __init__(self) -> None:
         self.counts = [0] * len(REACTION_BOUNDS)
         self.sum = 0.0
@@ -59,23 +62,26 @@ class _Reactions:
 
 
 class WatchFreshness(Signal):
+    """Exports how long creations and edits have gone unanswered, from every sort of `Evidence` together."""
+
     metrics = (WATCH_LAG, LAST_ANSWER, OBJECT_PENDING, OBJECT_PROGRESS, REACTION)
 
-    def __init__(self, index: Index, policy: Policy, canaries: Sequence[Canary]) -> None:
+    def __init__(self, index: Index, policy: Policy, canaries: Sequence[CanaryState]) -> None:
         super().__init__(index, policy)
-        self._generation = GenerationLag(self._answered)
-        self.canaries = Canaries(canaries, self._answered)
-        creations = UnansweredCreations(self._answered, index.clock)
-        self._silences: list[Evidence] = [creations, UnansweredEdits(self._answered, creations.never_answered)]
-        if canaries:
-            self._silences.append(self.canaries)
+        self._child_events = child_events = ChildEvents()
+        self._generation = GenerationLag(self._answered, child_events)
+        self._canaries = CanaryAnswers(canaries, self._answered, child_events)
+        creations = UnansweredCreations(self._answered, index.clock, partial(policy.silences, Fault.PENDING))
+        edits = UnansweredEdits(self._answered, child_events, creations.never_answered)
+        # The evidence that rests on nothing having been written.
+        self._from_silence: list[Evidence] = [creations, edits, *([self._canaries] if canaries else [])]
         self._last_answer: dict[Kind, float] = {}
         self._reactions: defaultdict[Kind, _Reactions] = defaultdict(_Reactions)
-        # Matching a whole pending fleet against the silences at every scrape would take seconds.
+        # A cache. Matching every pending object against the config's silences at each scrape could take seconds.
         self._silenced: dict[Kind, dict[Record, bool]] = {}
 
     def helpers(self) -> Sequence[Observer]:
-        return self._generation, *self._silences
+        return self._child_events, self._generation, *self._from_silence
 
     def kind_closed(self, kind: Kind) -> None:
         self._last_answer.pop(kind, None)
@@ -98,9 +104,9 @@ class WatchFreshness(Signal):
 
     def _pending(self, kind: Kind) -> Mapping[Record, float]:
         starts = self._generation.pending(kind)
-        # The answer may be on a child.
+        # The answer may be a write to a child, so silence proves nothing while children cannot be seen.
         if self.index.sees_children_of(kind):
-            for evidence in self._silences:
+            for evidence in self._from_silence:
                 if silent := evidence.pending(kind):
                     starts = {**silent, **starts}
         if self.policy.may_silence(Fault.PENDING, kind):
@@ -112,7 +118,7 @@ class WatchFreshness(Signal):
         return starts
 
     def _evidence(self, record: Record) -> str:
-        if self.canaries.covers(record):
+        if self._canaries.covers(record):
             return "canary"
         return "silence" if record.observed_generation is None else "generation"
 

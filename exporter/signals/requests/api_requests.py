@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator
 
 from exporter.common.expiring_cache import ExpiringCache
+from exporter.objects.dispatch import name_of
 from exporter.objects.index import Index
 from exporter.operators.directory import Operator, OperatorDirectory
+from exporter.signals.requests.audit_event import Request
 from exporter.signals.requests.feed import AuditFeed, BatchResult, EventResult
 from exporter.signals.requests.noops import kinds_by_resource
-from exporter.signals.requests.requests import Request
 from exporter.signals.requests.tally import RequestTally
-from exporter.signals.support.metrics import KIND, Metric, Sample
-from exporter.signals.support.operators import OPERATOR, operator_labels
+from exporter.signals.support.metrics import KIND, OPERATOR, Metric, Sample, operator_labels
 from exporter.signals.support.policy import Policy
 from exporter.signals.support.signal import Scrape, Signal
 
@@ -51,6 +51,8 @@ _EXPIRE_EVERY = 60.0
 
 
 class ApiRequests(Signal):
+    """Counts each operator's audited requests by result, and exports the audit receiver's own health."""
+
     metrics = (REQUESTS, WATCH_OPENED, BATCHES, EVENTS, LAST_EVENT)
 
     def __init__(self, index: Index, policy: Policy, operators: OperatorDirectory, feed: AuditFeed) -> None:
@@ -63,8 +65,8 @@ class ApiRequests(Signal):
             math.inf, MAX_WATCHES
         )
         self._next_expiry = 0.0
-        feed.on_request.append(self._requested)
-        feed.on_watch.append(self._watched)
+        feed.on_request.add(name_of(self), self._requested)
+        feed.on_watch.add(name_of(self), self._watched)
 
     def tick(self, now: float) -> None:
         if now >= self._next_expiry:
@@ -76,7 +78,7 @@ class ApiRequests(Signal):
             yield REQUESTS.sample(labels, count)
         kinds = kinds_by_resource(self.index)
         for (operator, group, resource), (opened, user) in self._watches.items():
-            if (kind := kinds.get((group, resource))) and self._operators.of_user(user) == operator:
+            if (kind := kinds.get((group, resource))) and self._operators.known_operator_of(user) == operator:
                 yield WATCH_OPENED.sample((*operator_labels(operator), *kind.key), opened)
         for batch_result in BatchResult:
             yield BATCHES.sample((batch_result.value,), self._feed.batches[batch_result])

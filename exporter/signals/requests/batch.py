@@ -1,4 +1,4 @@
-"""Splits a posted body into its events, which stay undecoded. No message here quotes the body."""
+"""Splits a body that was posted to /audit into its events, undecoded. No error message quotes the body."""
 
 import codecs
 import re
@@ -21,15 +21,15 @@ _SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
 
 
 class TruncatedBatch(Exception):
-    """The body is not a whole batch."""
+    """The posted body is cut short or malformed, so none of it is counted."""
 
 
 class OversizedBatch(Exception):
-    """The body is past a limit."""
+    """The posted body is past a limit of size, events or nesting."""
 
 
 class _Document(Struct, gc=False):
-    """An EventList if it has items, else perhaps an event."""
+    """One JSON document of the body: an EventList if it has `items`, else perhaps a single event."""
 
     items: list[Raw] | UnsetType | None = UNSET
 
@@ -79,6 +79,7 @@ def _whole_or_lines(body: bytes) -> Iterator[Raw]:
 
 
 def _well_formed(text: bytes, may_flatten: bool) -> Raw | None:
+    """The text if it is one JSON value, else None. With `may_flatten`, what is nested too deeply is cut off first."""
     try:
         return _decode_raw(text)
     except msgspec.DecodeError:
@@ -93,6 +94,7 @@ def _events_of(document: Raw) -> list[Raw]:
     try:
         decoded: _Document | list[Raw] = _decode_document(document)
     except (ValueError, RecursionError):
+        # The feed will count it as an unreadable event.
         return [document]
     if isinstance(decoded, list):
         return decoded

@@ -1,4 +1,4 @@
-"""The recent changes of every watched object, kept until the requests that made them have been heard of."""
+"""Audit events come up to half a minute late, so the changes that the watches show are kept until then."""
 
 import math
 from bisect import bisect_left
@@ -23,15 +23,20 @@ ObjectKey = tuple[Kind, str, str]
 
 
 class _Change(Struct, gc=False):
+    """One change of an object that a watch showed."""
+
     at: float
     # Empty where anybody may have made it.
     manager: str
+    # Hashes of the writers whose requests have been matched with it.
     claimed_by: tuple[int, ...] = ()
 
 
-class Changes(Observer):
+class RecentChanges(Observer):
+    """Each object's changes in the last minutes, to match an audited write with the change that it made."""
+
     def __init__(self) -> None:
-        # Changes up to this time may have been forgotten.
+        # RecentChanges up to this time may have been forgotten.
         self.horizon = -math.inf
         self._by_object: dict[ObjectKey, list[_Change]] = {}
         self._oldest_first: deque[ObjectKey] = deque()
@@ -45,7 +50,7 @@ class Changes(Observer):
         self._note(write, intern(write.manager) if is_certain else "")
 
     def deleted(self, event: Event) -> None:
-        """All that a watch shows of the write that removes the last finalizer."""
+        """A deletion is all that a watch shows of the write that removes the last finalizer."""
         self._note(event, "")
 
     def tick(self, now: float) -> None:

@@ -1,4 +1,4 @@
-"""For which span of time each watch is known to have delivered every change."""
+"""A write counts as a no-op only if the watch would have shown its change. This tracks when that is certain."""
 
 import math
 
@@ -7,21 +7,21 @@ from msgspec import Struct
 from exporter.objects.facts import Event, ObjectVersion, Observer
 from exporter.objects.index import Index
 from exporter.objects.records import Stream
-from exporter.objects.times import moment
+from exporter.objects.times import parse_time
 
 # How far our clock can be from the API server's: its tolerance, and the Date header's whole second.
-SKEW = 3.0
+CLOCK_SKEW = 3.0
 # Contact this soon after an event is that event's own.
 _SAME_CHUNK = 1.0
-# Allowed for events that do not tell when they were written.
+# How late a watch is assumed to be, where its events do not tell when they were written.
 _ASSUMED_LAG = 30.0
 
 
-class Span(Struct, eq=False, gc=False):
-    """One unbroken run of a watch."""
+class WatchSpan(Struct, eq=False, gc=False):
+    """One unbroken run of a watch, and the time up to which it is known to have delivered every change."""
 
     since: float
-    # The kind's failures when it began.
+    # The kind's count of watch errors at the last tick, to notice one that came and went.
     failures: int
     # A connection can die silently or lag, so being up proves nothing about the last moments.
     proven_until: float = -math.inf
@@ -30,12 +30,14 @@ class Span(Struct, eq=False, gc=False):
     newest_stamp: str | None = None
 
 
-class Coverage(Observer):
+class WatchCoverage(Observer):
+    """Keeps a `WatchSpan` for each stream that is up, and moves its proven end forward as events and bookmarks come."""
+
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._spans: dict[Stream, Span] = {}
+        self._spans: dict[Stream, WatchSpan] = {}
 
-    def span(self, stream: Stream) -> Span | None:
+    def span(self, stream: Stream) -> WatchSpan | None:
         """As of the last tick. None while the watch is down."""
         return self._spans.get(stream)
 
@@ -68,19 +70,19 @@ class Coverage(Observer):
                     span.failures = failures
                     _advance(span, stream.last_contact or span.since)
 
-    def _begin(self, stream: Stream) -> Span | None:
+    def _begin(self, stream: Stream) -> WatchSpan | None:
         if not stream.live or stream.last_contact is None:
             return None
-        span = self._spans[stream] = Span(stream.last_contact, stream.kind.errors.total())
+        span = self._spans[stream] = WatchSpan(stream.last_contact, stream.kind.errors.total())
         return span
 
 
-def _advance(span: Span, contact: float) -> None:
+def _advance(span: WatchSpan, contact: float) -> None:
     if span.newest_stamp is not None:
-        written = moment(span.newest_stamp, span.last_event)
-        if written is None or written < max(span.since, span.proven_until) - SKEW:
+        written = parse_time(span.newest_stamp, span.last_event)
+        if written is None or written < max(span.since, span.proven_until) - CLOCK_SKEW:
             written = span.last_event - _ASSUMED_LAG
         span.proven_until, span.newest_stamp = max(span.proven_until, written), None
     if contact > span.last_event + _SAME_CHUNK:
         # A bookmark or a clean close.
-        span.proven_until = max(span.proven_until, contact - SKEW)
+        span.proven_until = max(span.proven_until, contact - CLOCK_SKEW)

@@ -1,16 +1,19 @@
-"""Hands each audited request, once, to those who listen."""
+"""The way from the audit receiver to the signals, on which each request is delivered exactly once."""
 
 from collections import Counter
-from collections.abc import Callable
 from enum import StrEnum
 
 from msgspec import Raw
 
-from exporter.signals.requests.repeats import SeenRequests
-from exporter.signals.requests.requests import Request, read_request
+from exporter.objects.dispatch import Hook
+from exporter.objects.index import Index
+from exporter.signals.requests.audit_event import Request, read_request
+from exporter.signals.requests.seen_requests import SeenRequests
 
 
 class BatchResult(StrEnum):
+    """What became of one POST to /audit."""
+
     ACCEPTED = "accepted"
     UNAUTHORIZED = "unauthorized"
     MALFORMED = "malformed"
@@ -18,6 +21,8 @@ class BatchResult(StrEnum):
 
 
 class EventResult(StrEnum):
+    """What became of one audit event. A request has an event for each of its stages, and counts at only one."""
+
     COUNTED = "counted"
     REPEATED = "repeated"
     TOO_OLD = "too_old"
@@ -26,14 +31,17 @@ class EventResult(StrEnum):
 
 
 class AuditFeed:
-    def __init__(self, clock: Callable[[], float]) -> None:
+    """Decodes audit events, drops repeats, and passes each request on to the signals that listen."""
+
+    def __init__(self, index: Index) -> None:
         self.batches: Counter[BatchResult] = Counter()
         self.events: Counter[EventResult] = Counter()
         self.last_event: float | None = None
-        self.on_request: list[Callable[[Request, float], None]] = []
-        # Also at the watch's end, which tells of one that was opened before the exporter started.
-        self.on_watch: list[Callable[[Request, float], None]] = []
-        self._clock = clock
+        # Listeners get the request and the time.
+        self.on_request: Hook[Request, float] = Hook("on_request", index.observer_errors)
+        # Called at a watch's start and again at its end, which tells of one opened before the exporter started.
+        self.on_watch: Hook[Request, float] = Hook("on_watch", index.observer_errors)
+        self._clock = index.clock
         self._seen = SeenRequests()
 
     def take(self, event: Raw | bytes) -> EventResult:
@@ -47,8 +55,7 @@ class AuditFeed:
         at = min(request.at or now, now)
         self.last_event = max(at, self.last_event or at)
         if request.verb == "watch" and request.code == 200:
-            for listener in self.on_watch:
-                listener(request, now)
+            self.on_watch(request, now)
         if not request.counts:
             return EventResult.OTHER_STAGE
         if request.id in self._seen:
@@ -56,6 +63,5 @@ class AuditFeed:
         if at <= self._seen.forgotten_until:
             return EventResult.TOO_OLD
         self._seen.add(request.id, at)
-        for listener in self.on_request:
-            listener(request, now)
+        self.on_request(request, now)
         return EventResult.COUNTED

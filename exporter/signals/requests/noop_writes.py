@@ -4,17 +4,28 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from exporter.common.expiring_cache import ExpiringCache
+from exporter.objects.dispatch import name_of
 from exporter.objects.facts import Observer
 from exporter.objects.index import Index
 from exporter.objects.records import Kind, Record
 from exporter.operators.directory import Operator, OperatorDirectory
-from exporter.signals.requests.coverage import Span
+from exporter.signals.requests.audit_event import AcceptedWrite, Request
+from exporter.signals.requests.coverage import WatchSpan
 from exporter.signals.requests.feed import AuditFeed
 from exporter.signals.requests.noops import NoopFinder, Outcome
-from exporter.signals.requests.requests import AcceptedWrite, Request
-from exporter.signals.requests.streaks import LINGER, Streak, extended
-from exporter.signals.support.metrics import KIND, OBJECT, TARGET, Labels, Metric, Sample, object_labels, target_labels
-from exporter.signals.support.operators import OPERATOR, operator_labels
+from exporter.signals.requests.streaks import LINGER, NoopStreak, extended
+from exporter.signals.support.metrics import (
+    KIND,
+    OBJECT,
+    OPERATOR,
+    TARGET,
+    Labels,
+    Metric,
+    Sample,
+    object_labels,
+    operator_labels,
+    target_labels,
+)
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
 
@@ -57,6 +68,8 @@ _Loop = tuple[Operator, Record]
 
 
 class NoopWrites(Signal):
+    """Counts each operator's no-op writes, and exports the objects that get them in a loop."""
+
     metrics = (NOOP_WRITES, LOOPING_OBJECTS, LOOP_RATE, OBJECT_RATE, OUTCOMES)
 
     def __init__(self, index: Index, policy: Policy, operators: OperatorDirectory, feed: AuditFeed) -> None:
@@ -64,8 +77,8 @@ class NoopWrites(Signal):
         self._operators = operators
         self._finder = NoopFinder(index, self._suspected, self._confirmed)
         self._counts: ExpiringCache[tuple[Operator, Kind], int] = ExpiringCache(IDLE_SECONDS, MAX_COUNTERS)
-        self._streaks: ExpiringCache[_Loop, Streak] = ExpiringCache(LINGER, MAX_STREAKS)
-        feed.on_request.append(self._requested)
+        self._streaks: ExpiringCache[_Loop, NoopStreak] = ExpiringCache(LINGER, MAX_STREAKS)
+        feed.on_request.add(name_of(self), self._requested)
 
     def helpers(self) -> Sequence[Observer]:
         return (self._finder,)
@@ -111,8 +124,8 @@ class NoopWrites(Signal):
         if request.write and self._operators.of_user(request.user):
             self._finder.accepted(request.write, now)
 
-    def _suspected(self, write: AcceptedWrite, record: Record, span: Span) -> None:
-        """A gauge can be taken back, so it need not wait for the watch's proof as the counter does."""
+    def _suspected(self, write: AcceptedWrite, record: Record, span: WatchSpan) -> None:
+        """Extends the object's streak at once. Unlike the counter, a gauge can be taken back if a change shows up."""
         operator = self._operators.of_user(write.user)
         if operator is None:
             return

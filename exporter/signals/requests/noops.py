@@ -9,20 +9,22 @@ from msgspec import Struct
 from exporter.objects.facts import Observer
 from exporter.objects.index import Index
 from exporter.objects.records import LEASE, Kind, Record, Stream
-from exporter.signals.requests.changes import Changes, ObjectKey
-from exporter.signals.requests.coverage import SKEW, Coverage, Span
-from exporter.signals.requests.requests import AcceptedWrite
+from exporter.signals.requests.audit_event import AcceptedWrite
+from exporter.signals.requests.changes import ObjectKey, RecentChanges
+from exporter.signals.requests.coverage import CLOCK_SKEW, WatchCoverage, WatchSpan
 
-# The time that a change gets to arrive before its request is first looked at.
+# How long a request is held before it is first looked at, to let its change arrive.
 GRACE = 2.0
-# A watch that is idle proves itself when it closes, after 90 s at most.
+# How long to wait for a watch to prove itself. An idle one does so only when it closes, after 90 s at most.
 PATIENCE = 115.0
 MAX_WAITING = 50_000
-# For each queue, so that a backlog does not hold up the watches.
+# The most writes that a tick takes from each queue, so that a backlog does not hold up the watches.
 _STEPS_A_TICK = 5000
 
 
 class Outcome(StrEnum):
+    """What an accepted write turned out to be. The last four say why that could not be told."""
+
     CHANGED = "changed"
     NOOP = "noop"
     UNWATCHED = "unwatched"
@@ -31,30 +33,35 @@ class Outcome(StrEnum):
     OVERLOAD = "overload"
 
 
-class _Case(Struct, frozen=True, gc=False):
+class _SuspectedNoop(Struct, frozen=True, gc=False):
+    """An accepted write for which no change has been seen, waiting until the watch has proved that none is coming."""
+
     write: AcceptedWrite
     key: ObjectKey
-    span: Span
+    span: WatchSpan
     give_up_at: float
 
 
 class NoopFinder(Observer):
-    """`suspected` hears at once of a write with no change so far; `confirmed`, when the watch has proved it."""
+    """Matches accepted writes with observed changes, and reports the writes that are left over.
+
+    `suspected` is called as soon as a write has no change so far, and `confirmed` once the watch has proved it.
+    """
 
     def __init__(
         self,
         index: Index,
-        suspected: Callable[[AcceptedWrite, Record, Span], None],
+        suspected: Callable[[AcceptedWrite, Record, WatchSpan], None],
         confirmed: Callable[[AcceptedWrite, Kind], None],
     ) -> None:
         self.outcomes: Counter[Outcome] = Counter()
-        self.coverage = Coverage(index)
+        self.coverage = WatchCoverage(index)
         self._index = index
         self._suspected = suspected
         self._confirmed = confirmed
-        self._changes = Changes()
+        self._changes = RecentChanges()
         self._arrivals: deque[tuple[float, AcceptedWrite]] = deque()
-        self._unproven: dict[Stream, deque[_Case]] = {}
+        self._unproven: dict[Stream, deque[_SuspectedNoop]] = {}
         self._waiting = 0
         # How far the server's clock is known to be ahead of ours.
         self._ahead = 0.0
@@ -66,7 +73,7 @@ class NoopFinder(Observer):
         if self._waiting >= MAX_WAITING:
             self.outcomes[Outcome.OVERLOAD] += 1
             return
-        self._ahead = min(max(self._ahead, write.ended - now), SKEW)
+        self._ahead = min(max(self._ahead, write.ended - now), CLOCK_SKEW)
         self._arrivals.append((now + GRACE, write))
         self._waiting += 1
 
@@ -103,19 +110,19 @@ class NoopFinder(Observer):
         if stream is None:
             return Outcome.UNWATCHED
         span = self.coverage.span(stream)
-        if span is None or write.began - self._ahead < span.since or write.ended > now + SKEW:
+        if span is None or write.began - self._ahead < span.since or write.ended > now + CLOCK_SKEW:
             return Outcome.WATCH_GAP
         record = stream.find(namespace, write.name)
         if record is None and key not in self._changes:
             return Outcome.UNWATCHED
         if outcome := self._excuse(write, key):
             return outcome
-        self._unproven.setdefault(stream, deque()).append(_Case(write, key, span, now + PATIENCE))
+        self._unproven.setdefault(stream, deque()).append(_SuspectedNoop(write, key, span, now + PATIENCE))
         if record is not None:
             self._suspected(write, record, span)
         return None
 
-    def _verdict(self, stream: Stream, case: _Case, now: float) -> Outcome | None:
+    def _verdict(self, stream: Stream, case: _SuspectedNoop, now: float) -> Outcome | None:
         if self.coverage.span(stream) is not case.span:
             return Outcome.WATCH_GAP
         if case.span.proven_until >= case.write.ended:
@@ -123,8 +130,9 @@ class NoopFinder(Observer):
         return Outcome.WATCH_GAP if now > case.give_up_at else None
 
     def _excuse(self, write: AcceptedWrite, key: ObjectKey) -> Outcome | None:
+        """Why the write is not known to be a no-op, or None if no change matches it."""
         # A change arrives any time after its request began, since a watch can lag.
-        since = write.began - SKEW
+        since = write.began - CLOCK_SKEW
         if since <= self._changes.horizon:
             return Outcome.TOO_LATE
         return Outcome.CHANGED if self._changes.claim(key, write.user, write.manager, since) else None

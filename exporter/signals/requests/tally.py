@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from http import HTTPStatus
 
-from exporter.signals.requests.requests import Request
+from exporter.signals.requests.audit_event import Request
 
 OTHER = "other"
-# Each holds for successes and for failures apart, so that a busy operator cannot crowd out its own 403s.
+# Successes and failures each get this many, so that a busy operator cannot crowd out its own 403s.
 MAX_SERIES_PER_OPERATOR = 200
 MAX_SERIES = 2000
 IDLE_SECONDS = 3600.0
@@ -17,7 +17,7 @@ _VERBS = frozenset({"get", "list", "watch", "create", "update", "patch", "delete
 _CODES = {status.value: str(status.value) for status in HTTPStatus}
 _NAME = re.compile(r"[a-z0-9.-]{0,253}")
 
-# Namespace and name.
+# An operator's namespace and name.
 Sender = tuple[str, str]
 NO_OPERATOR: Sender = ("", "")
 # With the verb, group, resource and code.
@@ -25,6 +25,8 @@ _Key = tuple[Sender, str, str, str, str]
 
 
 class RequestTally:
+    """Counts requests by operator, verb, resource and status code, in a bounded number of series."""
+
     def __init__(self) -> None:
         self._successes, self._failures = _Series(), _Series()
 
@@ -45,6 +47,8 @@ class RequestTally:
 
 
 class _Series:
+    """One bounded table of counters. Idle ones are dropped. Once it is full, new ones lose some labels."""
+
     def __init__(self) -> None:
         self.counts: Counter[_Key] = Counter()
         self._last_used: dict[_Key, float] = {}
@@ -65,7 +69,7 @@ class _Series:
                 del self._sizes[key[0]]
 
     def _with_room(self, key: _Key) -> _Key:
-        """Gives up the resource first. Half as many series again are kept for that; past them, all labels go."""
+        """The key to count under. Past a limit the resource becomes `other`, and past 1.5 times it every label does."""
         sender, verb, _, _, code = key
         fullness = max(self._sizes[sender] / MAX_SERIES_PER_OPERATOR, len(self.counts) / MAX_SERIES)
         if fullness < 1:

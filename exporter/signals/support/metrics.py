@@ -1,4 +1,4 @@
-"""How a signal declares metrics and hands over their values."""
+"""How a signal declares its metrics and hands over their values, and the label sets that metrics share."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -6,15 +6,24 @@ from typing import Literal
 from msgspec import Struct
 
 from exporter.objects.records import Record
+from exporter.operators.directory import Operator
 
+# The names of the labels that identify a kind. Their values are `Kind.key`.
 KIND = ("group", "kind")
+# Of an object: `object_labels` gives the values.
 OBJECT = (*KIND, "object_namespace", "object_name")
-TARGET = ("target_kind", "target_namespace", "target_name")
+# Of the object actually written or lost, which may be a child of the one in OBJECT: see `target_labels`.
+TARGET = ("target_group", "target_kind", "target_namespace", "target_name")
+# Of an operator's workload: see `operator_labels`.
+OPERATOR = ("operator_namespace", "operator")
 
+# Label names, or label values in the same order.
 Labels = tuple[str, ...]
 
 
 class Metric(Struct, frozen=True, eq=False):
+    """The declaration of a Prometheus metric. Those of the signals are written into docs/metrics.md."""
+
     name: str
     type: Literal["counter", "gauge", "histogram"]
     labels: Labels
@@ -22,15 +31,20 @@ class Metric(Struct, frozen=True, eq=False):
 
     @property
     def starts_at_zero(self) -> bool:
-        """A kind's counter appears with its first event. A suspect's may come late, and 0 would fake a burst."""
+        """Whether a new series of this counter is known to have been 0 just before.
+
+        A kind's counter appears with its first event. An object's may appear late, once the caps have room for it.
+        """
         return "object_name" not in self.labels
 
     def sample(self, labels: Labels, value: "float | Distribution") -> "Sample":
+        if len(labels) != len(self.labels):
+            raise ValueError(f"{self.name} has {len(self.labels)} labels, not {len(labels)}")
         return Sample(self, labels, value)
 
 
 class Distribution(Struct, frozen=True):
-    """A histogram's value."""
+    """The value of a histogram."""
 
     # How many observations were at most each bound; the last bound is infinity.
     buckets: Mapping[float, int]
@@ -38,6 +52,8 @@ class Distribution(Struct, frozen=True):
 
 
 class Sample(Struct, frozen=True, gc=False):
+    """The current value of one series."""
+
     metric: Metric
     labels: Labels
     value: float | Distribution
@@ -47,20 +63,29 @@ def object_labels(record: Record) -> Labels:
     return (*record.kind.key, record.namespace, record.name)
 
 
-def target_labels(record: Record) -> Labels:
-    return (record.kind.resource.kind, record.namespace, record.name)
+# A target is identified in the same way as an object.
+target_labels = object_labels
 
 
-class Vocabulary:
-    """The first so many values of a label. Later ones are `other`, so that series stay bounded."""
+def operator_labels(operator: Operator | None) -> tuple[str, str]:
+    return (operator.namespace, operator.name) if operator else ("", "")
+
+
+class LabelLimiter:
+    """Bounds a label's values: the first `limit` are let through, and later ones become `other`."""
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._words: set[str] = set()
+        self._admitted: set[str] = set()
 
-    def admit(self, word: str) -> str:
-        if word not in self._words:
-            if len(self._words) >= self._limit:
+    def admit(self, value: str) -> str:
+        """What to put in the label. A new value takes a slot, if one is free."""
+        if value not in self._admitted:
+            if len(self._admitted) >= self._limit:
                 return "other"
-            self._words.add(word)
-        return word
+            self._admitted.add(value)
+        return value
+
+    def label_for(self, value: str) -> str:
+        """The same without taking a slot, for use in `collect`."""
+        return value if value in self._admitted else "other"

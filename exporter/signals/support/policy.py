@@ -1,8 +1,9 @@
-"""What users have said about suspects: how many, how soon, and what to leave alone."""
+"""Applies the config file's `suspects`, `patience` and `silences` on behalf of the signals."""
 
 import re
 from collections.abc import Sequence
 
+from exporter.common.globs import matches_kind
 from exporter.config.canary import CANARY_MANAGER
 from exporter.config.suspects import Caps, Fault, Patience, Silence
 from exporter.objects.fields import Field
@@ -10,10 +11,11 @@ from exporter.objects.records import LEASE, Kind, Record
 
 __all__ = ["SUSPECT_AFTER", "Caps", "Fault", "Patience", "Policy", "Silence"]
 
+# How long an object must wait, or stay unconverged, before it gets series of its own.
 SUSPECT_AFTER = 30.0
 
 _ALWAYS_SILENT = (
-    # A lock changes all day by design.
+    # Leader-election locks, as a Lease or in an annotation, change all day by design.
     Silence(kind=f"{LEASE[1]}.{LEASE[0]}", faults=frozenset({Fault.HOT_LOOP, Fault.FIGHT})),
     Silence(field="metadata.annotations.*leader"),
     # Protection finalizers come and go with each use, and their removal names no manager.
@@ -34,7 +36,8 @@ def _matches(glob: str | None, text: str) -> bool:
 
 
 def _matches_kind(glob: str | None, kind: str) -> bool:
-    return _matches(glob, kind) or _matches(glob, kind.partition(".")[0])
+    name, _, group = kind.partition(".")
+    return glob is None or matches_kind(glob, group, name)
 
 
 def _matches_object(silence: Silence, kind: str, namespace: str, name: str) -> bool:
@@ -42,21 +45,26 @@ def _matches_object(silence: Silence, kind: str, namespace: str, name: str) -> b
 
 
 class Policy:
+    """Answers what the user has configured: how many suspects to export, how soon, and which are silenced."""
+
     _MAX_REMEMBERED = 20_000
 
     def __init__(self, caps: Caps, silences: Sequence[Silence] = (), patience: Sequence[Patience] = ()) -> None:
         self.caps = caps
         self._silences = (*_ALWAYS_SILENT, *silences)
         self._patience = patience
+        # A cache of `_shortlist`, since `silences` is asked on every write.
         self._shortlists: dict[tuple[Fault, str, str, str | None, str | None], Sequence[Silence]] = {}
 
     def wait_for(self, fault: Fault, kind: Kind) -> float:
+        """How many seconds this fault must last before an object of this kind becomes a suspect."""
         for patience in self._patience:
             if _matches_kind(patience.kind, kind.name) and (not patience.faults or fault in patience.faults):
                 return patience.wait.seconds
         return SUSPECT_AFTER
 
     def may_silence(self, fault: Fault, kind: Kind) -> bool:
+        """False if no object of the kind can be silenced for this fault, which saves asking about each."""
         return bool(self._shortlist(fault, kind.name, kind.name, None, None))
 
     def silences(
@@ -67,11 +75,15 @@ class Policy:
         manager: str | None = None,
         field: Field | None = None,
     ) -> bool:
-        """A silence can name the subject or the object actually written."""
+        """Whether the user has silenced this fault.
+
+        `subject` is the object that it would be reported under. Where a write is at fault, `target` is the object
+        written, which may be a child; a silence can name either.
+        """
         target = target or subject
         kind, name = subject.kind.name, subject.name
         if subject.owner_links and not subject.kind.custom:
-            # Another shard may be watching its owner, and the silences of that hold here too.
+            # Its owner may be watched by another exporter. A silence of that owner holds here too.
             kind, name = subject.owner_links[0].absent_owner or (kind, name)
         key = (fault, kind, target.kind.name, manager, field.path if field else None)
         shortlist = self._shortlists.get(key)

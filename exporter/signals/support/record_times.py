@@ -1,4 +1,4 @@
-"""A number for each of some records, read only where the records are current."""
+"""What most signals need to remember: since when each of some objects has been in trouble."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -8,13 +8,16 @@ from exporter.objects.records import Kind, Record, Stream
 
 
 class RecordTimes(Observer):
-    """Usually since when each has been waiting. As an observer, it lets go of records that are gone."""
+    """A timestamp for each of some records, such as when it began to wait. Any other number will do as well.
+
+    Return it from the signal's `helpers`, and it drops deleted records by itself.
+    """
 
     def __init__(self) -> None:
         self._by_stream: defaultdict[Stream, dict[Record, float]] = defaultdict(dict)
 
     def get(self, record: Record) -> float | None:
-        return self._by_stream[record.stream].get(record)
+        return self._by_stream.get(record.stream, {}).get(record)
 
     def put(self, record: Record, value: float) -> None:
         self._by_stream[record.stream][record] = value
@@ -23,8 +26,8 @@ class RecordTimes(Observer):
         return self._by_stream[record.stream].pop(record, None)
 
     def current(self, kind: Kind) -> Mapping[Record, float]:
-        """Leaves out what a blind stream holds."""
-        tables = [self._by_stream[stream] for stream in kind.live_streams()]
+        """The entries of one kind, less those whose watch is down: they may be out of date."""
+        tables = [self._by_stream.get(stream, {}) for stream in kind.live_streams()]
         return tables[0] if len(tables) == 1 else {record: n for table in tables for record, n in table.items()}
 
     def forgotten(self, record: Record) -> None:

@@ -15,7 +15,7 @@ import pytest
 
 from exporter.kube.selection import BUILT_INS
 from tests.e2e.scene import ready
-from tests.lab import Proxy, free_port, kinds
+from tests.lab import Exporter, Proxy, free_port, kinds
 from tests.lab.exporter import INSTALLED_COMMAND
 
 HOSTILE = "\N{LATIN SMALL LETTER E WITH ACUTE}vil; $(rm) <b>"
@@ -170,3 +170,15 @@ def test_it_finds_a_loop_and_a_fight_and_spares_a_heartbeat(long_report):
     assert faults["fight"]["alert"] == "OperatorFieldFight"
     assert {faults["fight"]["labels"][side] for side in ("manager", "undone_manager")} == {HOSTILE, "rival"}
     assert printed.isascii()
+
+
+def test_it_and_the_page_judge_by_the_configs_thresholds(plane, shop, tmp_path):
+    config = tmp_path / "config.yaml"
+    config.write_text("thresholds: {rollout_after: 3h}")
+    result = report(plane.kubeconfig(), f"*.{shop.group}", "--duration=0s", "--config.file", config)
+    assert result.returncode == 0
+    assert re.match(r"below +OperatorRolloutStuck +- +2h\w* +3h", result.stdout.split("\n")[1])
+    with Exporter(None, *command(plane.kubeconfig(), f"*.{shop.group}")[2:], "--config.file", config) as exporter:
+        page = exporter.get("/").data.decode()
+    assert "<h1>No faults</h1>" in page
+    assert "threshold 3h" in page

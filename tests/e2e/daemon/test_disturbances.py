@@ -27,7 +27,7 @@ def test_after_a_pause_nothing_is_lost_and_no_verdict_is_stale(plane):
     with Exporter(plane.kubeconfig(), "--include=*.paused.example.com") as exporter:
         widgets.patch("a", spec={"size": 1})
         wait_for(lambda: exporter.scrape().value("reconcile_watch_lag_seconds"))
-        host, port = exporter.common.address.split(":")
+        host, port = exporter.address.split(":")
         with socket.create_connection((host, int(port))) as waiting:
             exporter.process.send_signal(signal.SIGSTOP)
             paused = time.monotonic()

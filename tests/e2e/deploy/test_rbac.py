@@ -19,6 +19,7 @@ def subjects(manifests):
     ("config", "namespaces"),
     [
         ({"watch": {"secrets": True, "exclude": ["pod", "Service.", "?ob.batch", "*.[!j]???.EXAMPLE"]}}, {None}),
+        ({"watch": {"include": ["topic", "Issuer", "AdmissionReport"], "exclude": ["ISSUER", "Job"]}}, {None}),
         ({"watch": {"include": ["*", "AdmissionReport.*"]}, "canaries": [TOPIC, ISSUER]}, {None, "a"}),
         (
             {"watch": {"namespaces": ["a", "b"], "include": "*.example", "config_maps": True}, "canaries": [TOPIC]},

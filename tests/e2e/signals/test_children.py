@@ -269,3 +269,20 @@ def test_size_shows_only_near_the_limit(scene, widgets, owner):
     assert scene.value("reconcile_object_size_bytes", object_name="a") == approx(1_200_000, rel=0.01)
     widgets.by("operator").patch_status("a", log=None)
     assert scene.value("reconcile_object_size_bytes") is None
+
+
+def test_children_of_one_kind_and_name_in_two_groups_are_told_apart(scene, widgets):
+    owner = widgets.create("owner", spec={})
+    core, custom = scene.built_in(kinds.SERVICE).by("operator"), scene.define("Service").by("operator")
+    for services in (core, custom):
+        services.create("web", metadata=owned_by(owner), spec={"clusterIP": "None"})
+        for turn in range(4):
+            services.by("ab"[turn % 2]).patch("web", metadata={"labels": {"side": "ab"[turn % 2]}})
+    scene.wait(60)
+    assert scene.series("reconcile_fight_recent_reverts", "target_group").keys() == {"", custom.kind.group}
+
+    for services in (core, custom):
+        services.delete("web")
+    scene.wait(60)
+    missing = scene.series("reconcile_child_missing_seconds", "target_group", target_kind="Service", target_name="web")
+    assert missing.keys() == {"", custom.kind.group}

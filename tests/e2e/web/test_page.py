@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from exporter.findings.rules import all_rules
 from tests.lab import Exporter, kinds, wait_for
 from tests.lab.browser import chromium
 
@@ -89,7 +90,7 @@ def test_a_suspect_leads_to_its_runbook(page):
 
 
 def test_every_runbook_is_served_and_nothing_else(exporter):
-    assert len(RUNBOOKS) == 15
+    assert {runbook.stem for runbook in RUNBOOKS} == {rule.alert for rule in all_rules()}
     for runbook in RUNBOOKS:
         assert exporter.get(f"/runbooks/{runbook.name}").data == runbook.read_bytes()
     for name in ("Nothing.md", "..%2F..%2FREADME.md", "", "x" * 300 + ".md"):

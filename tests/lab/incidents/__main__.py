@@ -23,7 +23,7 @@ def main():
 
     verdicts = run_suite(rows, say)
     say(f"\n{table(verdicts)}\n")
-    wrong = [verdict.name for verdict in verdicts.values() if verdict.problems]
+    wrong = [verdict.name for verdict in verdicts.values() if verdict.problems or verdict.disagreements]
     say(f"Wrong: {', '.join(wrong)}" if wrong else f"All {len(rows)} rows are right.")
     return 1 if wrong else 0
 

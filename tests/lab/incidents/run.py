@@ -5,10 +5,14 @@ import json
 import threading
 import time
 
+from msgspec.structs import asdict
+
 from alerts.render import render
+from exporter.findings.rule import WARM_UP
 from tests.lab import ControlPlane, Exporter, Prometheus, wait_for
 from tests.lab.audit import Audit
 from tests.lab.fast import FAST
+from tests.lab.incidents import agreement
 from tests.lab.incidents.stage import Stage
 from tests.lab.incidents.tiers import AUDIT, LEAN_METRICS, PLAIN, RESTARTED, TIERS, scrape_jobs
 from tests.lab.incidents.verdict import NO_ROW, Sighting, judge, owner
@@ -22,6 +26,7 @@ GRACE_SECONDS = 90
 AFTERMATH_SECONDS = max(FAST.bridge, FAST.request_window + FAST.request_for, FAST.rollout_after + FAST.confirm_for) + 6
 # Timestamps in objects are whole seconds, and a scrape takes time.
 _AGE_SLACK_SECONDS = 5
+_PAGE_EVERY_SECONDS = 5
 
 
 class Run:
@@ -33,6 +38,9 @@ class Run:
         self._sightings = {}
         self._rule_errors = {}
         self._restarted = False
+        self._page_faults = {tier: set() for tier in TIERS}
+        # Until then a page takes whatever it finds for a fault, without the alert's wait.
+        self._next_page_view = WARM_UP
 
     def __enter__(self):
         with contextlib.ExitStack() as stack:
@@ -96,6 +104,7 @@ class Run:
         self._say(f"{self.elapsed:4.0f} s  Restarting the exporter of cluster={RESTARTED}")
         exporter = self.exporters[RESTARTED]
         before = exporter.scrape()
+        self._view_pages()
         self._restarted = True
         exporter.stop()
         exporter.process.start()
@@ -118,7 +127,20 @@ class Run:
             verdicts[name].notes += stage.run_checks(self.prometheus)
             verdicts[name].problems += [f"failed: {failure}" for failure in stage.failures]
         verdicts[NO_ROW].problems += [f"rule {name} failed: {error}" for name, error in self._rule_errors.items()]
+        verdicts[NO_ROW].disagreements += self._disagreements()
         return verdicts
+
+    def _disagreements(self):
+        self._view_pages()
+        for tier, on_page in self._page_faults.items():
+            alerts = (each.labels for each in self._sightings.values() if each.labels.get("cluster") == tier)
+            yield from agreement.disagreements(tier, on_page, set(agreement.faults_in_alerts(alerts)))
+
+    def _view_pages(self):
+        self._next_page_view = self.elapsed + _PAGE_EVERY_SECONDS
+        for tier, exporter in self.exporters.items():
+            if not (self._restarted and tier == RESTARTED):
+                self._page_faults[tier].update(agreement.faults_on_page(exporter.get("/").data.decode()))
 
     def _all_fired(self):
         alerts = [sighting.labels for sighting in self._sightings.values()]
@@ -134,11 +156,14 @@ class Run:
         stages = self.stages.values()
         profiles = [profile for stage in stages for profile in stage.profiles]
         canaries = [canary for stage in stages for canary in stage.canaries]
-        return json.dumps({"watch": {"config_maps": True}, "profiles": profiles, "canaries": canaries})
+        config = {"watch": {"config_maps": True}, "profiles": profiles, "canaries": canaries}
+        return json.dumps(config | {"thresholds": asdict(FAST)})
 
     def _look(self):
         for exporter in self.exporters.values():
             exporter.process.check()
+        if self.elapsed >= self._next_page_view:
+            self._view_pages()
         self._rule_errors |= self.prometheus.rule_errors()
         # From Prometheus's own record, so that an alert that came and went between two looks counts too.
         ever = [series.labels for series in self.prometheus.query('max_over_time(ALERTS{alertstate="firing"}[10m])')]

@@ -26,7 +26,7 @@ def scrape_jobs(plane, exporters, operator_targets):
     return [
         {
             "job_name": "reconcile-exporter-by-tier",
-            "static_configs": [_target(exporter.common.address, cluster=tier) for tier, exporter in exporters.items()],
+            "static_configs": [_target(exporter.address, cluster=tier) for tier, exporter in exporters.items()],
         },
         {
             "job_name": "apiserver",

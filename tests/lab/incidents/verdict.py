@@ -25,6 +25,8 @@ class Verdict:
     sightings: list = field(default_factory=list)
     problems: list = field(default_factory=list)
     notes: list = field(default_factory=list)
+    # Under NO_ROW: faults that only the exporters' pages had, or only the alerts.
+    disagreements: list = field(default_factory=list)
 
 
 def judge(rows, sightings):
@@ -65,7 +67,7 @@ def table(verdicts):
     """A line for each alert of each row, with when it fired in each tier; under a row, its notes and problems."""
     heading = ("ROW", "SHOULD FIRE", "DID FIRE", *(tier.upper() for tier in TIERS), "OPERATOR", "RESULT")
     blocks = [([heading], [])]
-    blocks += [(list(_cells(verdict)), verdict.notes + verdict.problems) for verdict in verdicts.values()]
+    blocks += [(list(_cells(each)), each.notes + each.problems + each.disagreements) for each in verdicts.values()]
     widths = [max(map(len, column)) for column in zip(*(line for cells, _ in blocks for line in cells), strict=True)]
     lines = []
     for cells, details in blocks:
@@ -77,7 +79,7 @@ def table(verdicts):
 def _cells(verdict):
     should = {expected.labels["alertname"] for expected in verdict.expected}
     did = {sighting.labels["alertname"] for sighting in verdict.sightings}
-    name, result = verdict.name, "WRONG" if verdict.problems else "ok"
+    name, result = verdict.name, "WRONG" if verdict.problems or verdict.disagreements else "ok"
     for alertname in sorted(should | did) or ["-"]:
         seen = [sighting for sighting in verdict.sightings if sighting.labels["alertname"] == alertname]
         operators = ", ".join(sorted({sighting.labels.get("operator", "") for sighting in seen} - {""}))

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 
 import pytest
@@ -20,7 +21,6 @@ FIRING_CASES = [
     for case in yaml.safe_load(path.read_text())["tests"]
     if "alert_rule_test" in case and path.stem != "ReconcileExporterDown"
 ]
-_ALERT_NAME = re.compile(r'alertname="(\w+)"')
 _RAMP = re.compile(r"(\d+)\+(\d+)x\d+")
 
 
@@ -42,8 +42,10 @@ def test_each_alert_has_tests_and_only_two_page():
 
 
 @pytest.mark.parametrize("path", TEST_FILES, ids=lambda path: path.stem)
-def test_promtool_tests(path):
-    assert "SUCCESS" in promtool("test", "rules", path)
+def test_promtool_tests(path, tmp_path):
+    (tmp_path / "rules.yaml").write_text(json.dumps(rules_behind(path.read_text())))
+    (tmp_path / "tests").mkdir()
+    assert "SUCCESS" in promtool("test", "rules", shutil.copy(path, tmp_path / "tests"))
 
 
 def labelled(series, labels):
@@ -65,12 +67,17 @@ def restarted(series, stop, start):
     ]
 
 
-def rules_behind(expression):
-    """The shipped rules without the alerts that cannot bear on an expression, which would only cost time."""
+def rules_behind(text):
+    """The shipped rules that a text names, and those that they read in turn. The others would only cost time."""
     (group,) = SHIPPED["groups"]
-    (name,) = set(_ALERT_NAME.findall(expression))
-    names = {name}.union(*(_ALERT_NAME.findall(rule["expr"]) for rule in group["rules"] if rule.get("alert") == name))
-    return {"groups": [group | {"rules": [rule for rule in group["rules"] if rule.get("alert", name) in names]}]}
+    kept = []
+    # A rule reads only those above it.
+    for rule in reversed(group["rules"]):
+        if (rule.get("alert") or rule["record"]) in text:
+            kept.insert(0, rule)
+            text += rule["expr"]
+    assert kept
+    return {"groups": [group | {"rules": kept}]}
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import pytest
 
 from exporter.common.errors import UserError
 from exporter.config import Config, load_config
+from exporter.config.thresholds import Thresholds
 from exporter.signals.support.policy import Fault
 
 CLEAN = """\
@@ -98,3 +99,25 @@ def test_a_mistake_names_the_file_the_key_and_what_was_expected(load, content, m
     with pytest.raises(UserError) as error:
         load(content)
     assert f"config.yaml: {message}" in str(error.value)
+
+
+def test_thresholds_are_read_as_the_chart_and_people_write_them(tmp_path):
+    typed = "{rollout_after: 1h30m, blind_for: 90, bridge: '480', confirm_for: 0S, loop_rate: '.25', fleet_rate: 3}"
+    (tmp_path / "config.yaml").write_text(f"thresholds: {typed}")
+    meant = Thresholds(rollout_after=5400, blind_for=90, bridge=480, confirm_for=0, loop_rate=0.25, fleet_rate=3.0)
+    assert load_config(str(tmp_path / "config.yaml")).thresholds == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("rollout_after: soon", "thresholds.rollout_after: expected a duration"),
+        ("rollout_after: -5", "thresholds.rollout_after: expected a whole number >= 0"),
+        ("loop_rate: 5m", "thresholds.loop_rate: expected a number"),
+        ("rolloutAfter: 1h", "thresholds.rolloutAfter: unknown key; expected one of confirm_for"),
+    ],
+)
+def test_a_wrong_threshold_is_named(tmp_path, typed, words):
+    (tmp_path / "config.yaml").write_text(f"thresholds: {{{typed}}}")
+    with pytest.raises(UserError, match=words):
+        load_config(str(tmp_path / "config.yaml"))

@@ -1,11 +1,16 @@
+import subprocess
+import sys
+
 import pytest
 import yaml
 from msgspec.structs import asdict
 
 from alerts import render as plain
 from deploy.generate.rules import threshold_sorts
+from exporter.config import Config
 from exporter.config.thresholds import Thresholds
-from tests.lab.helm import ROOT, VERSIONS, render
+from exporter.config.validation import validate
+from tests.lab.helm import ROOT, VERSIONS, render, template
 
 SHIPPED = yaml.safe_load(plain.RULES.read_text())["groups"]
 
@@ -53,3 +58,24 @@ def test_an_alert_can_be_left_out_and_the_rest_labelled():
     ]
     assert rules(groups(values={"disabled": ["OperatorHotLoop"], "alertLabels": {"team": 7}})) == expected
     assert len(expected) < len(rules(SHIPPED))
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_the_exporter_gets_the_same_thresholds_as_the_rules(version):
+    typed = "rollout_after=1h30m", "blind_for=90", "loop_rate=.25", "size_bytes=1200000", "confirm_for=0"
+    arguments = [f"--set=prometheusRule.thresholds.{each}" for each in typed]
+    made = render(*arguments, values={"prometheusRule": {"enabled": True}}, version=version)
+    config = validate(yaml.safe_load(made.one("ConfigMap", "reconcile-exporter")["data"]["config.yaml"]), Config)
+    assert config.thresholds.rollout_after == 5400
+    assert made.one("PrometheusRule")["spec"]["groups"] == yaml.safe_load(plain.render(config.thresholds))["groups"]
+
+
+def test_thresholds_for_the_exporter_alone_are_refused():
+    result = template(values={"config": {"thresholds": {"rollout_after": "2h"}}})
+    assert (result.returncode, "set prometheusRule.thresholds instead" in result.stderr) == (1, True)
+
+
+def test_the_rules_for_a_config_file_can_be_printed(tmp_path):
+    (tmp_path / "config.yaml").write_text("thresholds: {rollout_after: 2h}")
+    command = [sys.executable, "-m", "alerts.render", tmp_path / "config.yaml"]
+    assert subprocess.check_output(command, cwd=ROOT, text=True) == plain.render(Thresholds(rollout_after=7200))

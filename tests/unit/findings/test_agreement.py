@@ -1,24 +1,21 @@
-"""The overview and a real Prometheus judge the same series alike."""
+"""The exporter's own findings and a real Prometheus judge the same series alike."""
 
 import json
 import subprocess
 
 import pytest
-import yaml
+from msgspec.structs import replace
 
-from alerts.render import HERE, render
+from alerts.render import render
 from exporter.assembly import Assembly
 from exporter.config import Config
 from exporter.config.thresholds import Thresholds
-from exporter.findings import rules
-from exporter.findings.readings import Readings
-from exporter.signals.requests.api_requests import ApiRequests
-from exporter.signals.requests.noop_writes import NoopWrites
+from exporter.findings.evaluator import FindingEvaluator
+from exporter.findings.rules import all_rules
 from exporter.state.judge import Judge
 from tests.lab import programs
 
-SOURCE = yaml.safe_load((HERE / "source.yaml").read_text())
-SIGNALS = (*Assembly(Config(), Judge([]), lambda: 0.0).signals, ApiRequests, NoopWrites)
+SIGNALS = Assembly(Config(), Judge([]), lambda: 0.0, audit=True).signals
 METRICS = {metric.name.removeprefix("reconcile_"): metric for signal in SIGNALS for metric in signal.metrics}
 STEP, END = 60, 1920
 # These rest on other programs' metrics, or are shown as blind spots.
@@ -42,9 +39,14 @@ def children(created, deleted):
     return [("object_child_changes_total", rate, {"action": action}) for action, rate in rates.items()]
 
 
+def reboot(at):
+    """Five containers restart at once."""
+    return 5 * (at > 1000)
+
+
 PENDING = ("object_pending_seconds", 601)
 STUCK = ("object_rollout_age_seconds", 3601)
-# The alerts due, and the series: a gauge's value, or a counter's rate.
+# The alerts due, and the series: a gauge's value, a counter's rate, or a function of the time.
 CASES = [
     ("OperatorDown", pods(0)),
     ("", pods(1)),
@@ -52,6 +54,9 @@ CASES = [
     ("OperatorDown", [*pods(0, desired=0), ("operator_info", 1), ("watch_lag_seconds", 5)]),
     ("OperatorRestarting", [("operator_restarts_total", 2 / 1800, {"reason": reason}) for reason in "ab"]),
     ("", [("operator_restarts_total", 2 / 1800)]),
+    ("", [("operator_restarts_total", reboot, {"reason": "unknown"})]),
+    ("OperatorRestarting", [("operator_restarts_total", reboot, {"reason": "Error"})]),
+    ("OperatorRestarting", [("operator_restarts_total", lambda at: at // 500, {"reason": "unknown"})]),
     ("OperatorLeaderLost", [*pods(1), ("operator_lease_renewed_timestamp_seconds", END - 301)]),
     ("", [*pods(1), ("operator_lease_renewed_timestamp_seconds", END - 300)]),
     ("OperatorDown", [*pods(0), ("operator_lease_renewed_timestamp_seconds", 0)]),
@@ -71,6 +76,8 @@ CASES = [
     ("OperatorFinalizerStuck", [("object_terminating_seconds", 3601)]),
     ("OperatorFieldFight", [("fight_recent_reverts", 3), *loop(1)]),
     ("OperatorHotLoop", [("fight_recent_reverts", 2), *loop(0.61)]),
+    ("OperatorFieldFight", [("fight_recent_reverts", 3, {"object_name": "another-owner"}), *loop(1)]),
+    ("OperatorFieldFight OperatorHotLoop", [("fight_recent_reverts", 3, {"target_group": "another"}), *loop(1)]),
     ("OperatorFieldFight OperatorHotLoop", [("fight_recent_reverts", 3, {"target_name": "another"}), *loop(1)]),
     ("", loop(0.59)),
     ("OperatorHotLoop", [*loop(0.4), loop(0.4, manager="unknown")[1]]),
@@ -92,16 +99,23 @@ def samples(series, at):
     for name, value, *given in series:
         metric = METRICS[name]
         labels = tuple((given[0] if given else {}).get(label, label) for label in metric.labels)
-        yield metric.sample(labels, value * at if metric.type == "counter" else value)
+        yield metric.sample(labels, value(at) if callable(value) else value * at if metric.type == "counter" else value)
+
+
+def standings(series, limits, end=END):
+    """The findings at each step, for an exporter that started well before the series did."""
+    now = -600
+    evaluator = FindingEvaluator(lambda: samples(series, now) if now >= 0 else (), lambda: now, limits)
+    evaluator.evaluate(ready=True)
+    for now in range(0, end + 1, STEP):
+        evaluator.evaluate(ready=True)
+        yield now, evaluator.findings
 
 
 @pytest.mark.parametrize(("due", "series"), CASES)
 def test_the_overview(due, series):
-    readings = Readings(rules.windows(Thresholds()))
-    for at in range(STEP, END + 1, STEP):
-        readings.take(samples(series, at), at)
-    found = rules.findings(readings, Thresholds())
-    assert sorted(each.alert for each in found if each.past and not each.gives_way_to) == due.split()
+    *_, (_, findings) = standings(series, Thresholds())
+    assert sorted(each.rule.alert for each in findings if each.standing in ("fault", "pending")) == due.split()
 
 
 def promtool_inputs(series, cluster):
@@ -111,33 +125,56 @@ def promtool_inputs(series, cluster):
         yield {"series": f"{metric.name}{{{selector}}}", "values": " ".join(f"{each.value:f}" for each in history)}
 
 
-def test_prometheus(tmp_path):
-    """Each case is a cluster. Its alerts are pending, which is all that the overview claims."""
-    inputs = [each for n, (_, series) in enumerate(CASES) for each in promtool_inputs(series, str(n))]
-    expected = [
-        {"labels": f'{{alertname="{alert}", cluster="{n}"}}', "value": 1}
-        for n, (due, _) in enumerate(CASES)
-        for alert in due.split()
-    ]
-    pending = 'count by (alertname, cluster) (ALERTS{alertname=~"Operator.*"})'
-    query = {"expr": pending, "eval_time": f"{END}s", "exp_samples": expected}
-    test = {"interval": f"{STEP}s", "input_series": inputs, "promql_expr_test": [query]}
-    (tmp_path / "rules.yaml").write_text(render(Thresholds()))
-    tests = {"rule_files": ["rules.yaml"], "evaluation_interval": f"{END}s", "tests": [test]}
+def promtool(tmp_path, limits, evaluation_interval, inputs, queries):
+    test = {"interval": f"{STEP}s", "input_series": inputs, "promql_expr_test": queries}
+    (tmp_path / "rules.yaml").write_text(render(limits))
+    tests = {"rule_files": ["rules.yaml"], "evaluation_interval": f"{evaluation_interval}s", "tests": [test]}
     (tmp_path / "tests.yaml").write_text(json.dumps(tests))
     command = [programs.find("promtool"), "test", "rules", tmp_path / "tests.yaml"]
     result = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert result.returncode == 0, result.stdout + result.stderr
 
 
-def test_no_rule_is_forgotten():
-    judged = [
-        rule
-        for rule in SOURCE
-        if rule["alert"].startswith("Operator") and (rule["alert"], rule.get("form")) not in NOT_SUSPECTS
+def alerts_at(at, selector, expected):
+    samples = [{"labels": f'{{alertname="{alert}", cluster="{n}"}}', "value": 1} for n, alert in expected]
+    query = f'count by (alertname, cluster) (ALERTS{{alertname=~"Operator.*", {selector}}})'
+    return {"expr": query, "eval_time": f"{at}s", "exp_samples": samples}
+
+
+def test_prometheus(tmp_path):
+    """Each case is a cluster."""
+    inputs = [each for n, (_, series) in enumerate(CASES) for each in promtool_inputs(series, str(n))]
+    expected = [(n, alert) for n, (due, _) in enumerate(CASES) for alert in due.split()]
+    promtool(tmp_path, Thresholds(), END, inputs, [alerts_at(END, "", expected)])
+
+
+def test_under_tuned_thresholds_a_fault_begins_at_the_step_at_which_its_alert_fires(tmp_path):
+    limits = replace(Thresholds(), confirm_for=180, operator_down_for=300, request_for=240, rollout_after=90)
+    limits = replace(limits, unresponsive_after=700, fight_reverts=2, noop_rate=0.1, lease_stale_after=20)
+    cases = [
+        pods(0),
+        [("object_rollout_age_seconds", 91)],
+        [PENDING],
+        [("fight_recent_reverts", 2)],
+        [("noop_loop_writes_per_second", 0.11)],
+        [*pods(1), ("operator_lease_renewed_timestamp_seconds", 30)],
     ]
+    faults = {at: [] for at in range(0, 361, STEP)}
+    for n, series in enumerate(cases):
+        for at, findings in standings(series, limits, end=360):
+            faults[at] += [(n, each.rule.alert) for each in findings if each.standing == "fault"]
+    assert [len(found) for found in faults.values()] == [0, 0, 0, 2, 4, 5, 5]
+    inputs = [each for n, series in enumerate(cases) for each in promtool_inputs(series, str(n))]
+    queries = [alerts_at(at, 'alertstate="firing"', found) for at, found in faults.items()]
+    promtool(tmp_path, limits, STEP, inputs, queries)
+
+
+def test_no_rule_is_forgotten():
     tried = {METRICS[name].name for due, series in CASES for name, *_ in series}
-    for rule in judged:
-        assert any(rule["alert"] in due for due, _ in CASES)
-        assert {metric.name for metric in METRICS.values() if metric.name in rule["when"]} <= tried
-    assert {rule["alert"] for rule in SOURCE if rule["severity"] == "critical"} == rules.CRITICAL
+    for rule in all_rules():
+        judged = rule.alert.startswith("Operator") and (rule.alert, rule.form) not in NOT_SUSPECTS
+        assert (rule.measure is not None) == judged
+        # Both sides of such a rule come from one declaration, which OperatorChildMissing's cases try.
+        if judged and not rule.measure.__qualname__.startswith("gauge_above"):
+            assert any(rule.alert in due for due, _ in CASES), f"add a case for {rule.alert}"
+            assert {metric.name for metric in METRICS.values() if metric.name in rule.fires} <= tried

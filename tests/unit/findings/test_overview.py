@@ -8,9 +8,10 @@ from exporter.cli.report import table
 from exporter.config import Config
 from exporter.config.thresholds import Thresholds
 from exporter.findings.evaluator import FindingEvaluator
+from exporter.findings.overview import build_overview
 from exporter.kube.model import Resource
 from exporter.objects.intake import Intake
-from exporter.signals import hot_objects, operator_health, rollout_age
+from exporter.signals import exporter_health, hot_objects, operator_health, rollout_age
 from exporter.signals.children import child_churn
 from exporter.signals.fights import field_fights
 from exporter.signals.freshness import watch_freshness
@@ -18,15 +19,15 @@ from exporter.state.judge import Judge
 from exporter.web import page
 
 WIDGET = ("example.com", "Widget", "shop", "a")
-FIELD = (*WIDGET, *WIDGET[1:], "status.at", "manager")
+FIELD = (*WIDGET, *WIDGET, "status.at", "manager")
 
 
 class Rig:
     def __init__(self):
         self.now = 1_700_000_000.0
-        self.samples, self.reads = [], 0
+        self.samples, self.reads, self.ready = [], 0, False
         self.index = Assembly(Config(), Judge([]), lambda: self.now).index
-        self.overseer = FindingEvaluator(self._read, self.index, Thresholds())
+        self.evaluator = FindingEvaluator(self._read, self.index.clock, Thresholds())
 
     def _read(self):
         self.reads += 1
@@ -34,8 +35,8 @@ class Rig:
 
     def after(self, seconds, *samples):
         self.now, self.samples = self.now + seconds, samples
-        self.overseer.read()
-        return self.overseer.overview()
+        self.evaluator.evaluate(ready=self.ready)
+        return build_overview(self.evaluator, self.index)
 
     def stream(self, kind, namespace=""):
         return Intake(self.index, Resource("example.com", "v1", kind.lower(), kind, namespaced=True), namespace)
@@ -91,15 +92,61 @@ def test_worst_first_each_with_its_operator(rig):
     ]
 
 
-def test_looking_reads_no_signal_and_a_scrape_saves_a_refresh(rig):
+def test_building_the_overview_reads_no_signal_and_an_evaluation_puts_off_the_next(rig):
     rig.after(0)
     rig.now += 9
-    rig.overseer.overview()
-    rig.overseer.refresh(older_than=10)
+    build_overview(rig.evaluator, rig.index)
+    rig.evaluator.evaluate_if_due(ready=False)
     assert rig.reads == 1
     rig.now += 1
-    rig.overseer.refresh(older_than=10)
+    rig.evaluator.evaluate_if_due(ready=False)
     assert rig.reads == 2
+
+
+class TestWaits:
+    DOWN = operator_health.PODS.sample(("system", "widgeteer", "true"), 0)
+    STUCK = rollout_age.OBJECT_ROLLOUT_AGE.sample(WIDGET, 9000)
+    IGNORED = watch_freshness.OBJECT_PENDING.sample((*WIDGET, "generation"), 700)
+
+    @pytest.fixture
+    def after(self, rig):
+        rig.ready = True
+        return lambda *arguments: [suspect.standing for suspect in rig.after(*arguments).suspects]
+
+    def test_a_pod_that_is_being_replaced_is_no_fault(self, after):
+        after(0)
+        assert after(2, self.DOWN) == after(599, self.DOWN) == ["pending"]
+        assert after(1, self.DOWN) == ["fault"]
+
+    def test_what_was_there_from_the_start_counts_at_once(self, after):
+        assert after(0, self.DOWN) == ["fault"]
+        assert after(60, self.DOWN, self.STUCK) == ["fault", "fault"]
+
+    def test_a_break_starts_the_wait_again(self, after):
+        after(0)
+        after(61, self.STUCK)
+        after(100)
+        assert after(10, self.STUCK) == after(119, self.STUCK) == ["pending"]
+
+    def test_a_fault_rides_out_a_gap_as_its_alert_does(self, after):
+        after(0, self.STUCK)
+        after(120, self.STUCK)
+        assert after(290) == []
+        assert after(10, self.STUCK) == ["fault"]
+        after(301)
+        assert after(10, self.STUCK) == ["pending"]
+
+    def test_a_rival_does_not_end_a_fault_whose_alert_already_fires(self, after):
+        after(0, self.STUCK)
+        after(120, self.STUCK)
+        assert after(10, self.STUCK, self.IGNORED) == ["fault", "pending"]
+
+
+def test_a_failed_signal_is_no_sign_of_health(rig):
+    overview = rig.after(0, exporter_health.SIGNAL_UP.sample(("hot_objects",), 0))
+    for text in ("\n".join(table.lines(overview, 60)), page.render(overview, ready=True, grant_command="")):
+        assert "No fault in sight, but 1 signal failed" in text
+        assert "suspects may be missing: hot_objects" in text
 
 
 def test_a_kind_can_be_blind_in_one_namespace(rig):

@@ -52,8 +52,8 @@ def state(rig):
             record.verdict,
             record.unconverged_since is None,
             (record.generation, record.observed_generation, record.deleted_at, record.roles),
-            (record.spec[:8], record.status[:8], record.metadata[:8], record.stamps),
-            [(repr(family.owner), family.size, len(family.rolling or ())) for family in record.owner_links],
+            (record.spec_digest[:8], record.status_digest[:8], record.metadata_digest[:8], record.manager_stamps),
+            [(repr(links.owner), links.child_count, len(links.rolling_children or ())) for links in record.owner_links],
         )
         for kind in rig.assembly.index.kinds.values()
         for record in kind.records()

@@ -1,9 +1,11 @@
 import math
 
+import pytest
 from prometheus_client import generate_latest
 
 from exporter.signals.support.metrics import KIND, OBJECT, Distribution, Metric
 from exporter.web.exposition import build_registry
+from exporter.web.scrapers import Scraper
 from tests.lab import Scrape
 
 WRITES = Metric("writes_total", "counter", KIND, "Help.")
@@ -20,6 +22,10 @@ class Source:
     def scrape(self, after=30):
         self.now += after
         return Scrape(generate_latest(self._registry).decode())
+
+    def writes_for(self, scraper):
+        self.now += 10
+        return Scrape(self._registry.render(scraper).decode()).value("writes_total")
 
 
 def one_of_each():
@@ -59,3 +65,40 @@ def test_names_stay_text():
     scrape = source.scrape()
     assert scrape.value("age_seconds", kind=hostile) == 1
     assert scrape.series("other_metric") == []
+
+
+class Connection:
+    closed = False
+
+    def is_closing(self):
+        return self.closed
+
+
+def prometheus(address="10.0.0.1"):
+    return Scraper(address, "Prometheus/2", Connection())
+
+
+@pytest.mark.parametrize("other_address", ["10.0.0.1", "10.0.0.2"])
+def test_each_of_two_scrapers_gets_the_zero(other_address):
+    source, first, second = Source(), prometheus(), prometheus(other_address)
+    for scraper in (first, second):
+        source.writes_for(scraper)
+    source.samples = one_of_each()
+    assert [source.writes_for(scraper) for scraper in (first, first, second, first, second)] == [0, 7, 0, 7, 7]
+
+
+def test_a_passing_client_takes_nobodys_zero():
+    source, regular = Source(), prometheus()
+    source.writes_for(regular)
+    source.samples = one_of_each()
+    assert source.writes_for(Scraper("10.0.0.1", "curl/8", Connection())) == 7
+    assert source.writes_for(regular) == 0
+
+
+def test_a_scraper_that_connects_anew_is_the_same_scraper():
+    source, before = Source(), prometheus()
+    source.writes_for(before)
+    before.connection.closed = True
+    source.samples = one_of_each()
+    after = prometheus()
+    assert [source.writes_for(after), source.writes_for(after)] == [0, 7]

@@ -1,4 +1,4 @@
-"""What a canary's change and its answer mean. tests/e2e/test_canary.py has the daemon make the change."""
+"""What a canary's change and its answer mean. tests/e2e/daemon has the daemon make the change."""
 
 import itertools
 

@@ -320,6 +320,59 @@ class TestSilentCreations:
         scene.wait(60)
         assert pending(scene) == set()
 
+    @pytest.mark.parametrize("old_spec", [{}, {"size": 0, "note": 0}, {"size": 0, "note": 0, "type": "static"}])
+    def test_in_spite_of_an_older_one_that_got_nothing_and_that_it_is_not_like(self, scene, widgets, old_spec):
+        widgets.create("statusless", spec=old_spec)
+        self.siblings(scene, widgets)
+        next_second(scene)
+        widgets.create("new", spec={"size": 7, "note": 0})
+        scene.wait(60)
+        assert pending(scene) == {("new", "silence")}
+        scene.restart()
+        assert pending(scene) == {("new", "silence")}
+
+    @pytest.mark.parametrize(
+        "trait",
+        [
+            {"spec": {"size": 0, "note": 0, "class": "other"}},
+            {"spec": {"size": 0}},
+            {"spec": {"size": 0, "note": 0}, "metadata": {"labels": {"shard": "b"}}},
+        ],
+    )
+    def test_not_where_it_shares_what_sets_that_older_one_apart(self, scene, widgets, trait):
+        widgets.create("statusless", **trait)
+        self.siblings(scene, widgets)
+        widgets.create("new", **trait)
+        scene.wait(60)
+        assert pending(scene) == set()
+
+    def test_not_in_a_namespace_in_which_nothing_was_ever_answered(self, scene, widgets):
+        unserved = widgets.within(scene.client.namespace(f"{scene.namespace}-unserved"))
+        unserved.create("statusless", spec={"size": 0, "note": 0})
+        self.siblings(scene, widgets)
+        unserved.create("new", spec={"size": 0, "note": 0})
+        scene.wait(60)
+        assert pending(scene) == set()
+
+    def test_not_where_many_older_ones_got_nothing(self, scene, widgets):
+        for name in ("one", "another"):
+            widgets.create(name, spec={"size": 0, "note": 0})
+        self.siblings(scene, widgets)
+        widgets.create("new", spec={"size": 0, "note": 0})
+        scene.wait(60)
+        assert pending(scene) == set()
+
+    def test_one_outage_is_one_report_and_a_silenced_object_hides_no_other(self, scene, widgets):
+        scene.restart(silences=[{"name": "known"}])
+        self.siblings(scene, widgets, 8)
+        for name in ("known", "first", "second"):
+            widgets.create(name, spec={"size": 0, "note": 0})
+        scene.wait(3700)
+        assert pending(scene) == {("first", "silence")}
+        widgets.create("much-later", spec={"size": 0, "note": 0})
+        scene.wait(60)
+        assert pending(scene) == {("first", "silence"), ("much-later", "silence")}
+
     def test_not_once_a_younger_sibling_was_answered(self, scene, widgets):
         self.siblings(scene, widgets)
         widgets.create("new", spec={})

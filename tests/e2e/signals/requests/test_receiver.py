@@ -16,8 +16,10 @@ import urllib3
 
 from exporter.common.address import Address
 from exporter.common.errors import UserError
+from exporter.objects.index import Index
 from exporter.signals.requests.batch import MAX_BYTES
 from exporter.signals.requests.feed import AuditFeed
+from exporter.state.judge import Judge
 from exporter.web.audit import AuditReceiver
 from tests.lab import Exporter, free_port, programs, wait_for
 from tests.lab.audit import Audit
@@ -143,13 +145,13 @@ def test_rotation_and_then_sigterm_with_senders_that_hang(kubeconfig):
 async def test_a_token_file_as_people_save_it_and_no_tls(tmp_path, saved):
     (tmp_path / "token").write_bytes(saved)
     receiver = AuditReceiver(ANY_PORT, str(tmp_path / "token"), None)
-    async with receiver.serving(AuditFeed(time.time)) as url, aiohttp.ClientSession() as session:
+    async with receiver.serving(AuditFeed(Index(Judge([]), time.time))) as url, aiohttp.ClientSession() as session:
         response = await session.post(url, data=lines(event()), headers={"Authorization": "bearer secret"})
         assert response.status == 200
 
 
 async def test_a_large_batch_lets_other_work_run(audit, caplog):
-    feed, progress = AuditFeed(time.time), set()
+    feed, progress = AuditFeed(Index(Judge([]), time.time)), set()
     receiver = AuditReceiver(ANY_PORT, str(audit.token_file), None)
     headers = {"Authorization": f"Bearer {audit.token}", **GZIP}
     body = gzip.compress(event_list(*(event() for _ in range(10_000))), 1)

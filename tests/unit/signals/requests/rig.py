@@ -27,7 +27,7 @@ class Rig:
         self.skew = 0.0
         self.unsent = []
         self.assembly = assembly = Assembly(validate(config, Config), Judge(load_profiles(())), lambda: self.now)
-        self.feed = AuditFeed(lambda: self.now)
+        self.feed = AuditFeed(assembly.index)
         for signal in (ApiRequests, NoopWrites):
             assembly.add(signal(assembly.index, assembly.policy, self, self.feed))
         self.watch = Intake(assembly.index, Resource(GROUP, "v1", "widgets", "Widget", True), "")
@@ -38,6 +38,8 @@ class Rig:
     def of_user(self, username):
         name = username.rpartition(":")[2]
         return None if name.startswith("stranger") else Operator("ops", name)
+
+    known_operator_of = of_user
 
     def relist(self, *new):
         self._objects |= {name: {} for name in new}

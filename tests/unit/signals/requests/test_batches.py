@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exporter.signals.requests import batch
+from exporter.signals.requests.audit_event import read_request
 from exporter.signals.requests.batch import OversizedBatch, TruncatedBatch, split
-from exporter.signals.requests.requests import read_request
 from exporter.web.exposition import build_registry
 from tests.unit.signals.requests.events import event, event_list, lines
 from tests.unit.signals.requests.rig import Rig

@@ -27,7 +27,7 @@ def test_accepted_less_observed_however_late_the_batch(rig, late, skew):
 
 
 def test_the_allowed_skew_covers_the_clocks():
-    assert coverage.SKEW >= TOLERANCE + 1
+    assert coverage.CLOCK_SKEW >= TOLERANCE + 1
 
 
 def test_a_write_counts_from_the_moment_that_the_watch_is_up(rig):

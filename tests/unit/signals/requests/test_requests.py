@@ -1,4 +1,4 @@
-from exporter.signals.requests import repeats, tally
+from exporter.signals.requests import seen_requests, tally
 from tests.unit.signals.requests.events import GROUP, event
 
 REQUESTS = "reconcile_api_requests_total"
@@ -27,7 +27,7 @@ def test_a_request_counts_once_at_its_last_stage(rig):
 
 
 def test_a_replay_from_before_the_remembered_ids_is_not_counted_again(rig, monkeypatch):
-    monkeypatch.setattr(repeats, "GENERATION", 10)
+    monkeypatch.setattr(seen_requests, "GENERATION", 10)
     batch = [event(at=rig.now - 100 + n) for n in range(35)]
     rig.post(*batch)
     rig.post(*batch)

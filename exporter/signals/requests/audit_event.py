@@ -1,4 +1,4 @@
-"""One audit event, cut down to what is needed of the request."""
+"""Decodes one audit event into the little that is needed of its request."""
 
 from datetime import datetime
 from typing import Annotated, Literal
@@ -18,10 +18,14 @@ _Time = Annotated[datetime, Meta(tz=True)]
 
 
 class _User(Struct, frozen=True, gc=False):
+    """The `user` of an audit event."""
+
     username: str | None = None
 
 
 class _Reference(Struct, frozen=True, gc=False, rename="camel"):
+    """The `objectRef` of an audit event."""
+
     api_group: str | None = None
     resource: str | None = None
     subresource: str | None = None
@@ -30,10 +34,14 @@ class _Reference(Struct, frozen=True, gc=False, rename="camel"):
 
 
 class _Status(Struct, frozen=True, gc=False):
+    """The `responseStatus` of an audit event."""
+
     code: int | None = None
 
 
 class _Event(Struct, gc=False, rename="camel"):
+    """The fields of an audit.k8s.io/v1 Event that are read."""
+
     audit_id: Annotated[str, Meta(min_length=1)] = field(name="auditID")
     stage: Literal["RequestReceived", "ResponseStarted", "ResponseComplete", "Panic"]
     verb: str
@@ -61,8 +69,10 @@ class AcceptedWrite(Struct, frozen=True, gc=False):
 
 
 class Request(Struct, frozen=True, gc=False):
+    """One request to the API server, as one of its audit events tells of it."""
+
     id: int
-    # Whether this is the stage at which the request counts.
+    # A request has an event for each stage. True for the one at which it is counted.
     counts: bool
     user: str
     verb: str
@@ -71,6 +81,7 @@ class Request(Struct, frozen=True, gc=False):
     code: int
     began: float | None
     at: float | None
+    # Set if it was an accepted update.
     write: AcceptedWrite | None
 
 
@@ -78,7 +89,7 @@ _decode_event = msgspec.json.Decoder(_Event).decode
 
 
 def read_request(data: Raw | bytes) -> Request | None:
-    """None for what is no audit event."""
+    """None for anything that is not an audit event. The feed counts those as unreadable."""
     try:
         event = _decode_event(data)
     except (ValueError, RecursionError):

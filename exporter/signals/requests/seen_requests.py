@@ -1,12 +1,13 @@
-"""Tells a request that was counted before from a new one."""
+"""The API server may post a batch again. This tells a request that was counted before from a new one."""
 
 import math
 
+# The size of each half.
 GENERATION = 100_000
 
 
 class SeenRequests:
-    """The last one to two generations of audit IDs."""
+    """A bounded set of the audit IDs that have been counted. It holds two halves, and drops the older one when full."""
 
     def __init__(self) -> None:
         # A request from this time or before may have been seen and forgotten.

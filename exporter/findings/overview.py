@@ -1,0 +1,149 @@
+"""Builds what the page and `report` show: the findings, and a summary of each operator, kind and blind spot."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from exporter.config.thresholds import Thresholds
+from exporter.findings import wording
+from exporter.findings.evaluator import Finding, FindingEvaluator
+from exporter.findings.model import BlindSpot, KindSummary, OperatorSummary, Overview, Standing, Suspect
+from exporter.findings.sample_history import SampleHistory, sum_by
+from exporter.kube.selection import CRDS
+from exporter.objects.index import Index
+from exporter.objects.records import Kind
+from exporter.signals import exporter_health, operator_health, reconcile_frequency, rollout_age, write_rate
+from exporter.signals.freshness import canary_health, watch_freshness
+from exporter.signals.support.metrics import KIND, OPERATOR, Labels
+
+_ORDER = {standing: place for place, standing in enumerate(Standing)}
+
+
+def build_overview(evaluator: FindingEvaluator, index: Index) -> Overview:
+    """The overview as of the evaluator's last evaluation."""
+    history, kinds = evaluator.history, index.kinds.values()
+    operators = {info.on(KIND): wording.qualified(*info.on(OPERATOR)) for info in history.series(operator_health.INFO)}
+    suspects = sorted((_suspect(found, operators, evaluator.limits) for found in evaluator.findings), key=_worst_first)
+    sees_some = any(kind.custom and kind.has_current_objects for kind in kinds)
+    misses_some = any(not kind.up and (kind.custom or kind.resource == CRDS) for kind in kinds)
+    return Overview(
+        read_at=history.at,
+        suspects=suspects,
+        suspects_dropped=int(sum(history.values(exporter_health.SUSPECTS_DROPPED).values())),
+        blind=sorted(_blind_spots(history, index), key=lambda spot: (spot.reason, spot.kind)),
+        failed_signals=sorted(
+            name for (name,), is_up in history.values(exporter_health.SIGNAL_UP).items() if not is_up
+        ),
+        operators=sorted(_operators(history, suspects), key=lambda each: (-each.faults, -each.suspects, each.operator)),
+        kinds=sorted(_kinds(history, index, suspects, operators), key=_busiest_first),
+        saw_nothing=misses_some and not sees_some,
+    )
+
+
+def _blind_spots(history: SampleHistory, index: Index) -> Iterator[BlindSpot]:
+    for kind in index.kinds.values():
+        yield from _blind_spots_of(kind)
+    for series in history.series(canary_health.CANARY_UP):
+        if not series.value:
+            namespaces = tuple(filter(None, series.on(("object_namespace",))))
+            yield BlindSpot(kind=wording.kind_name(series.labels), reason=wording.CANARY, namespaces=namespaces)
+
+
+def _operators(history: SampleHistory, suspects: Sequence[Suspect]) -> Iterator[OperatorSummary]:
+    pods, desired = history.values(operator_health.PODS), history.values(operator_health.DESIRED_PODS)
+    kinds: dict[Labels, list[str]] = {operator: [] for operator in desired}
+    for series in history.series(operator_health.INFO):
+        kinds.setdefault(series.on(OPERATOR), []).append(wording.kind_name(series.labels))
+    faults, in_all = _tally(suspects, lambda suspect: suspect.operator)
+    for operator, its_kinds in kinds.items():
+        name = wording.qualified(*operator)
+        yield OperatorSummary(
+            operator=name,
+            kinds=sorted(its_kinds),
+            ready_pods=_whole(pods.get((*operator, "true"))),
+            desired_pods=_whole(desired.get(operator)),
+            faults=faults[name],
+            suspects=in_all[name],
+        )
+
+
+def _kinds(
+    history: SampleHistory, index: Index, suspects: Sequence[Suspect], operators: Mapping[Labels, str]
+) -> Iterator[KindSummary]:
+    states: defaultdict[Labels, dict[str, int]] = defaultdict(dict)
+    for (group, name, state), objects in history.values(rollout_age.OBJECTS).items():
+        if objects:
+            states[group, name][state] = int(objects)
+    passes = sum_by(KIND, history.rates(reconcile_frequency.PASSES))
+    writes = sum_by(KIND, history.rates(write_rate.WRITES))
+    faults, in_all = _tally(suspects, lambda suspect: (suspect.labels.get("group"), suspect.labels.get("kind")))
+    for key, kind in index.kinds.items():
+        # Its stream tells which kinds exist, and holds no objects.
+        if kind.resource != CRDS:
+            yield KindSummary(
+                kind=kind.name,
+                custom=kind.custom,
+                operator=operators.get(key),
+                objects=sum(stream.size for stream in live) if (live := kind.live_streams()) else None,
+                states=states[key],
+                passes_per_second=passes.get(key),
+                # The counter appears only with the first write.
+                writes_per_second=writes.get(key, 0.0 if key in passes else None),
+                watch_lag_seconds=history.values(watch_freshness.WATCH_LAG).get(key),
+                rollout_age_seconds=history.values(rollout_age.ROLLOUT_AGE).get(key),
+                faults=faults[key],
+                suspects=in_all[key],
+            )
+
+
+def _suspect(finding: Finding, operators: Mapping[Labels, str], limits: Thresholds) -> Suspect:
+    rule, measurement, rival = finding.rule, finding.measurement, finding.gives_way_to
+    labels = measurement.labels
+    if "operator" in labels:
+        operator: str | None = wording.qualified(labels["operator_namespace"], labels["operator"])
+    else:
+        operator = operators.get((labels["group"], labels["kind"]))
+    if "object_name" in labels:
+        subject = f"{labels['kind']} {wording.qualified(labels['object_namespace'], labels['object_name'])}"
+    else:
+        subject = wording.kind_name(labels) if "kind" in labels else "The operator"
+    return Suspect(
+        alert=rule.alert,
+        severity=rule.severity,
+        standing=finding.standing,
+        gives_way_to=f"the kind's {rival.alert}" if rival and rival.on == KIND else rival.alert if rival else None,
+        operator=operator,
+        labels=labels,
+        subject=subject,
+        detail=measurement.detail,
+        value=measurement.value,
+        threshold=measurement.threshold,
+        unit=measurement.unit,
+        wait_seconds=getattr(limits, rule.wait),
+    )
+
+
+def _worst_first(suspect: Suspect) -> tuple[int, bool, float, str]:
+    excess = (suspect.value or 0.0) / suspect.threshold if suspect.threshold else float("inf")
+    return _ORDER[suspect.standing], suspect.severity != "critical", -excess, suspect.subject
+
+
+def _busiest_first(kind: KindSummary) -> tuple[int, int, int, str]:
+    return -kind.faults, -kind.suspects, -(kind.objects or 0), kind.kind
+
+
+def _blind_spots_of(kind: Kind) -> Iterator[BlindSpot]:
+    namespaces = defaultdict(list)
+    for stream in kind.streams.values():
+        if not stream.live:
+            namespaces[stream.failure or wording.LISTING].append(stream.namespace)
+    for reason, names in namespaces.items():
+        yield BlindSpot(kind=kind.name, reason=reason, namespaces=tuple(filter(None, names)))
+
+
+def _tally(suspects: Sequence[Suspect], key: Callable[[Suspect], object]) -> tuple[Counter[object], Counter[object]]:
+    """For each key, the number of faults, and of all suspects."""
+    return Counter(key(each) for each in suspects if each.standing is Standing.FAULT), Counter(map(key, suspects))
+
+
+def _whole(value: float | None) -> int | None:
+    return None if value is None else int(value)

@@ -1,0 +1,114 @@
+"""The little of Prometheus that the rules need inside the exporter: the latest samples, and their counters' rates."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+from exporter.signals.support.metrics import Distribution, Labels, Metric, Sample
+
+# The shortest time that a rate is taken over. Over less, a write every two seconds could pass for a loop.
+SHORTEST_SPAN = 10.0
+
+
+class Series(NamedTuple):
+    """One series and a number about it, like an element of a PromQL instant vector."""
+
+    labels: dict[str, str]
+    value: float
+
+    def on(self, names: Labels) -> Labels:
+        """The values of these labels, to match or group by."""
+        return tuple(self.labels[name] for name in names)
+
+
+class Window(NamedTuple):
+    """How far back a counter is remembered, and in how many steps."""
+
+    seconds: float
+    steps: int = 10
+
+
+class _Point(NamedTuple):
+    """A counter's value at one time."""
+
+    at: float
+    value: float
+
+
+class SampleHistory:
+    """Holds the latest value of every series, and a short past of the counters that `windows` names."""
+
+    def __init__(self, windows: Mapping[Metric, Window]) -> None:
+        # The time of the latest samples.
+        self.at = 0.0
+        self._windows = windows
+        self._latest: Mapping[Metric, dict[Labels, float]] = {}
+        self._past: dict[Metric, dict[Labels, list[_Point]]] = {metric: {} for metric in windows}
+
+    def add(self, samples: Iterable[Sample], now: float) -> None:
+        latest: defaultdict[Metric, dict[Labels, float]] = defaultdict(dict)
+        for sample in samples:
+            if not isinstance(sample.value, Distribution):
+                latest[sample.metric][sample.labels] = sample.value
+        for metric in self._windows:
+            self._past[metric] = {
+                labels: self._extended(metric, labels, _Point(now, value)) for labels, value in latest[metric].items()
+            }
+        self._latest, self.at = latest, now
+
+    def values(self, metric: Metric) -> Mapping[Labels, float]:
+        """The latest values, by their label values."""
+        return self._latest.get(metric, {})
+
+    def series(self, metric: Metric) -> Iterator[Series]:
+        """The latest values, with their labels by name."""
+        for labels, value in self.values(metric).items():
+            yield _series(metric, labels, value)
+
+    def increases(self, metric: Metric) -> Iterator[Series]:
+        """As PromQL's `increase`: within the window, or since the series appeared."""
+        for labels, value in self.values(metric).items():
+            yield _series(metric, labels, value - self._past[metric][labels][0].value)
+
+    def changes(self, metric: Metric) -> Iterator[Series]:
+        """As PromQL's `changes`: in how many of the window's steps the counter rose, by whatever amount."""
+        for labels, value in self.values(metric).items():
+            values = [*(point.value for point in self._past[metric][labels]), value]
+            yield _series(metric, labels, sum(before != after for before, after in pairwise(values)))
+
+    def rates(self, metric: Metric) -> Iterator[Series]:
+        """As PromQL's `rate`, but over the time watched where that is less than the window.
+
+        A series that is too young to have one is left out.
+        """
+        shortest = min(SHORTEST_SPAN, self._windows[metric].seconds / 2)
+        for labels, value in self.values(metric).items():
+            first = self._past[metric][labels][0]
+            if (span := self.at - first.at) and span >= shortest:
+                yield _series(metric, labels, (value - first.value) / span)
+
+    def _extended(self, metric: Metric, labels: Labels, point: _Point) -> list[_Point]:
+        points, window = self._past[metric].get(labels), self._windows[metric]
+        if points is None:
+            return [_Point(self.at, 0.0)] if metric.starts_at_zero and self.at else [point]
+        if point.value < self._latest[metric][labels]:
+            # The counter was reset.
+            return [point]
+        if point.at - points[-1].at >= window.seconds / window.steps:
+            points.append(point)
+            while point.at - points[0].at > window.seconds:
+                del points[0]
+        return points
+
+
+def _series(metric: Metric, labels: Labels, value: float) -> Series:
+    return Series(dict(zip(metric.labels, labels, strict=True)), value)
+
+
+def sum_by(names: Labels, vector: Iterable[Series]) -> dict[Labels, float]:
+    """As PromQL's `sum by`."""
+    sums: defaultdict[Labels, float] = defaultdict(float)
+    for series in vector:
+        sums[series.on(names)] += series.value
+    return dict(sums)

@@ -1,0 +1,43 @@
+"""Prometheus's `for`, inside the exporter: a condition is a fault only once it has held for its alert's wait."""
+
+from collections.abc import Hashable
+
+from msgspec import Struct
+
+
+class _Episode(Struct, gc=False):
+    """One unbroken time for which one alert's condition has held."""
+
+    since: float
+    # The last evaluation at which it held.
+    until: float
+    # It was there as soon as it could be seen, so it may have begun at any time before.
+    began_unseen: bool
+    # It has been seen to hold for the whole wait, so Prometheus's alert is firing.
+    has_fired: bool = False
+
+
+class WaitTracker:
+    """Remembers since when each alert's condition has held. An alert is any hashable key."""
+
+    def __init__(self, bridge: float) -> None:
+        self._bridge = bridge
+        self._episodes: dict[Hashable, _Episode] = {}
+
+    def has_fired(self, alert: Hashable) -> bool:
+        return alert in self._episodes and self._episodes[alert].has_fired
+
+    def holds(self, alert: Hashable, now: float, wait: float, *, is_warming_up: bool) -> bool:
+        """Notes that the alert's condition holds now. Returns whether that makes it a fault."""
+        episode = self._episodes.setdefault(alert, _Episode(now, now, is_warming_up))
+        episode.until = now
+        episode.has_fired |= now - episode.since >= wait
+        return episode.has_fired or episode.began_unseen
+
+    def end_evaluation(self, now: float) -> None:
+        """Forgets the conditions that did not hold this time. Like its alert, one that has fired rides out a gap."""
+        self._episodes = {
+            alert: episode
+            for alert, episode in self._episodes.items()
+            if now - episode.until <= (self._bridge if episode.has_fired else 0)
+        }

@@ -1,0 +1,55 @@
+"""Sets the faults on an exporter's page against the alerts that Prometheus fired from that exporter's metrics."""
+
+import html
+import re
+from typing import NamedTuple
+
+from exporter.findings.rules import all_rules
+
+# The other rules need metrics that the exporter does not have, or are about the exporter itself.
+_ON_THE_PAGE = {(rule.alert, rule.form) for rule in all_rules() if rule.measure}
+_FAULT_ROW = re.compile(r'<tr><td><span class="pill bad">fault</span>(.*?)</tr>')
+_CELLS = re.compile(
+    r'.*?href="runbooks/(?P<alert>\w+)\.md".*?</td>'
+    r"<td>(?:<bdi>(?P<operator>.*?)</bdi><small><bdi>(?P<operator_namespace>.*?)</bdi></small>|<span.*?)</td>"
+    r"<td><b><bdi>(?P<subject>.*?)</bdi>"
+)
+
+
+class Fault(NamedTuple):
+    """What the page and an alert both say of a fault."""
+
+    alert: str
+    subject: str
+    operator: str
+
+
+def faults_on_page(page):
+    for row in _FAULT_ROW.findall(page):
+        cells = _CELLS.match(row).groupdict(default="")
+        yield Fault(cells["alert"], html.unescape(cells["subject"]), _operator(cells))
+
+
+def faults_in_alerts(alerts):
+    for labels in alerts:
+        if (labels["alertname"], labels.get("form", "")) in _ON_THE_PAGE:
+            yield Fault(labels["alertname"], _subject(labels), _operator(labels))
+
+
+def disagreements(tier, on_page, in_alerts):
+    yield from (f"{tier}: a fault on the page, and no alert: {fault}" for fault in sorted(on_page - in_alerts))
+    yield from (f"{tier}: an alert, and no fault on the page: {fault}" for fault in sorted(in_alerts - on_page))
+
+
+def _subject(labels):
+    if "object_name" in labels:
+        return f"{labels['kind']} {_joined('/', labels, 'object_namespace', 'object_name')}"
+    return _joined(".", labels, "kind", "group") if "kind" in labels else "The operator"
+
+
+def _operator(labels):
+    return _joined("/", labels, "operator_namespace", "operator")
+
+
+def _joined(separator, labels, *names):
+    return separator.join(filter(None, map(labels.get, names)))
