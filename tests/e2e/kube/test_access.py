@@ -97,7 +97,7 @@ async def test_in_a_pod_a_rotated_token_is_taken_up_without_a_failure(plane, acc
         with pytest.raises(Failure, match="unauthorized"):
             await who_am_i(client)
         (tmp_path / "token").write_text("expired too\n")
-        await in_pod.access()
+        await in_pod.current()
         (tmp_path / "token").write_text(account.token + "\n")
         assert account.user in await who_am_i(client)
 

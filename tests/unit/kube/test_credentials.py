@@ -33,6 +33,12 @@ def authority(tmp_path_factory):
     return Authority(tmp_path_factory.mktemp("authority"))
 
 
+@pytest.fixture(scope="module")
+def client_key_pair(authority):
+    """Issued before HOME is emptied: the lab caches openssl there, and would install it again."""
+    return authority.client("me")
+
+
 def config(user=None, name="main", **cluster):
     return {
         "current-context": name,
@@ -162,8 +168,8 @@ async def test_no_token_goes_over_plain_http(tmp_path):
     assert await authorization(load_credentials(path, None)) is None
 
 
-async def test_inline_keys_do_not_stay_on_disk(tmp_path, monkeypatch, authority):
-    certificate, key = (base64.b64encode(file.read_bytes()).decode() for file in authority.client("me"))
+async def test_inline_keys_do_not_stay_on_disk(tmp_path, monkeypatch, client_key_pair):
+    certificate, key = (base64.b64encode(file.read_bytes()).decode() for file in client_key_pair)
     path = save(tmp_path / "config", config({"client-certificate-data": certificate, "client-key-data": key}))
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
