@@ -156,7 +156,7 @@ async def _from_crds(client: ApiClient, selection: Selection) -> _ClusterKinds:
 async def _from_discovery(client: ApiClient, selection: Selection) -> _ClusterKinds:
     served, silent_groups = await discover(client)
     for group in sorted(silent_groups):
-        warn(f"{printable(group)} is left out, because it does not answer")
+        warn(f"{printable(group)} is left out of the role")
     best = [versions[0] for versions in served.values()]
     names = None if silent_groups else [(resource.group, resource.kind) for resource in best]
     return _ClusterKinds(list(filter(selection.wants, best)), names)
