@@ -29,6 +29,8 @@ class Intent(Struct, frozen=True, gc=False):
     profile: int | None = None
     # False for an object that is only configuration, to which no operator will ever write a status.
     expects_status: bool = True
+    # How many seconds its spec or metadata allow for a deletion, as a node's grace period for draining does.
+    deletion_grace: float = 0.0
     # Like `paused_by`, for a pause that also keeps the operator from finishing a deletion. The two may differ: an
     # object can have both spec.suspend and a `paused` annotation.
     deletion_held_by: tuple[str, ...] = ()
