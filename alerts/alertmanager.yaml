@@ -1,6 +1,6 @@
 # Routing under which a dead operator is one notification, however many objects wait for it.
 #
-# Give the two receivers your own integrations, or merge the routes and inhibit rules into your configuration: with
+# Give the three receivers your own integrations, or merge the routes and inhibit rules into your configuration: with
 # kube-prometheus-stack, under `alertmanager.config`. An AlertmanagerConfig resource will not do as it stands, since by
 # default it is confined to one namespace, and an operator's alerts span many.
 
@@ -9,7 +9,7 @@ route:
   routes:
     - matchers:
         - &about-operators >-
-          alertname =~ "Operator(ChildMissing|ChildThrashing|Down|FieldFight|FinalizerStuck|HotLoop|LeaderLost|NoopWrites|ObjectTooLarge|RequestsFailing|Restarting|RolloutStuck|Unresponsive)"
+          alertname =~ "Operator(ChildMissing|ChildThrashing|Down|FieldFight|FinalizerStuck|HotLoop|KindRegressed|LeaderLost|NoopWrites|ObjectTooLarge|RequestsFailing|Restarting|RolloutStuck|Unresponsive)"
       # Not by namespace, kind or alertname: each would split one operator's trouble into many notifications.
       group_by: [cluster, operator_namespace, operator]
       # Alerts about objects can fire a little before OperatorDown does. This gives it time to come and hold them back.
@@ -17,6 +17,11 @@ route:
       group_interval: 10m
       repeat_interval: 12h
       routes:
+        # An object's own fault is for whoever owns its namespace, and not for whoever runs the operator.
+        - matchers: [severity = "info"]
+          receiver: tenants
+          group_by: [cluster, namespace]
+          repeat_interval: 1d
         # Where no operator was identified, the API group stands in for it.
         - matchers: [operator = ""]
           group_by: [cluster, group]
@@ -41,9 +46,10 @@ inhibit_rules:
 
   # Work stands still without a leader. OperatorUnresponsive is not held back, or a warning would swallow the page.
   - source_matchers: [alertname = "OperatorLeaderLost"]
-    target_matchers: [alertname =~ "Operator(ChildMissing|FinalizerStuck|RolloutStuck)"]
+    target_matchers: [alertname =~ "Operator(ChildMissing|FinalizerStuck|KindRegressed|RolloutStuck)"]
     equal: [cluster, operator_namespace, operator]
 
 receivers:
   - name: pager
   - name: tickets
+  - name: tenants

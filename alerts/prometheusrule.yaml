@@ -13,6 +13,8 @@ spec:
   groups:
   - name: reconcile-exporter
     rules:
+    - expr: max by (cluster, group, kind) (sum without (state) (reconcile_objects{state=~"progressing|failing"}))
+      record: kind:reconcile_unconverged_objects:count
     - expr: |-
         sum by (cluster, group, resource, code) (
           rate(apiserver_request_total{verb=~"PUT|PATCH|APPLY", code=~"200|409", dry_run=""}[5m])
@@ -75,7 +77,15 @@ spec:
       record: operator:reconcile_passes:rate
     - alert: OperatorChildMissing
       annotations:
-        description: Its owner still wants it, and the operator has not made it again.
+        description: Its owner still wants it, and the operator has not made it again.{{ if and $labels.operator (ne $labels.blame
+          "object") }}{{ if printf `(time() - scalar(max(reconcile_child_missing_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
+          object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q, target_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+          $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.cluster
+          $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+          printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+          $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
+          end }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorChildMissing.md
         summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
           }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
@@ -108,7 +118,16 @@ spec:
         severity: warning
     - alert: OperatorChildThrashing
       annotations:
-        description: The operator replaces a child that it cannot update, or something else keeps deleting it.
+        description: The operator replaces a child that it cannot update, or something else keeps deleting it.{{ if and $labels.operator
+          (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="recreation",
+          cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
+          target_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+          operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
+          $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind $labels.cluster
+          $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+          printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+          $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
+          end }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
         summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
           }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
@@ -148,7 +167,14 @@ spec:
         severity: warning
     - alert: OperatorChildThrashing
       annotations:
-        description: The operator does not recognise the children that it has made, or never cleans them up.
+        description: The operator does not recognise the children that it has made, or never cleans them up.{{ if and $labels.operator
+          (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="growth",
+          cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+          $labels.object_name $labels.child_kind $labels.cluster $labels.operator_namespace $labels.operator | query }} The
+          operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+          operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
+          . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} keeps gaining
           {{ $labels.child_kind }} children and loses none.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
@@ -274,7 +300,15 @@ spec:
       annotations:
         description: Two writers want different values in one field. It is reported under {{ $labels.kind }} {{ with $labels.object_namespace
           }}{{ . }}/{{ end }}{{ $labels.object_name }}. The manager "unknown" is a writer that only removes, which leaves
-          no name.
+          no name.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFieldFight",
+          cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
+          target_name=%q, field=%q, manager=%q, undone_manager=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+          $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.field
+          $labels.manager $labels.undone_manager $labels.cluster $labels.operator_namespace $labels.operator | query }} The
+          operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+          operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
+          . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorFieldFight.md
         summary: '{{ $labels.manager }} keeps undoing {{ $labels.undone_manager }} on {{ $labels.field }} of {{ $labels.target_kind
           }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name
@@ -315,7 +349,14 @@ spec:
         severity: warning
     - alert: OperatorFinalizerStuck
       annotations:
-        description: A finalizer holds back its deletion, and that of its namespace.
+        description: A finalizer holds back its deletion, and that of its namespace.{{ if and $labels.operator (ne $labels.blame
+          "object") }}{{ if printf `(time() - scalar(max(reconcile_object_terminating_seconds{cluster=%q, group=%q, kind=%q,
+          object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+          operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
+          $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+          this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+          $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+          }}{{ end }}.{{ end }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorFinalizerStuck.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has been
           terminating for over 1h.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end
@@ -348,7 +389,12 @@ spec:
     - alert: OperatorHotLoop
       annotations:
         description: These writes change only a lastTransitionTime, the order of a list, or nothing. reconcile_writes_total
-          names the manager.
+          names the manager.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorHotLoop",
+          form="fleet", cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+          operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster $labels.operator_namespace
+          $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+          operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
+          query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
         summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} are rewritten again and again
           with nothing new.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
@@ -379,9 +425,51 @@ spec:
       labels:
         form: fleet
         severity: warning
+    - alert: OperatorDown
+      annotations:
+        description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.{{
+          if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorDown",
+          cluster=%q, operator_namespace=%q, operator=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator
+          $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+          this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+          $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+          }}{{ end }}.{{ end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorDown.md
+        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
+          pod for 10m.
+      expr: |-
+        group by (namespace, cluster, operator_namespace, operator) (
+          ALERTS{alertname="OperatorDown", alertstate="firing"}
+          and on (cluster, operator_namespace, operator) (
+            min_over_time(reconcile_operator_pods{ready="true"}[10m]) == 0
+          )
+          or on (cluster, operator_namespace, operator) (
+            label_replace(
+              reconcile_operator_pods{ready="true"} == 0
+              unless on (cluster, operator_namespace, operator) (
+                reconcile_operator_desired_pods == 0
+                unless on (cluster, operator_namespace, operator) (
+                  reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+                )
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 10m
+      labels:
+        severity: critical
     - alert: OperatorLeaderLost
       annotations:
-        description: Its Lease {{ $labels.lease }} has not been renewed for over 5m, and nobody has taken it over.
+        description: Its Lease {{ $labels.lease }} has not been renewed for over 5m, and nobody has taken it over.{{ if and
+          $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorLeaderLost",
+          cluster=%q, operator_namespace=%q, operator=%q, lease=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator
+          $labels.lease $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
+          shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+          version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
+          label "version" }}{{ end }}.{{ end }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has ready pods
           and no leader.
@@ -407,7 +495,13 @@ spec:
     - alert: OperatorNoopWrites
       annotations:
         description: A mutating webhook may be turning them back, or it sends them blindly. reconcile_object_noop_writes_per_second
-          names the objects.
+          names the objects.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorNoopWrites",
+          form="audit", cluster=%q, operator_namespace=%q, operator=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator
+          $labels.group $labels.kind $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was
+          rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+          operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
+          . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps sending writes
           to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that change nothing.
@@ -430,7 +524,14 @@ spec:
         severity: warning
     - alert: OperatorObjectTooLarge
       annotations:
-        description: At 1.5 MiB etcd by default refuses every write to it, also those that would report the trouble.
+        description: At 1.5 MiB etcd by default refuses every write to it, also those that would report the trouble.{{ if
+          and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorObjectTooLarge",
+          cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+          $labels.object_name $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
+          out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+          operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
+          . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorObjectTooLarge.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} is close
           to etcd''s size limit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{
@@ -460,37 +561,16 @@ spec:
       for: 2m
       labels:
         severity: warning
-    - alert: OperatorDown
-      annotations:
-        description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.
-        runbook_url: http://localhost:9741/runbooks/OperatorDown.md
-        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
-          pod for 10m.
-      expr: |-
-        group by (namespace, cluster, operator_namespace, operator) (
-          ALERTS{alertname="OperatorDown", alertstate="firing"}
-          and on (cluster, operator_namespace, operator) (
-            min_over_time(reconcile_operator_pods{ready="true"}[10m]) == 0
-          )
-          or on (cluster, operator_namespace, operator) (
-            label_replace(
-              reconcile_operator_pods{ready="true"} == 0
-              unless on (cluster, operator_namespace, operator) (
-                reconcile_operator_desired_pods == 0
-                unless on (cluster, operator_namespace, operator) (
-                  reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
-                )
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            )
-          )
-        )
-      for: 10m
-      labels:
-        severity: critical
     - alert: OperatorRequestsFailing
       annotations:
-        description: The API server refuses the request, and the operator retries it without end.
+        description: The API server refuses the request, and the operator retries it without end.{{ if and $labels.operator
+          (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="audit",
+          cluster=%q, operator_namespace=%q, operator=%q, verb=%q, group=%q, resource=%q, code=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator
+          $labels.verb $labels.group $labels.resource $labels.code $labels.cluster $labels.operator_namespace $labels.operator
+          | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+          operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
+          query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
           $labels.code }} for {{ $labels.verb }} on {{ $labels.resource }}{{ with $labels.group }}.{{ . }}{{ end }}.
@@ -514,7 +594,14 @@ spec:
         severity: warning
     - alert: OperatorRestarting
       annotations:
-        description: Its containers restarted 3 times or more in 30m. reconcile_operator_restarts_total has the reason.
+        description: Its containers restarted 3 times or more in 30m. reconcile_operator_restarts_total has the reason.{{
+          if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRestarting",
+          cluster=%q, operator_namespace=%q, operator=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator
+          $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+          this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+          $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+          }}{{ end }}.{{ end }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorRestarting.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps restarting.
       expr: |-
@@ -539,7 +626,14 @@ spec:
     - alert: OperatorUnresponsive
       annotations:
         description: 'The operator has not reacted to a creation or a spec edit (evidence: {{ $labels.evidence }}). Its watch
-          may be dead, or it may be stuck on an error, even if its pod is Ready.'
+          may be dead, or it may be stuck on an error, even if its pod is Ready.{{ if and $labels.operator (ne $labels.blame
+          "object") }}{{ if printf `(time() - scalar(max(reconcile_object_pending_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
+          object_name=%q, evidence=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+          operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
+          $labels.evidence $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
+          out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+          operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
+          . | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
         runbook_url: http://localhost:9741/runbooks/OperatorUnresponsive.md
         summary: 'A change to {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
           }} has gone unanswered for over 10m.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
@@ -574,7 +668,16 @@ spec:
     - alert: OperatorHotLoop
       annotations:
         description: Each write wakes the operator of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end
-          }}{{ $labels.object_name }}, which writes again. That loads the API server and etcd, and delays other objects.
+          }}{{ $labels.object_name }}, which writes again. That loads the API server and etcd, and delays other objects.{{
+          if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorHotLoop",
+          form="object", cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q,
+          target_namespace=%q, target_name=%q, field=%q, manager=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+          $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.field
+          $labels.manager $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
+          shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+          version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
+          label "version" }}{{ end }}.{{ end }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
         summary: '{{ $labels.manager }} rewrites {{ $labels.field }} of {{ $labels.target_kind }}{{ with $labels.target_group
           }}.{{ . }}{{ end }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }} without pause.{{
@@ -624,10 +727,74 @@ spec:
       labels:
         form: object
         severity: warning
+    - alert: OperatorKindRegressed
+      annotations:
+        description: The fault is the operator's, or in something that the operator depends on. reconcile_regressed_objects
+          counts them, and their own alerts give way to this one.{{ if and $labels.operator (ne $labels.blame "object") }}{{
+          if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorKindRegressed", cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster
+          $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+          printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+          $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
+          end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorKindRegressed.md
+        summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that had converged have been
+          broken for over 1h, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
+          end }}{{ $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, operator_namespace, operator) (
+          ALERTS{alertname="OperatorKindRegressed", alertstate="firing"}
+          and on (cluster, group, kind) (
+            max_over_time(reconcile_regressed_objects[5m]) >= 5 / 2
+            or on (cluster, group, kind) (
+              last_over_time(kind:reconcile_unconverged_objects:count[5m])
+              > max_over_time(kind:reconcile_unconverged_objects:count[1d]) - 5 / 2
+            )
+          )
+          or on (cluster, group, kind) (
+            label_replace(
+              (
+                (
+                  reconcile_regressed_objects >= 5 and reconcile_regressed_objects > 0
+                  unless reconcile_regressed_together_objects < 5
+                  unless (
+                    reconcile_regressed_objects < 0.25
+                      * (reconcile_regressed_objects + ignoring (state) reconcile_objects{state="converged"})
+                    and reconcile_regressed_objects < 10 * 5
+                  )
+                )
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind) (
+                (
+                  reconcile_regressed_objects >= 5 and reconcile_regressed_objects > 0
+                  unless reconcile_regressed_together_objects < 5
+                  unless (
+                    reconcile_regressed_objects < 0.25
+                      * (reconcile_regressed_objects + ignoring (state) reconcile_objects{state="converged"})
+                    and reconcile_regressed_objects < 10 * 5
+                  )
+                )
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 1h
+      labels:
+        severity: warning
     - alert: OperatorNoopWrites
       annotations:
         description: The API server accepts many more updates than any watch sees. A mutating webhook may be turning them
-          back, or an operator sends them blindly. Only the audit log can tell who.
+          back, or an operator sends them blindly. Only the audit log can tell who.{{ if and $labels.operator (ne $labels.blame
+          "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorNoopWrites", form="apiserver", cluster=%q,
+          group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
+          >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster $labels.operator_namespace $labels.operator
+          | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+          operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
+          query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
         summary: 'Most writes to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} change nothing.{{ if $labels.operator
           }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
@@ -668,7 +835,14 @@ spec:
         severity: warning
     - alert: OperatorRequestsFailing
       annotations:
-        description: By its own metrics. Its log, or the audit log, says for which resource.
+        description: By its own metrics. Its log, or the audit log, says for which resource.{{ if and $labels.operator (ne
+          $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="client",
+          cluster=%q, operator_namespace=%q, operator=%q, code=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator
+          $labels.code $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
+          shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+          version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
+          label "version" }}{{ end }}.{{ end }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
           $labels.code }} from the API server.
@@ -694,40 +868,116 @@ spec:
         severity: warning
     - alert: OperatorRolloutStuck
       annotations:
-        description: It has been progressing or failing all that time. reconcile_object_state_info names the condition or
-          rule that says so.
+        description: '{{ if eq $labels.blame "object" }}The fault is in its own spec, or in something that it refers to. {{
+          end }}{{ if eq $labels.blame "operator" }}The fault is the operator''s, or in something that the operator depends
+          on. {{ end }}It has been progressing or failing all that time. reconcile_object_state_info names the condition or
+          rule that says so.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_object_rollout_age_seconds{cluster=%q,
+          group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+          $labels.object_name $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
+          out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+          operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
+          . | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
         runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has not
-          converged for over 1h.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{
-          $labels.operator }}.{{ end }}'
+          converged for over 1h{{ with $labels.cause }} ({{ . }}){{ end }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
+          }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, blame, cause, operator_namespace, operator) (
           ALERTS{alertname="OperatorRolloutStuck", alertstate="firing"}
           and on (cluster, group, kind, object_namespace, object_name) (
             last_over_time(reconcile_object_rollout_age_seconds[5m])
           )
           or on (cluster, group, kind, object_namespace, object_name) (
-            label_replace(
+            ALERTS{alertname="OperatorRolloutStuck", alertstate="pending"}
+            and on (cluster, group, kind, object_namespace, object_name) (
+              (
+                (reconcile_object_rollout_age_seconds > 3600)
+                * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+              )
+              unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+              unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+              unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+            )
+            or on (cluster, group, kind, object_namespace, object_name) (
               label_replace(
-                (
+                label_replace(
                   (
-                    reconcile_object_rollout_age_seconds > 3600
-                  )
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name) (
-                  (
-                    reconcile_object_rollout_age_seconds > 3600
-                  )
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    (
+                      (reconcile_object_rollout_age_seconds > 3600)
+                      * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                      or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    (
+                      (reconcile_object_rollout_age_seconds > 3600)
+                      * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                      or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+                  ),
+                  "namespace", "$1", "operator_namespace", "(.+)"
                 ),
-                "namespace", "$1", "operator_namespace", "(.+)"
-              ),
-              "namespace", "$1", "object_namespace", "(.+)"
+                "namespace", "$1", "object_namespace", "(.+)"
+              )
             )
           )
         )
       for: 2m
       labels:
-        severity: warning
+        severity: '{{ if eq $labels.blame "object" }}info{{ else }}warning{{ end }}'
+    - alert: OperatorRolloutStuck
+      annotations:
+        description: '{{ if eq $labels.blame "object" }}The fault is in its own spec, or in something that it refers to. {{
+          end }}{{ if eq $labels.blame "operator" }}The fault is the operator''s, or in something that the operator depends
+          on. {{ end }}They are in namespaces that have no alert of their own for this kind. `reconcile-exporter explain`
+          lists them all, and the config file''s `suspects` raises the caps.{{ if and $labels.operator (ne $labels.blame "object")
+          }}{{ if printf `(time() - scalar(max(reconcile_hidden_rollout_age_seconds{cluster=%q, group=%q, kind=%q, blame=%q})))
+          - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >= -60 <= 3600`
+          $labels.cluster $labels.group $labels.kind $labels.blame $labels.cluster $labels.operator_namespace $labels.operator
+          | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+          operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
+          query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
+        runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+        summary: 'More objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} have not converged for over
+          1h than the caps let it name.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
+          end }}{{ $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, blame, operator_namespace, operator) (
+          ALERTS{alertname="OperatorRolloutStuck", form="capped", alertstate="firing"}
+          and on (cluster, group, kind, blame) (
+            last_over_time(reconcile_hidden_rollout_age_seconds[5m]) > 3600
+          )
+          or on (cluster, group, kind, blame) (
+            label_replace(
+              (
+                (
+                  reconcile_hidden_rollout_age_seconds > 3600
+                )
+                unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame="object"})
+                unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame="object"})
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, blame) (
+                (
+                  reconcile_hidden_rollout_age_seconds > 3600
+                )
+                unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame="object"})
+                unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame="object"})
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 2m
+      labels:
+        form: capped
+        severity: '{{ if eq $labels.blame "object" }}info{{ else }}warning{{ end }}'

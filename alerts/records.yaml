@@ -1,5 +1,8 @@
 # Recording rules, which go into rules.yaml ahead of the alerts. exporter/findings/rule.py lists the placeholders.
 
+- record: kind:reconcile_unconverged_objects:count
+  expr: max by (cluster, %K) (sum without (state) (reconcile_objects{state=~"progressing|failing"}))
+
 # From the API server's own metrics, which kube-prometheus-stack scrapes also on managed clusters.
 
 - record: resource:apiserver_updates:rate

@@ -17,15 +17,18 @@ from exporter.common.durations import spell
 from exporter.common.errors import UserError
 from exporter.config import load_config
 from exporter.config.thresholds import Thresholds
-from exporter.findings.rule import Rule
+from exporter.findings.rule import ROLLOUT_SLACK, GivesWay, Rule
 from exporter.findings.rules import all_rules
 from exporter.kube.selection import BUILT_INS
+from exporter.signals.operator_health import UPDATED, VERSION
 from exporter.signals.support.metrics import KIND, OBJECT, OPERATOR, TARGET, Labels
 
 HERE = Path(__file__).parent
 RULES = HERE / "rules.yaml"
 # The exporter serves the runbooks itself, so this works beside a local run or a port-forward.
 RUNBOOK_BASE = "http://localhost:9741/runbooks"
+# Of an alert whose object is itself to blame.
+OWN_FAULT_SEVERITY = "info"
 BUILT_IN_PATTERN = "|".join(sorted({resource.group.replace(".", "[.]") for resource in BUILT_INS}))
 
 _HEADER = "# Generated from alerts/records.yaml and exporter/findings/rules by `make generate`. Do not edit.\n"
@@ -36,6 +39,8 @@ _SHORTHANDS = {
     "O": ", ".join(OBJECT),
     "T": ", ".join(TARGET),
     "P": ", ".join(OPERATOR),
+    # The verb of a template's printf.
+    "q": "%q",
     "built_in": BUILT_IN_PATTERN,
     "kind": "{{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}",
     "object": "{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }}",
@@ -58,7 +63,7 @@ _Dumper.add_representer(str, _Dumper.represent_text)
 
 
 def render(thresholds: Thresholds, runbook_base: str = RUNBOOK_BASE) -> str:
-    values = {"runbook_base": runbook_base}
+    values = {"runbook_base": runbook_base, "own_fault_severity": OWN_FAULT_SEVERITY}
     for name, value in asdict(thresholds).items():
         values |= {name: str(value), f"{name}:t": spell(value)}
     return _HEADER + yaml.dump({"groups": groups(values)}, Dumper=_Dumper, sort_keys=False, width=120)
@@ -90,13 +95,48 @@ def _alert(rule: Rule) -> dict[str, Any]:
         "alert": rule.alert,
         "expr": _expression(rule),
         "for": f"%{rule.wait}:t",
-        "labels": {"severity": rule.severity} | ({"form": rule.form} if rule.form else {}),
+        "labels": {"severity": _severity(rule)} | ({"form": rule.form} if rule.form else {}),
         "annotations": {
             "summary": summary,
-            "description": rule.description,
+            "description": rule.description + (_rollout_note(rule) if rule.alert.startswith("Operator") else ""),
             "runbook_url": f"%runbook_base/{rule.alert}.md",
         },
     }
+
+
+def _severity(rule: Rule) -> str:
+    if "blame" not in (*rule.identity, *rule.details):
+        return rule.severity
+    return f'{{{{ if eq $labels.blame "object" }}}}%own_fault_severity{{{{ else }}}}{rule.severity}{{{{ end }}}}'
+
+
+def _rollout_note(rule: Rule) -> str:
+    """A template that asks Prometheus whether the operator was rolled out shortly before the fault began.
+
+    As a label, the answer would be a part of the alert's identity, and the alert would start again when it changed.
+    """
+    of_alert, of_operator = ("cluster", *rule.identity), ("cluster", *OPERATOR)
+    if rule.age:
+        began = f"time() - scalar(max({rule.age.name}{{{_quoted(of_alert)}}}))"
+    else:
+        began = f"scalar(min(ALERTS_FOR_STATE{{{_selector(rule.alert, rule.form)}, {_quoted(of_alert)}}}))"
+    lead = f"({began}) - max({UPDATED.name}{{{_quoted(of_operator)}}})"
+    was_recent = _query(f"{lead} >= -{ROLLOUT_SLACK} <= %rolled_out_within", *of_alert, *of_operator)
+    version = _query(f'{VERSION.name}{{{_quoted(of_operator)}, version!=""}}', *of_operator)
+    return (
+        f'{{{{ if and $labels.operator (ne $labels.blame "object") }}}}{{{{ if {was_recent} }}}}'
+        f" The operator was rolled out shortly before this began"
+        f'{{{{ with {version} }}}}, at version {{{{ . | first | label "version" }}}}{{{{ end }}}}.{{{{ end }}}}{{{{ end }}}}'
+    )
+
+
+def _quoted(labels: Labels) -> str:
+    """Matchers whose values a template's printf fills in, quoted so that no name can become a part of the query."""
+    return ", ".join(f"{label}=%q" for label in labels)
+
+
+def _query(promql: str, *labels: str) -> str:
+    return f"printf `{promql}` {' '.join(f'$labels.{label}' for label in labels)} | query"
 
 
 def _gains_operator(rule: Rule) -> bool:
@@ -110,7 +150,9 @@ def _expression(rule: Rule) -> str:
     if rule.gives_way_to:
         expression = _nested(expression)
     for rival in rule.gives_way_to:
-        expression += f"\nunless on ({_matching(rival.on)}) ALERTS{{{_selector(rival.alert, rival.form)}}}"
+        expression += f"\nunless {_active_rivals(rule, rival)}"
+    labels = ", ".join((labels, *rule.details))
+    condition = expression
     if _gains_operator(rule):
         labels += ", operator_namespace, operator"
         join = f"* on (cluster, group, kind) group_left (operator_namespace, operator)\n  {_OPERATOR_OF_KIND}"
@@ -122,8 +164,26 @@ def _expression(rule: Rule) -> str:
     if rule.keeps_firing:
         firing = f'ALERTS{{{_selector(rule.alert, rule.form)}, alertstate="firing"}}'
         still_holds = _nested(cleandoc(rule.keeps_firing))
+        if rule.details:
+            # Or a cause that changes at each retry would start the wait again and again.
+            pending = firing.replace('"firing"', '"pending"')
+            expression = (
+                f"{pending}\nand on ({identity}) {_nested(condition)}\nor on ({identity}) {_nested(expression)}"
+            )
         expression = f"{firing}\nand on ({identity}) {still_holds}\nor on ({identity}) {_nested(expression)}"
     return f"group by (namespace, {labels}) {_nested(expression)}"
+
+
+def _active_rivals(rule: Rule, rival: GivesWay) -> str:
+    """The right-hand side of an `unless` that drops the series which give way."""
+    on, active = rival.on, f"ALERTS{{{_selector(rival.alert, rival.form)}}}"
+    if on == OPERATOR and _gains_operator(rule):
+        on, active = KIND, f"(reconcile_operator_info and on ({_matching(OPERATOR)}) {active})"
+    if rival.unless_own_fault and rule.age:
+        own = 'reconcile_object_blame_info{blame="object"}' if rule.details else f'{rule.age.name}{{blame="object"}}'
+        identity = _matching(rule.identity)
+        on, active = rule.identity, f"({rule.age.name} and on ({_matching(on)}) {active} unless on ({identity}) {own})"
+    return f"on ({_matching(on)}) {active}"
 
 
 def _matching(labels: Labels) -> str:

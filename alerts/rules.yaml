@@ -2,6 +2,8 @@
 groups:
 - name: reconcile-exporter
   rules:
+  - record: kind:reconcile_unconverged_objects:count
+    expr: max by (cluster, group, kind) (sum without (state) (reconcile_objects{state=~"progressing|failing"}))
   - record: resource:apiserver_updates:rate
     expr: |-
       sum by (cluster, group, resource, code) (
@@ -93,7 +95,15 @@ groups:
         }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
         . }}/{{ end }}{{ $labels.object_name }}, has been gone for over 15m.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
         }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      description: Its owner still wants it, and the operator has not made it again.
+      description: Its owner still wants it, and the operator has not made it again.{{ if and $labels.operator (ne $labels.blame
+        "object") }}{{ if printf `(time() - scalar(max(reconcile_child_missing_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
+        object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q, target_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.cluster
+        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
+        }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildMissing.md
   - alert: OperatorChildThrashing
     expr: |-
@@ -133,7 +143,16 @@ groups:
         }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
         . }}/{{ end }}{{ $labels.object_name }}, is deleted and made again without end.{{ if $labels.operator }} Operator:
         {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      description: The operator replaces a child that it cannot update, or something else keeps deleting it.
+      description: The operator replaces a child that it cannot update, or something else keeps deleting it.{{ if and $labels.operator
+        (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="recreation",
+        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
+        target_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+        operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
+        $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind $labels.cluster
+        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
+        }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
   - alert: OperatorChildThrashing
     expr: |-
@@ -169,7 +188,14 @@ groups:
       summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} keeps gaining
         {{ $labels.child_kind }} children and loses none.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
         }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      description: The operator does not recognise the children that it has made, or never cleans them up.
+      description: The operator does not recognise the children that it has made, or never cleans them up.{{ if and $labels.operator
+        (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="growth",
+        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.child_kind $labels.cluster $labels.operator_namespace $labels.operator | query }} The
+        operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
+        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
   - alert: ReconcileExporterBlind
     expr: |-
@@ -300,7 +326,15 @@ groups:
         end }}'
       description: Two writers want different values in one field. It is reported under {{ $labels.kind }} {{ with $labels.object_namespace
         }}{{ . }}/{{ end }}{{ $labels.object_name }}. The manager "unknown" is a writer that only removes, which leaves no
-        name.
+        name.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFieldFight",
+        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
+        target_name=%q, field=%q, manager=%q, undone_manager=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.field
+        $labels.manager $labels.undone_manager $labels.cluster $labels.operator_namespace $labels.operator | query }} The
+        operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
+        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorFieldFight.md
   - alert: OperatorFinalizerStuck
     expr: |-
@@ -332,7 +366,14 @@ groups:
       summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has been
         terminating for over 1h.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{
         $labels.operator }}.{{ end }}'
-      description: A finalizer holds back its deletion, and that of its namespace.
+      description: A finalizer holds back its deletion, and that of its namespace.{{ if and $labels.operator (ne $labels.blame
+        "object") }}{{ if printf `(time() - scalar(max(reconcile_object_terminating_seconds{cluster=%q, group=%q, kind=%q,
+        object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+        operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
+        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+        }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorFinalizerStuck.md
   - alert: OperatorHotLoop
     expr: |-
@@ -366,8 +407,48 @@ groups:
         with nothing new.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
         }}.{{ end }}'
       description: These writes change only a lastTransitionTime, the order of a list, or nothing. reconcile_writes_total
-        names the manager.
+        names the manager.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorHotLoop",
+        form="fleet", cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+        operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster $labels.operator_namespace
+        $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+        operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
+        }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
+  - alert: OperatorDown
+    expr: |-
+      group by (namespace, cluster, operator_namespace, operator) (
+        ALERTS{alertname="OperatorDown", alertstate="firing"}
+        and on (cluster, operator_namespace, operator) (
+          min_over_time(reconcile_operator_pods{ready="true"}[10m]) == 0
+        )
+        or on (cluster, operator_namespace, operator) (
+          label_replace(
+            reconcile_operator_pods{ready="true"} == 0
+            unless on (cluster, operator_namespace, operator) (
+              reconcile_operator_desired_pods == 0
+              unless on (cluster, operator_namespace, operator) (
+                reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+              )
+            ),
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: 10m
+    labels:
+      severity: critical
+    annotations:
+      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
+        pod for 10m.
+      description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.{{
+        if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorDown",
+        cluster=%q, operator_namespace=%q, operator=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.cluster
+        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
+        }}{{ end }}
+      runbook_url: http://localhost:9741/runbooks/OperatorDown.md
   - alert: OperatorLeaderLost
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, lease) (
@@ -391,7 +472,14 @@ groups:
     annotations:
       summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has ready pods and
         no leader.
-      description: Its Lease {{ $labels.lease }} has not been renewed for over 5m, and nobody has taken it over.
+      description: Its Lease {{ $labels.lease }} has not been renewed for over 5m, and nobody has taken it over.{{ if and
+        $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorLeaderLost",
+        cluster=%q, operator_namespace=%q, operator=%q, lease=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.lease
+        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+        }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
   - alert: OperatorNoopWrites
     expr: |-
@@ -415,7 +503,13 @@ groups:
       summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps sending writes
         to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that change nothing.
       description: A mutating webhook may be turning them back, or it sends them blindly. reconcile_object_noop_writes_per_second
-        names the objects.
+        names the objects.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorNoopWrites",
+        form="audit", cluster=%q, operator_namespace=%q, operator=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.group
+        $labels.kind $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly
+        before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+        }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
   - alert: OperatorObjectTooLarge
     expr: |-
@@ -447,36 +541,15 @@ groups:
       summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} is close
         to etcd''s size limit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{
         $labels.operator }}.{{ end }}'
-      description: At 1.5 MiB etcd by default refuses every write to it, also those that would report the trouble.
+      description: At 1.5 MiB etcd by default refuses every write to it, also those that would report the trouble.{{ if and
+        $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorObjectTooLarge",
+        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
+        out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
+        "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorObjectTooLarge.md
-  - alert: OperatorDown
-    expr: |-
-      group by (namespace, cluster, operator_namespace, operator) (
-        ALERTS{alertname="OperatorDown", alertstate="firing"}
-        and on (cluster, operator_namespace, operator) (
-          min_over_time(reconcile_operator_pods{ready="true"}[10m]) == 0
-        )
-        or on (cluster, operator_namespace, operator) (
-          label_replace(
-            reconcile_operator_pods{ready="true"} == 0
-            unless on (cluster, operator_namespace, operator) (
-              reconcile_operator_desired_pods == 0
-              unless on (cluster, operator_namespace, operator) (
-                reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
-              )
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
-          )
-        )
-      )
-    for: 10m
-    labels:
-      severity: critical
-    annotations:
-      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
-        pod for 10m.
-      description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.
-      runbook_url: http://localhost:9741/runbooks/OperatorDown.md
   - alert: OperatorRequestsFailing
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code) (
@@ -499,7 +572,14 @@ groups:
     annotations:
       summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
         $labels.code }} for {{ $labels.verb }} on {{ $labels.resource }}{{ with $labels.group }}.{{ . }}{{ end }}.
-      description: The API server refuses the request, and the operator retries it without end.
+      description: The API server refuses the request, and the operator retries it without end.{{ if and $labels.operator
+        (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="audit",
+        cluster=%q, operator_namespace=%q, operator=%q, verb=%q, group=%q, resource=%q, code=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.verb
+        $labels.group $labels.resource $labels.code $labels.cluster $labels.operator_namespace $labels.operator | query }}
+        The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
+        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
   - alert: OperatorRestarting
     expr: |-
@@ -523,7 +603,14 @@ groups:
       severity: warning
     annotations:
       summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps restarting.
-      description: Its containers restarted 3 times or more in 30m. reconcile_operator_restarts_total has the reason.
+      description: Its containers restarted 3 times or more in 30m. reconcile_operator_restarts_total has the reason.{{ if
+        and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRestarting",
+        cluster=%q, operator_namespace=%q, operator=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.cluster
+        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
+        }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorRestarting.md
   - alert: OperatorUnresponsive
     expr: |-
@@ -558,7 +645,14 @@ groups:
         }} has gone unanswered for over 10m.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ .
         }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       description: 'The operator has not reacted to a creation or a spec edit (evidence: {{ $labels.evidence }}). Its watch
-        may be dead, or it may be stuck on an error, even if its pod is Ready.'
+        may be dead, or it may be stuck on an error, even if its pod is Ready.{{ if and $labels.operator (ne $labels.blame
+        "object") }}{{ if printf `(time() - scalar(max(reconcile_object_pending_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
+        object_name=%q, evidence=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+        operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
+        $labels.evidence $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
+        shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
+        "version" }}{{ end }}.{{ end }}{{ end }}'
       runbook_url: http://localhost:9741/runbooks/OperatorUnresponsive.md
   - alert: OperatorHotLoop
     expr: |-
@@ -611,8 +705,74 @@ groups:
         if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end
         }}'
       description: Each write wakes the operator of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{
-        $labels.object_name }}, which writes again. That loads the API server and etcd, and delays other objects.
+        $labels.object_name }}, which writes again. That loads the API server and etcd, and delays other objects.{{ if and
+        $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorHotLoop",
+        form="object", cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q,
+        target_namespace=%q, target_name=%q, field=%q, manager=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.field
+        $labels.manager $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
+        shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
+        "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
+  - alert: OperatorKindRegressed
+    expr: |-
+      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+        ALERTS{alertname="OperatorKindRegressed", alertstate="firing"}
+        and on (cluster, group, kind) (
+          max_over_time(reconcile_regressed_objects[5m]) >= 5 / 2
+          or on (cluster, group, kind) (
+            last_over_time(kind:reconcile_unconverged_objects:count[5m])
+            > max_over_time(kind:reconcile_unconverged_objects:count[1d]) - 5 / 2
+          )
+        )
+        or on (cluster, group, kind) (
+          label_replace(
+            (
+              (
+                reconcile_regressed_objects >= 5 and reconcile_regressed_objects > 0
+                unless reconcile_regressed_together_objects < 5
+                unless (
+                  reconcile_regressed_objects < 0.25
+                    * (reconcile_regressed_objects + ignoring (state) reconcile_objects{state="converged"})
+                  and reconcile_regressed_objects < 10 * 5
+                )
+              )
+              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+              topk by (cluster, group, kind) (1, reconcile_operator_info)
+            or on (cluster, group, kind) (
+              (
+                reconcile_regressed_objects >= 5 and reconcile_regressed_objects > 0
+                unless reconcile_regressed_together_objects < 5
+                unless (
+                  reconcile_regressed_objects < 0.25
+                    * (reconcile_regressed_objects + ignoring (state) reconcile_objects{state="converged"})
+                  and reconcile_regressed_objects < 10 * 5
+                )
+              )
+              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            ),
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: 1h
+    labels:
+      severity: warning
+    annotations:
+      summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that had converged have been broken
+        for over 1h, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end
+        }}{{ $labels.operator }}.{{ end }}'
+      description: The fault is the operator's, or in something that the operator depends on. reconcile_regressed_objects
+        counts them, and their own alerts give way to this one.{{ if and $labels.operator (ne $labels.blame "object") }}{{
+        if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorKindRegressed", cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster $labels.operator_namespace
+        $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+        operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
+        }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+      runbook_url: http://localhost:9741/runbooks/OperatorKindRegressed.md
   - alert: OperatorNoopWrites
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
@@ -653,7 +813,13 @@ groups:
       summary: 'Most writes to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} change nothing.{{ if $labels.operator
         }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       description: The API server accepts many more updates than any watch sees. A mutating webhook may be turning them back,
-        or an operator sends them blindly. Only the audit log can tell who.
+        or an operator sends them blindly. Only the audit log can tell who.{{ if and $labels.operator (ne $labels.blame "object")
+        }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorNoopWrites", form="apiserver", cluster=%q, group=%q,
+        kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >=
+        -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster $labels.operator_namespace $labels.operator
+        | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+        operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
+        }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
   - alert: OperatorRequestsFailing
     expr: |-
@@ -679,44 +845,127 @@ groups:
     annotations:
       summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
         $labels.code }} from the API server.
-      description: By its own metrics. Its log, or the audit log, says for which resource.
+      description: By its own metrics. Its log, or the audit log, says for which resource.{{ if and $labels.operator (ne $labels.blame
+        "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="client", cluster=%q,
+        operator_namespace=%q, operator=%q, code=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+        operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.code $labels.cluster
+        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
+        }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
   - alert: OperatorRolloutStuck
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, blame, cause, operator_namespace, operator) (
         ALERTS{alertname="OperatorRolloutStuck", alertstate="firing"}
         and on (cluster, group, kind, object_namespace, object_name) (
           last_over_time(reconcile_object_rollout_age_seconds[5m])
         )
         or on (cluster, group, kind, object_namespace, object_name) (
-          label_replace(
+          ALERTS{alertname="OperatorRolloutStuck", alertstate="pending"}
+          and on (cluster, group, kind, object_namespace, object_name) (
+            (
+              (reconcile_object_rollout_age_seconds > 3600)
+              * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+              or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+            )
+            unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+            unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+            unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+          )
+          or on (cluster, group, kind, object_namespace, object_name) (
             label_replace(
-              (
+              label_replace(
                 (
-                  reconcile_object_rollout_age_seconds > 3600
-                )
-                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name) (
-                (
-                  reconcile_object_rollout_age_seconds > 3600
-                )
-                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                  (
+                    (reconcile_object_rollout_age_seconds > 3600)
+                    * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                    or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  (
+                    (reconcile_object_rollout_age_seconds > 3600)
+                    * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                    or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
     for: 2m
     labels:
-      severity: warning
+      severity: '{{ if eq $labels.blame "object" }}info{{ else }}warning{{ end }}'
     annotations:
       summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has not converged
-        for over 1h.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
-        }}.{{ end }}'
-      description: It has been progressing or failing all that time. reconcile_object_state_info names the condition or rule
-        that says so.
+        for over 1h{{ with $labels.cause }} ({{ . }}){{ end }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
+        }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      description: '{{ if eq $labels.blame "object" }}The fault is in its own spec, or in something that it refers to. {{
+        end }}{{ if eq $labels.blame "operator" }}The fault is the operator''s, or in something that the operator depends
+        on. {{ end }}It has been progressing or failing all that time. reconcile_object_state_info names the condition or
+        rule that says so.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_object_rollout_age_seconds{cluster=%q,
+        group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
+        out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
+        "version" }}{{ end }}.{{ end }}{{ end }}'
+      runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+  - alert: OperatorRolloutStuck
+    expr: |-
+      group by (namespace, cluster, group, kind, blame, operator_namespace, operator) (
+        ALERTS{alertname="OperatorRolloutStuck", form="capped", alertstate="firing"}
+        and on (cluster, group, kind, blame) (
+          last_over_time(reconcile_hidden_rollout_age_seconds[5m]) > 3600
+        )
+        or on (cluster, group, kind, blame) (
+          label_replace(
+            (
+              (
+                reconcile_hidden_rollout_age_seconds > 3600
+              )
+              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame="object"})
+              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame="object"})
+            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+              topk by (cluster, group, kind) (1, reconcile_operator_info)
+            or on (cluster, group, kind, blame) (
+              (
+                reconcile_hidden_rollout_age_seconds > 3600
+              )
+              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame="object"})
+              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame="object"})
+            ),
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: 2m
+    labels:
+      severity: '{{ if eq $labels.blame "object" }}info{{ else }}warning{{ end }}'
+      form: capped
+    annotations:
+      summary: 'More objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} have not converged for over 1h
+        than the caps let it name.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end
+        }}{{ $labels.operator }}.{{ end }}'
+      description: '{{ if eq $labels.blame "object" }}The fault is in its own spec, or in something that it refers to. {{
+        end }}{{ if eq $labels.blame "operator" }}The fault is the operator''s, or in something that the operator depends
+        on. {{ end }}They are in namespaces that have no alert of their own for this kind. `reconcile-exporter explain` lists
+        them all, and the config file''s `suspects` raises the caps.{{ if and $labels.operator (ne $labels.blame "object")
+        }}{{ if printf `(time() - scalar(max(reconcile_hidden_rollout_age_seconds{cluster=%q, group=%q, kind=%q, blame=%q})))
+        - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >= -60 <= 3600`
+        $labels.cluster $labels.group $labels.kind $labels.blame $labels.cluster $labels.operator_namespace $labels.operator
+        | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+        operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
+        }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
       runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md

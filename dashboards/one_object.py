@@ -27,12 +27,14 @@ def build() -> Dashboard:
 def _state() -> list[Panel]:
     ages = " or ".join(IT.gauge(O, f"reconcile_object_{age}_seconds") for age in ("rollout_age", "terminating"))
     state = f"{IT.gauge(f'{O}, state, reason', 'reconcile_object_state_info')} * on ({O}) group_left () ({ages})"
+    blame = f"topk by ({O}) (1, {IT.gauge(f'{O}, blame, cause', 'reconcile_object_blame_info')})"
+    state = f"({state}) * on ({O}) group_left (blame, cause) {blame}\nor on ({O}) ({state})"
     return [
         listing(
             "State",
-            "While it is unconverged or terminating. The reason is a condition's type or a rule's name: "
-            "`kubectl get ... -o yaml | reconcile-exporter explain` says more.",
-            f"{O}, {OPERATOR}, state, reason",
+            "While it is unconverged or terminating. The reason is a condition's type or a rule's name, and the cause "
+            "is that condition's own reason. `kubectl get ... -o yaml | reconcile-exporter explain` says more.",
+            f"{O}, {OPERATOR}, state, reason, blame, cause",
             [Column("For", with_operator(state), "s")],
             tables.ONWARD,
             height=5,

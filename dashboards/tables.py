@@ -68,12 +68,14 @@ def signal_columns(scope: Scope) -> list[tuple[Column, str]]:
     """The signals of each kind, and how to combine those of several kinds."""
     unconverged = scope.gauge(f"{K}, state", "reconcile_objects", 'state=~"progressing|failing"')
     status_writes = scope.rate(f"{K}, manager, change", "reconcile_writes_total", 'part="status"', window=TABLE_WINDOW)
+    regressed = scope.gauge(K, "reconcile_regressed_objects")
     waste = scope.rate(K, "reconcile_wasted_writes_total", window=TABLE_WINDOW)
     lag, age = (scope.gauge(K, f"reconcile_{name}_seconds") for name in ("watch_lag", "rollout_age"))
     return [
         (Column("Oldest unanswered", lag, "s", LIMITS.unresponsive_after, "red"), "max"),
         (Column("Oldest rollout", age, "s", LIMITS.rollout_after), "max"),
         (Column("Unconverged", f"sum by ({K}) ({unconverged})"), "sum"),
+        (Column("Regressed", regressed, "short", LIMITS.regressed_objects), "sum"),
         (Column("Wasted writes", waste, "wps", LIMITS.fleet_rate), "sum"),
         (Column("Status writes", f"sum by ({K}) ({status_writes})", "wps"), "sum"),
         (Column("Reconciles", scope.rate(K, "reconcile_passes_total", window=TABLE_WINDOW), "ops"), "sum"),

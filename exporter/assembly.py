@@ -23,7 +23,7 @@ from exporter.signals.reconcile_frequency import ReconcileFrequency
 from exporter.signals.requests.api_requests import ApiRequests
 from exporter.signals.requests.feed import AuditFeed
 from exporter.signals.requests.noop_writes import NoopWrites
-from exporter.signals.rollout_age import RolloutAge
+from exporter.signals.rollouts.rollout_age import RolloutAge
 from exporter.signals.support.metrics import Sample
 from exporter.signals.support.policy import Policy
 from exporter.signals.support.signal import Scrape, Signal
@@ -41,7 +41,7 @@ class Assembly:
 
     def __init__(self, config: Config, judge: Judge, clock: Callable[[], float], *, audit: bool = False) -> None:
         self.index = index = Index(judge, clock)
-        self.policy = policy = Policy(config.suspects, config.silences, config.patience)
+        self.policy = policy = Policy(config.suspects, config.silences, config.patience, config.thresholds)
         self.operators = operators = OperatorDirectory(index, config.operators)
         self.canaries = canaries = [CanaryState(canary) for canary in config.canaries]
         self.audit_feed = feed = AuditFeed(index)
@@ -56,7 +56,7 @@ class Assembly:
             FleetLoops(index, policy),
             WatchFreshness(index, policy, canaries),
             CanaryHealth(index, policy, canaries),
-            RolloutAge(index, policy),
+            RolloutAge(index, policy, operators),
             FieldFights(index, policy),
             ChildChurn(index, policy),
             MissingChildren(index, policy),

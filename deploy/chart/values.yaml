@@ -150,6 +150,8 @@ prometheusRule:
   # Added to every alert. Not `cluster`, nor any other that the rules match on: give that to the series, or to
   # Prometheus as an external label.
   alertLabels: {}
+  # Of OperatorRolloutStuck where the object itself is to blame, as for a typo in its spec: info or warning.
+  objectFaultSeverity: info
   # Names of alerts to leave out.
   disabled: []
   # A time is a duration such as 1h30m, or seconds. A rate is a second.
@@ -166,6 +168,10 @@ prometheusRule:
     rollout_after: 1h
     finalizer_after: 1h
     child_missing_after: 15m
+    regressed_objects: 5
+    regressed_share: 0.25
+    regressed_hold: 1d
+    rolled_out_within: 1h
     fight_reverts: 3
     fight_hold: 45m
     recreation_rate: 0.003

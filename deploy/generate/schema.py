@@ -114,6 +114,7 @@ def values_schema() -> Schema:
             enabled=_AUTO,
             labels=_LABELS,
             alertLabels=_LABELS,
+            objectFaultSeverity={"enum": ["info", "warning"]},
             disabled=_list({"enum": alert_names()}),
             thresholds=_whole(**{name: _THRESHOLDS[sort] for name, sort in threshold_sorts().items()}),
             runbookBase=_text(r"""https?://[^\s"'{}\\]+"""),

@@ -36,6 +36,15 @@ class Thresholds(Struct, frozen=True, forbid_unknown_fields=True):
     finalizer_after: Seconds = 3600
     child_missing_after: Seconds = 900
 
+    # A kind has regressed when this many of its objects broke within an hour, unedited, and those that are broken are
+    # this share of those that had converged, or ten times that many.
+    regressed_objects: Count = 5
+    regressed_share: Rate = 0.25
+    # How long that alert can outlast what a restarted exporter has forgotten, while the objects stay broken.
+    regressed_hold: Seconds = 86_400
+    # An alert says so if its operator was rolled out at most this long before the fault began.
+    rolled_out_within: Seconds = 3600
+
     # Reverts of one field within an hour.
     fight_reverts: Count = 3
     # How long a fight's alert outlasts its series: a restarted exporter must see three reverts, ten minutes apart.

@@ -13,7 +13,7 @@ from exporter.kube.client import ApiClient
 from exporter.kube.collection import Collection
 from exporter.kube.events import decode_item
 from exporter.kube.failures import Failure
-from exporter.objects.records import AT_REST, Record
+from exporter.objects.records import Record
 from exporter.signals.freshness.canary import CanaryState
 
 log = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ class CanaryWriter:
                 log.warning("The canary %s is not among the watched objects", self._name)
             was_missing = is_missing
             due = max(state.changed_at, self._tried_at) + state.canary.interval.seconds
-            if record and record.stream.live and record.verdict.state not in AT_REST and self._clock() >= due:
+            if record and record.stream.live and not record.is_at_rest and self._clock() >= due:
                 self._note(await self._write(record))
 
     async def _write(self, record: Record) -> str:

@@ -1,8 +1,9 @@
 """Applies the alert rules to the exporter's own samples, as Prometheus applies them to its scrapes."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from exporter.config.thresholds import Thresholds
 from exporter.findings.model import Standing
@@ -10,8 +11,10 @@ from exporter.findings.rule import GivesWay, Measurement, Rule
 from exporter.findings.rules import all_rules, is_named
 from exporter.findings.sample_history import SampleHistory, Window
 from exporter.findings.waits import WaitTracker
+from exporter.signals.operator_health import INFO
 from exporter.signals.reconcile_frequency import PASSES
-from exporter.signals.support.metrics import Labels, Sample
+from exporter.signals.rollouts.blame import Blame
+from exporter.signals.support.metrics import KIND, OPERATOR, Labels, Sample
 from exporter.signals.write_rate import WRITES
 
 _SHORTEST_INTERVAL, _LONGEST_INTERVAL = 2.0, 10.0
@@ -22,12 +25,20 @@ class Finding(Struct, frozen=True):
 
     rule: Rule
     measurement: Measurement
+    # The namespace and name of the operator, if it is known.
+    operator: Labels | None
     standing: Standing
     # Set where the standing is `covered`.
     gives_way_to: GivesWay | None = None
+    # When the fault began, as far as is known. None while the condition does not hold.
+    began: float | None = None
 
-    def on(self, names: Labels) -> Labels:
-        return tuple(self.measurement.labels[name] for name in names)
+    @property
+    def is_own_fault(self) -> bool:
+        return self.measurement.labels.get("blame") == Blame.OBJECT
+
+    def on(self, names: Labels) -> Labels | None:
+        return self.operator if names == OPERATOR else tuple(self.measurement.labels[name] for name in names)
 
 
 class FindingEvaluator:
@@ -71,23 +82,35 @@ class FindingEvaluator:
         wait = getattr(self.limits, rule.wait)
         is_warming_up = self._ready_at is None or now - self._ready_at <= rule.warm_up
         rivals = {rival: _active_alerts(rival, earlier) for rival in rule.gives_way_to}
+        operators = {info.on(KIND): info.on(OPERATOR) for info in self.history.series(INFO)}
         for measurement in rule.measure(self.history, self.limits):
-            found = Finding(rule, measurement, Standing.MEASURING if measurement.value is None else Standing.BELOW)
+            standing = Standing.MEASURING if measurement.value is None else Standing.BELOW
+            found = Finding(rule, measurement, _operator_of(measurement.labels, operators), standing)
             if not measurement.holds:
                 yield found
                 continue
             alert = (rule.alert, rule.form, found.on(rule.identity))
-            rival = next((rival for rival, active in rivals.items() if found.on(rival.on) in active), None)
+            rival = next((rival for rival, active in rivals.items() if _gives_way(found, rival, active)), None)
             # As in Prometheus, a rival keeps an alert from starting, and does not end one that is firing.
             if rival is not None and not self._waits.has_fired(alert):
-                yield Finding(rule, measurement, Standing.COVERED, rival)
-            elif self._waits.holds(alert, now, wait, is_warming_up=is_warming_up):
-                yield Finding(rule, measurement, Standing.FAULT)
-            else:
-                yield Finding(rule, measurement, Standing.PENDING)
+                yield replace(found, standing=Standing.COVERED, gives_way_to=rival)
+                continue
+            is_fault = self._waits.holds(alert, now, wait, is_warming_up=is_warming_up)
+            began = now - (measurement.value or 0.0) if rule.age else self._waits.since(alert)
+            yield replace(found, standing=Standing.FAULT if is_fault else Standing.PENDING, began=began)
 
 
-def _active_alerts(rival: GivesWay, findings: Sequence[Finding]) -> set[Labels]:
+def _operator_of(labels: Mapping[str, str], by_kind: Mapping[Labels, Labels]) -> Labels | None:
+    if "operator" in labels:
+        return labels["operator_namespace"], labels["operator"]
+    return by_kind.get((labels["group"], labels["kind"]))
+
+
+def _gives_way(found: Finding, rival: GivesWay, active: set[Labels | None]) -> bool:
+    return found.on(rival.on) in active and not (rival.unless_own_fault and found.is_own_fault)
+
+
+def _active_alerts(rival: GivesWay, findings: Sequence[Finding]) -> set[Labels | None]:
     """The rival's pending and firing alerts, by the labels on which they must agree."""
     active = (Standing.FAULT, Standing.PENDING)
     return {found.on(rival.on) for found in findings if found.standing in active and is_named(found.rule, rival)}

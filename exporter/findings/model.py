@@ -44,6 +44,9 @@ class Suspect(Struct, frozen=True, kw_only=True):
     gives_way_to: str | None
     # As namespace/name.
     operator: str | None
+    # For a stuck rollout: whose fault it is (object, operator or unknown), and the deciding condition's reason.
+    blame: str | None
+    cause: str | None
     # The labels of the series that is measured.
     labels: dict[str, str]
     # The object, kind or operator, in words.

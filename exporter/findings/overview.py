@@ -7,14 +7,17 @@ from exporter.config.thresholds import Thresholds
 from exporter.findings import wording
 from exporter.findings.evaluator import Finding, FindingEvaluator
 from exporter.findings.model import BlindSpot, KindSummary, OperatorSummary, Overview, Standing, Suspect
+from exporter.findings.rule import ROLLOUT_SLACK
 from exporter.findings.sample_history import SampleHistory, sum_by
 from exporter.kube.selection import CRDS
 from exporter.objects.index import Index
 from exporter.objects.records import Kind
-from exporter.signals import exporter_health, operator_health, reconcile_frequency, rollout_age, write_rate
+from exporter.signals import exporter_health, operator_health, reconcile_frequency, write_rate
 from exporter.signals.freshness import canary_health, watch_freshness
+from exporter.signals.rollouts import rollout_age
 from exporter.signals.support.metrics import KIND, OPERATOR, Labels
 
+_SEVERITIES = ("critical", "warning", "info")
 _ORDER = {standing: place for place, standing in enumerate(Standing)}
 
 
@@ -22,7 +25,7 @@ def build_overview(evaluator: FindingEvaluator, index: Index) -> Overview:
     """The overview as of the evaluator's last evaluation."""
     history, kinds = evaluator.history, index.kinds.values()
     operators = {info.on(KIND): wording.qualified(*info.on(OPERATOR)) for info in history.series(operator_health.INFO)}
-    suspects = sorted((_suspect(found, operators, evaluator.limits) for found in evaluator.findings), key=_worst_first)
+    suspects = sorted((_suspect(found, history, evaluator.limits) for found in evaluator.findings), key=_worst_first)
     sees_some = any(kind.custom and kind.has_current_objects for kind in kinds)
     misses_some = any(not kind.up and (kind.custom or kind.resource == CRDS) for kind in kinds)
     return Overview(
@@ -95,26 +98,24 @@ def _kinds(
             )
 
 
-def _suspect(finding: Finding, operators: Mapping[Labels, str], limits: Thresholds) -> Suspect:
+def _suspect(finding: Finding, history: SampleHistory, limits: Thresholds) -> Suspect:
     rule, measurement, rival = finding.rule, finding.measurement, finding.gives_way_to
     labels = measurement.labels
-    if "operator" in labels:
-        operator: str | None = wording.qualified(labels["operator_namespace"], labels["operator"])
-    else:
-        operator = operators.get((labels["group"], labels["kind"]))
     if "object_name" in labels:
         subject = f"{labels['kind']} {wording.qualified(labels['object_namespace'], labels['object_name'])}"
     else:
         subject = wording.kind_name(labels) if "kind" in labels else "The operator"
     return Suspect(
         alert=rule.alert,
-        severity=rule.severity,
+        severity="info" if finding.is_own_fault else rule.severity,
         standing=finding.standing,
         gives_way_to=f"the kind's {rival.alert}" if rival and rival.on == KIND else rival.alert if rival else None,
-        operator=operator,
+        operator=wording.qualified(*finding.operator) if finding.operator else None,
+        blame=labels.get("blame") or None,
+        cause=labels.get("cause") or None,
         labels=labels,
         subject=subject,
-        detail=measurement.detail,
+        detail=measurement.detail + _rollout_note(finding, history, limits),
         value=measurement.value,
         threshold=measurement.threshold,
         unit=measurement.unit,
@@ -122,9 +123,25 @@ def _suspect(finding: Finding, operators: Mapping[Labels, str], limits: Threshol
     )
 
 
-def _worst_first(suspect: Suspect) -> tuple[int, bool, float, str]:
+def _rollout_note(finding: Finding, history: SampleHistory, limits: Thresholds) -> str:
+    """What the alert's description adds if the operator was rolled out shortly before the fault."""
+    updated = history.values(operator_health.UPDATED).get(finding.operator or ())
+    if updated is None or finding.began is None or finding.is_own_fault:
+        return ""
+    if not -ROLLOUT_SLACK <= finding.began - updated <= limits.rolled_out_within:
+        return ""
+    versions = [
+        each.labels["version"]
+        for each in history.series(operator_health.VERSION)
+        if each.on(OPERATOR) == finding.operator
+    ]
+    version = "".join(f", at version {version}" for version in versions if version)
+    return f". The operator was rolled out shortly before this began{version}"
+
+
+def _worst_first(suspect: Suspect) -> tuple[int, int, float, str]:
     excess = (suspect.value or 0.0) / suspect.threshold if suspect.threshold else float("inf")
-    return _ORDER[suspect.standing], suspect.severity != "critical", -excess, suspect.subject
+    return _ORDER[suspect.standing], _SEVERITIES.index(suspect.severity), -excess, suspect.subject
 
 
 def _busiest_first(kind: KindSummary) -> tuple[int, int, int, str]:

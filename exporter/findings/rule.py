@@ -21,6 +21,8 @@ from exporter.signals.support.metrics import Labels, Metric
 
 # How long a freshly started exporter may need to notice a fault that is already there. A hot loop takes 40 s.
 WARM_UP = 60.0
+# The time of an operator's rollout may be taken from its new Pod, and so be this much later than the first fault.
+ROLLOUT_SLACK = 60
 
 
 class Measurement(Struct, frozen=True):
@@ -41,10 +43,12 @@ class GivesWay(Struct, frozen=True):
     """Says that an alert does not start while another one, which names the same fault better, is pending or firing."""
 
     alert: str
-    # The labels on which the two must agree.
+    # The labels on which the two must agree. With OPERATOR, this alert's are those of its kind's operator.
     on: Labels
     # Only to this form of the other alert. Empty for any.
     form: str = ""
+    # Whether an object's own fault is exempt, and alerts all the same.
+    unless_own_fault: bool = False
 
 
 class Rule(Struct, frozen=True, kw_only=True):
@@ -56,6 +60,11 @@ class Rule(Struct, frozen=True, kw_only=True):
     severity: Literal["warning", "critical"] = "warning"
     # The labels that tell one alert of this rule from another. The operator and `namespace` are added for routing.
     identity: Labels
+    # Labels that describe the fault and may change while it lasts. An alert keeps those that it started with. Where
+    # one is `blame`, an object's own fault gets the severity `info`.
+    details: Labels = ()
+    # The gauge, with the labels in `identity`, that says how long the fault has lasted, if there is one.
+    age: Metric | None = None
     # The field of `Thresholds` that says how long the condition must hold: Prometheus's `for`.
     wait: str = "confirm_for"
     gives_way_to: tuple[GivesWay, ...] = ()
@@ -102,6 +111,7 @@ def gauge_above(
     return Rule(
         alert=alert,
         identity=metric.labels,
+        age=metric if unit is Unit.SECONDS else None,
         summary=summary,
         description=description,
         fires=f"{metric.name} > %{threshold}",

@@ -27,6 +27,9 @@ class WaitTracker:
     def has_fired(self, alert: Hashable) -> bool:
         return alert in self._episodes and self._episodes[alert].has_fired
 
+    def since(self, alert: Hashable) -> float:
+        return self._episodes[alert].since
+
     def holds(self, alert: Hashable, now: float, wait: float, *, is_warming_up: bool) -> bool:
         """Notes that the alert's condition holds now. Returns whether that makes it a fault."""
         episode = self._episodes.setdefault(alert, _Episode(now, now, is_warming_up))

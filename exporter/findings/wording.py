@@ -98,7 +98,9 @@ def field_name(series: Series) -> str:
 def headline(overview: Overview) -> str:
     blind = len({spot.kind for spot in overview.blind})
     if overview.faults:
-        return count(overview.faults, "fault") + (f", and blind to {count(blind, 'kind')}" if blind else "")
+        own = sum(each.standing is Standing.FAULT and each.blame == "object" for each in overview.suspects)
+        faults = count(overview.faults, "fault") + (f" ({own:,} in objects' own specs)" if own else "")
+        return faults + (f", and blind to {count(blind, 'kind')}" if blind else "")
     if overview.saw_nothing:
         return f"No custom resource can be seen: blind to {count(blind, 'kind')}"
     if blind:

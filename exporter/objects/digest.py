@@ -186,6 +186,16 @@ def field_hashes(digest: bytes) -> dict[int, int]:
     return {word >> _VALUE_BITS: word for word in array("I", digest[_FIELDS_START:])}
 
 
+def is_hash_of(value_hash: int | None, value: str | bool | int) -> bool:
+    """Whether a field's hash, as in `FieldChange` or `field_hashes`, is that of this one value."""
+    leaf = value if type(value) is str else (repr(value),)
+    # A field inside a list or a free map is hashed as the tuple of its values.
+    return value_hash is not None and value_hash & _VALUE_MASK in (
+        hash(leaf) & _VALUE_MASK,
+        hash((leaf,)) & _VALUE_MASK,
+    )
+
+
 def combine(first: Difference, second: Difference) -> Difference:
     """The difference that one write made to two parts."""
     if first is NO_DIFFERENCE:

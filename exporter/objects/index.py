@@ -4,23 +4,26 @@ import sys
 from collections.abc import Callable
 
 from exporter.kube.model import Item, Metadata, Resource
-from exporter.objects import managers, start_times
+from exporter.objects import condition_stamps, managers, regression, start_times
 from exporter.objects.diffing import VersionDiff, update_digests
 from exporter.objects.digest import NO_DIFFERENCE, Change, Difference, combine
 from exporter.objects.dispatch import ObserverDispatcher, ObserverErrors, name_of
 from exporter.objects.facts import Event, ObjectVersion, Observer, Part, Write
 from exporter.objects.owner_search import OwnerSearch
 from exporter.objects.ownership import OwnershipTracker
-from exporter.objects.records import Kind, KindKey, OwnerLinks, Record, Stream
+from exporter.objects.records import Kind, KindKey, OwnerLinks, Record, Regression, Stream
 from exporter.objects.state_tracker import StateTracker
 from exporter.objects.times import parse_time
 from exporter.state.judge import ROLLOUT_KINDS, Judge
-from exporter.state.verdict import UNCONVERGED
+from exporter.state.verdict import UNCONVERGED, GenerationSource, State, Verdict
 
 # Of a Secret only the metadata is requested, so a write that leaves that alone changed something unseen.
 _HIDDEN_CONTENT = Difference(Change.UNKNOWN)
 # Looking a member up on an enum is slow enough to show on every write.
 _SPEC, _STATUS, _METADATA = Part.SPEC, Part.STATUS, Part.METADATA
+_RELIABLE = GenerationSource.RELIABLE
+# For an object that still has the status which its CRD gives by default, such as "waiting for a controller".
+_NO_CONTROLLER = Verdict(State.PAUSED, "NoController", waiting=True)
 
 
 class Index:
@@ -172,7 +175,7 @@ class Index:
         if diff.spec is diff.status is diff.metadata is NO_DIFFERENCE and (record.generation == metadata.generation):
             return
         if diff.spec is not NO_DIFFERENCE:
-            record.edited_at = now
+            record.edited_at, record.regression = now, None
         self._ownership.follow_references(record, metadata.owner_references, now)
         self._update_state(record, item, diff, now, new=False, witnessed=False)
 
@@ -186,7 +189,7 @@ class Index:
         edit = spec if meta is NO_DIFFERENCE else combine(spec, meta)
         difference = edit if status is NO_DIFFERENCE else status if edit is NO_DIFFERENCE else combine(edit, status)
         if spec is not NO_DIFFERENCE:
-            part, record.edited_at = _SPEC, now
+            part, record.edited_at, record.regression = _SPEC, now, None
         else:
             part = _METADATA if status is NO_DIFFERENCE else _STATUS
 
@@ -230,6 +233,12 @@ class Index:
     ) -> None:
         """Stores the new version's state and generation in its record, and tells the observers of the version."""
         metadata, verdict = item.metadata, diff.verdict
+        if verdict.state in UNCONVERGED and _has_only_default_status(record):
+            verdict = _NO_CONTROLLER
+        elif verdict.generation_source is not _RELIABLE:
+            verdict = condition_stamps.weigh_stamps(record, metadata, verdict, diff.status if witnessed else None, now)
+        if verdict.state in UNCONVERGED and ((new and not witnessed) or record.regression is Regression.BY_ITS_TIMES):
+            regression.note_version(record, verdict, now, new=new)
         began = None
         if not witnessed:
             began = start_times.start_of_rollout(verdict, metadata, now) if verdict.state in UNCONVERGED else now
@@ -250,3 +259,9 @@ class Index:
             lagging_since = now if witnessed else start_times.start_of_lag(metadata, now)
         seen = ObjectVersion(record, now, witnessed, new, item, lagging_since)
         self._observers.sighted(seen)
+
+
+def _has_only_default_status(record: Record) -> bool:
+    """Whether managedFields are there and name nobody for the status. Whoever writes a status is named for it."""
+    roles = record.roles
+    return not roles.status_writers and bool(roles.everyone) and record.kind.custom

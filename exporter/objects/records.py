@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, OrderedDict
 from collections.abc import Iterator
+from enum import Enum, auto
 
 from msgspec import Struct
 
@@ -15,7 +16,7 @@ from exporter.state.verdict import State, Verdict
 
 # The verdict of built-in objects whose state no signal needs, such as Services.
 NOT_JUDGED = Verdict(State.UNKNOWN, "NotJudged")
-# The states in which nobody expects an operator to answer an object's edits, or to remake its children.
+# The states in which nobody expects an operator to work on an object, or to remake its children.
 AT_REST = frozenset({State.PAUSED, State.TERMINATING, State.FINISHED})
 
 # Group and kind.
@@ -41,6 +42,9 @@ class Kind:
         self.judge = judge
         # Every field path that its objects have had.
         self.tree = FieldTree(resource.map_fields)
+        # Whether its operator gives conditions the new generation even when they do not change. None while that is
+        # unknown: see condition_stamps.py.
+        self.restamps_conditions: bool | None = None
         # By namespace; "" is the whole cluster.
         self.streams: dict[str, Stream] = {}
         # Watch events by type, and failed attempts to list or watch by reason.
@@ -124,6 +128,16 @@ class OwnerLinks(Struct, eq=False, gc=False):
     child_count: int = 0
     # The child workloads that have not finished rolling out. The first has been at it the longest.
     rolling_children: OrderedDict[Record, None] | None = None
+    # The custom resources among the children that are progressing by their own status, which an idle owner excuses.
+    progressing_helpers: set[Record] | None = None
+
+
+class Regression(Enum):
+    """How it is known that an object had converged since its last edit, and then stopped being so."""
+
+    WITNESSED = auto()
+    # Its condition changed long after the edit.
+    BY_ITS_TIMES = auto()
 
 
 class Record(Struct, eq=False, gc=False):
@@ -171,6 +185,8 @@ class Record(Struct, eq=False, gc=False):
     verdict: Verdict = NOT_JUDGED
     # Since when it has been progressing or failing. None while it is neither.
     unconverged_since: float | None = None
+    # Set from when it stops being converged with no edit, until it is converged or edited again.
+    regression: Regression | None = None
     # Whether it is a run that has ended. Unlike the state `finished`, this stays true while it is being deleted.
     had_finished: bool = False
 
@@ -182,6 +198,16 @@ class Record(Struct, eq=False, gc=False):
 
     def __repr__(self) -> str:
         return f"{self.kind} {self.namespace}/{self.name}"
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether nobody expects its operator to answer an edit. One that only waits on purpose still expects that."""
+        return self.verdict.state in AT_REST and not self.verdict.waiting
+
+    @property
+    def regressed(self) -> bool:
+        """Whether it is unconverged although it had converged, with no edit since."""
+        return self.regression is not None and self.unconverged_since is not None
 
     @property
     def owners(self) -> list[Record]:

@@ -76,6 +76,9 @@ class OperatorDirectory(Observer):
         found = {kind: self._primary(kind, can_infer) for kind in (*self._configured, *self._inferred)}
         return {kind: operator for kind, operator in found.items() if operator}
 
+    def is_down(self, kind: Kind) -> bool:
+        return False
+
     def of_user(self, username: str) -> Operator | None:
         """The operator that runs as this user, given every event so far. It changes state: not for use in a scrape."""
         self._refresh()

@@ -26,6 +26,8 @@ DESIRED_PODS = Metric(
     OPERATOR,
     "How many Pods the operator's workload asks for: 0 when it is scaled down on purpose.",
 )
+VERSION = Metric("reconcile_operator_version_info", "gauge", (*OPERATOR, "version"), "x")
+UPDATED = Metric("reconcile_operator_updated_timestamp_seconds", "gauge", OPERATOR, "x")
 RESTARTS = Metric(
     "reconcile_operator_restarts_total",
     "counter",

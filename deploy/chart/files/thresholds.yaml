@@ -10,6 +10,10 @@ unresponsive_after: 10m
 rollout_after: 1h
 finalizer_after: 1h
 child_missing_after: 15m
+regressed_objects: 5
+regressed_share: 0.25
+regressed_hold: 1d
+rolled_out_within: 1h
 fight_reverts: 3
 fight_hold: 45m
 recreation_rate: 0.003

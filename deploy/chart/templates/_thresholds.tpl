@@ -27,6 +27,7 @@
 {{- define "reconcile-exporter.rules" -}}
 {{- $values := .Values.prometheusRule }}
 {{- $text := .Files.Get "files/rules.yaml" | replace "@{runbook_base}" (trimSuffix "/" $values.runbookBase) }}
+{{- $text = replace "@{own_fault_severity}" $values.objectFaultSeverity $text }}
 {{- range $name, $sort := (fromYaml $text).thresholds }}
   {{- $value := get $values.thresholds $name }}
   {{- if eq $sort "time" }}

@@ -2,7 +2,7 @@
 
 from exporter.findings.model import Unit
 from exporter.findings.rule import gauge_above
-from exporter.signals.rollout_age import OBJECT_TERMINATING
+from exporter.signals.rollouts.rollout_age import OBJECT_TERMINATING
 
 RULES = (
     gauge_above(

@@ -1,33 +1,77 @@
-"""OperatorRolloutStuck: an object stays progressing or failing."""
+"""OperatorRolloutStuck: an object stays progressing or failing. It says whose fault that is, and the cause."""
 
 from collections.abc import Iterator
 
 from exporter.config.thresholds import Thresholds
 from exporter.findings.model import Unit
 from exporter.findings.rule import GivesWay, Measurement, Rule, above
-from exporter.findings.sample_history import SampleHistory
-from exporter.signals.rollout_age import OBJECT_ROLLOUT_AGE, OBJECT_STATE
-from exporter.signals.support.metrics import OBJECT
+from exporter.findings.sample_history import SampleHistory, Series
+from exporter.signals.rollouts.blame import Blame
+from exporter.signals.rollouts.rollout_age import HIDDEN_ROLLOUT_AGE, OBJECT_BLAME, OBJECT_ROLLOUT_AGE, OBJECT_STATE
+from exporter.signals.support.metrics import KIND, OBJECT, OPERATOR
+
+_WHOSE: dict[str, str] = {
+    Blame.OBJECT: "The fault is in its own spec, or in something that it refers to",
+    Blame.OPERATOR: "The fault is the operator's, or in something that the operator depends on",
+}
+_WHOSE_TEMPLATE = "".join(
+    f'{{{{ if eq $labels.blame "{blame}" }}}}{text}. {{{{ end }}}}' for blame, text in _WHOSE.items()
+)
+_TO_KIND_OR_OPERATOR = (
+    GivesWay("OperatorKindRegressed", on=KIND, unless_own_fault=True),
+    GivesWay("OperatorDown", on=OPERATOR, unless_own_fault=True),
+)
 
 
 def _measure(history: SampleHistory, limits: Thresholds) -> Iterator[Measurement]:
     states = {info.on(OBJECT): info.on(("state", "reason")) for info in history.series(OBJECT_STATE)}
+    blames = {info.on(OBJECT): info.on(("blame", "cause")) for info in history.series(OBJECT_BLAME)}
     for rollout in history.series(OBJECT_ROLLOUT_AGE):
-        state = states.get(rollout.on(OBJECT))
-        detail = "Not converged" + (": {} (reason: {})".format(*state) if state else "")
-        yield above(rollout, limits.rollout_after, Unit.SECONDS, detail)
+        blame, cause = blames.get(rollout.on(OBJECT), ("", ""))
+        detail = "Not converged"
+        if found := states.get(rollout.on(OBJECT)):
+            state, decided_by = found
+            detail += f": {state} ({decided_by}: {cause})" if cause else f": {state} (by {decided_by})"
+        detail += f". {_WHOSE[blame]}" if blame in _WHOSE else ""
+        labelled = Series(rollout.labels | {"blame": blame, "cause": cause}, rollout.value)
+        yield above(labelled, limits.rollout_after, Unit.SECONDS, detail)
+
+
+def _measure_capped(history: SampleHistory, limits: Thresholds) -> Iterator[Measurement]:
+    for oldest in history.series(HIDDEN_ROLLOUT_AGE):
+        detail = f"Not converged, in namespaces that the caps leave out (blame: {oldest.labels['blame']})"
+        yield above(oldest, limits.rollout_after, Unit.SECONDS, detail)
 
 
 RULES = (
     Rule(
         alert="OperatorRolloutStuck",
         identity=OBJECT,
-        gives_way_to=(GivesWay("OperatorUnresponsive", on=OBJECT),),
-        summary="%object has not converged for over %rollout_after:t.",
-        description="It has been progressing or failing all that time. reconcile_object_state_info names the condition "
-        "or rule that says so.",
-        fires="reconcile_object_rollout_age_seconds > %rollout_after",
+        details=("blame", "cause"),
+        age=OBJECT_ROLLOUT_AGE,
+        gives_way_to=(GivesWay("OperatorUnresponsive", on=OBJECT), *_TO_KIND_OR_OPERATOR),
+        summary="%object has not converged for over %rollout_after:t{{ with $labels.cause }} ({{ . }}){{ end }}.",
+        description=_WHOSE_TEMPLATE + "It has been progressing or failing all that time. reconcile_object_state_info "
+        "names the condition or rule that says so.",
+        fires="""
+            (reconcile_object_rollout_age_seconds > %rollout_after)
+            * on (cluster, %O) group_left (blame, cause) topk by (cluster, %O) (1, reconcile_object_blame_info)
+            or on (cluster, %O) reconcile_object_rollout_age_seconds > %rollout_after
+        """,
         keeps_firing="last_over_time(reconcile_object_rollout_age_seconds[%bridge:t])",
         measure=_measure,
+    ),
+    Rule(
+        alert="OperatorRolloutStuck",
+        form="capped",
+        identity=(*KIND, "blame"),
+        age=HIDDEN_ROLLOUT_AGE,
+        gives_way_to=_TO_KIND_OR_OPERATOR,
+        summary="More objects of %kind have not converged for over %rollout_after:t than the caps let it name.",
+        description=_WHOSE_TEMPLATE + "They are in namespaces that have no alert of their own for this kind. "
+        "`reconcile-exporter explain` lists them all, and the config file's `suspects` raises the caps.",
+        fires="reconcile_hidden_rollout_age_seconds > %rollout_after",
+        keeps_firing="last_over_time(reconcile_hidden_rollout_age_seconds[%bridge:t]) > %rollout_after",
+        measure=_measure_capped,
     ),
 )

@@ -26,6 +26,7 @@ RULES = (
         alert="OperatorUnresponsive",
         severity="critical",
         identity=(*OBJECT, "evidence"),
+        age=OBJECT_PENDING,
         summary="A change to %object has gone unanswered for over %unresponsive_after:t.",
         description="The operator has not reacted to a creation or a spec edit (evidence: {{ $labels.evidence }}). "
         "Its watch may be dead, or it may be stuck on an error, even if its pod is Ready.",

@@ -10,7 +10,9 @@ from exporter.objects.facts import Event, ObjectVersion, Observer
 from exporter.objects.index import Index
 from exporter.objects.mentions import mention_of
 from exporter.objects.records import AT_REST, SERVICE_ACCOUNT, Kind, Record
+from exporter.signals.children.feature_switches import FeatureSwitches
 from exporter.signals.children.retirement import (
+    AROUND,
     SHORT_LIVED,
     RetirementHints,
     is_lasting,
@@ -70,9 +72,10 @@ class MissingChildren(Signal):
         self._newest_child: ExpiringCache[tuple[Record, Kind], float] = ExpiringCache(SUCCESSION, MAX_OWNERS)
         self._deleted_namespaces: ExpiringCache[str, bool] = ExpiringCache(SUCCESSION, MAX_OWNERS)
         self._retirement_hints = RetirementHints()
+        self._switches = FeatureSwitches(index)
 
     def helpers(self) -> Sequence[Observer]:
-        return (self._retirement_hints,)
+        return self._retirement_hints, self._switches
 
     def sighted(self, seen: ObjectVersion) -> None:
         record = seen.record
@@ -141,6 +144,9 @@ class MissingChildren(Signal):
     def _is_wanted(self, owner: Record, child: _ChildName, deletion: _Deletion) -> bool:
         """Whether the owner's spec still names the child, or else nothing has happened that could have retired it."""
         if owner.verdict.state in AT_REST:
+            return False
+        # The edit may arrive a little after the deletion that it caused, but one long after explains nothing.
+        if self.index.clock() - deletion.at <= AROUND and self._switches.retired(owner, child.name):
             return False
         if _spec_names(owner, child, deletion):
             return True

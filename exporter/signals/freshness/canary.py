@@ -14,7 +14,7 @@ from exporter.kube.model import Item
 from exporter.objects.authorship import ByOperator
 from exporter.objects.digest import FieldChange
 from exporter.objects.facts import ObjectVersion, Write
-from exporter.objects.records import AT_REST, Kind, Record
+from exporter.objects.records import Kind, Record
 from exporter.objects.times import parse_time
 from exporter.signals.freshness.child_events import ChildEvent, ChildEvents
 from exporter.signals.freshness.evidence import Answered, Evidence
@@ -83,7 +83,7 @@ class CanaryAnswers(Evidence):
             self._by_record[record] = self._by_name[name]
         if state := self._by_record.get(record):
             state.update(record, seen.item, seen.at)
-            if not seen.witnessed or record.verdict.state in AT_REST:
+            if not seen.witnessed or record.is_at_rest:
                 state.waiting_since = None
 
     def written(self, write: Write) -> None:

@@ -1,5 +1,6 @@
 """Evidence of an unanswered creation: a new object gets no status, finalizer or child, where older ones did."""
 
+import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -9,8 +10,10 @@ from itertools import islice
 from operator import attrgetter
 
 from exporter.objects.facts import ObjectVersion, Write
+from exporter.objects.index import Index
 from exporter.objects.managers import is_general_tool
-from exporter.objects.records import AT_REST, Kind, Record
+from exporter.objects.records import Kind, Record
+from exporter.signals.freshness.dependencies import Dependencies
 from exporter.signals.freshness.evidence import Answered, Evidence
 from exporter.signals.freshness.precedents import Precedents
 
@@ -44,18 +47,18 @@ class _Siblings:
         self.witnessed: set[Record] = set()
         # By namespace, when the youngest answered object was created.
         self.youngest_answered: dict[str, float] = {}
-        # A cache of `UnansweredCreations.pending`. None when it must be worked out again.
-        self.pending: Mapping[Record, float] | None = None
 
 
 class UnansweredCreations(Evidence):
     """Tracks the custom resources that nothing has answered, and picks out those that should have been."""
 
-    def __init__(self, answered: Answered, clock: Callable[[], float], is_silenced: Callable[[Record], bool]) -> None:
+    def __init__(self, answered: Answered, index: Index, is_silenced: Callable[[Record], bool]) -> None:
         self._answered = answered
-        self._clock = clock
+        self._index = index
         self._is_silenced = is_silenced
         self._kinds: defaultdict[Kind, _Siblings] = defaultdict(_Siblings)
+        # A cache of `pending`, by API group and kind.
+        self._pending: defaultdict[str, dict[Kind, Mapping[Record, float]]] = defaultdict(dict)
 
     def sighted(self, seen: ObjectVersion) -> None:
         record = seen.record
@@ -72,7 +75,7 @@ class UnansweredCreations(Evidence):
             return
 
         visitors = [manager for manager in roles.everyone - roles.spec_writers if not is_general_tool(manager)]
-        excused = record.verdict.state in AT_REST or record.intent is None or not record.intent.expects_status
+        excused = record.is_at_rest or record.intent is None or not record.intent.expects_status
         # One that reports a generation is judged by that. One that has been paused has not waited since its creation.
         if excused or record.observed_generation is not None or before is _Unanswered.EXCUSED:
             now = _Unanswered.EXCUSED
@@ -80,7 +83,8 @@ class UnansweredCreations(Evidence):
             now = _Unanswered.TOUCHED
         else:
             now = _Unanswered.SILENT
-        siblings.unanswered[record], siblings.pending = now, None
+        siblings.unanswered[record] = now
+        self._changed(record.kind)
         if seen.first and seen.witnessed:
             siblings.witnessed.add(record)
 
@@ -93,19 +97,20 @@ class UnansweredCreations(Evidence):
     def adopted(self, owner: Record) -> None:
         siblings = self._kinds[owner.kind]
         if owner in siblings.unanswered:
-            self._answer(owner, self._clock() if owner in siblings.witnessed else None)
+            self._answer(owner, self._index.clock() if owner in siblings.witnessed else None)
 
     def forgotten(self, record: Record) -> None:
         if record.kind.custom:
             siblings = self._kinds[record.kind]
             siblings.unanswered.pop(record, None)
             siblings.witnessed.discard(record)
-            siblings.pending = None
+            self._changed(record.kind)
             if record.namespace not in record.stream.namespaces:
                 siblings.youngest_answered.pop(record.namespace, None)
 
     def kind_closed(self, kind: Kind) -> None:
         self._kinds.pop(kind, None)
+        self._changed(kind)
 
     def never_answered(self, record: Record) -> bool:
         return record in self._kinds[record.kind].unanswered
@@ -115,14 +120,26 @@ class UnansweredCreations(Evidence):
         # A sibling that cannot be seen might be the one that excuses the rest.
         if siblings is None or not kind.up:
             return {}
-        if siblings.pending is None:
-            siblings.pending = self._find_pending(kind, siblings)
-        return siblings.pending
+        of_group = self._pending[kind.resource.group]
+        if kind not in of_group:
+            of_group[kind] = self._find_pending(kind, siblings)
+        return of_group[kind]
+
+    def _changed(self, kind: Kind) -> None:
+        """The object may be the parent that those of another kind in its group were waiting for."""
+        self._pending.pop(kind.resource.group, None)
+
+    def _is_served(self, record: Record) -> bool:
+        """True also for a kind that never gets a status, and is only data."""
+        siblings = self._kinds.get(record.kind)
+        if siblings is None or record not in siblings.unanswered:
+            return True
+        return len(siblings.unanswered) == record.kind.size and not record.verdict.waiting
 
     def _answer(self, record: Record, at: float | None) -> None:
         siblings = self._kinds[record.kind]
         siblings.unanswered.pop(record, None)
-        siblings.pending = None
+        self._changed(record.kind)
         youngest = siblings.youngest_answered
         youngest[record.namespace] = max(youngest.get(record.namespace, 0.0), record.created_at)
         took = at - record.created_at if at is not None and record in siblings.witnessed else None
@@ -139,22 +156,26 @@ class UnansweredCreations(Evidence):
             return {}
         older = (each for each in kind.records() if each not in unanswered and each.created_at < oldest[-1].created_at)
         answered = sorted(islice(older, 2 * MAX_COMPARED), key=_CREATED_AT)
+        if len(answered) < OLDER_SIBLINGS_NEEDED:
+            return {}
         precedents = Precedents(answered, siblings.youngest_answered.keys())
+        dependencies = Dependencies(answered, self._index.custom_kinds(), self._is_served)
         pending: dict[Record, float] = {}
-        outage_ends = 0.0
-        for unanswered_before, record in enumerate(oldest):
-            created = record.created_at
-            answered_before = bisect_left(answered, created, key=_CREATED_AT)
+        reported_at, unexplained = -math.inf, 0
+        for record in oldest:
+            created, since = record.created_at, dependencies.waiting_since(record)
+            if since is None:
+                continue
             if (
                 unanswered[record] is _Unanswered.SILENT
-                and answered_before >= max(OLDER_SIBLINGS_NEEDED, 2 * unanswered_before)
+                and bisect_left(answered, created, key=_CREATED_AT) >= max(OLDER_SIBLINGS_NEEDED, 2 * unexplained)
                 # If a younger one in its namespace was answered, the operator has seen this one too.
                 and siblings.youngest_answered.get(record.namespace, 0.0) <= created
                 and not self._is_silenced(record)
-            ):
                 # A list cannot tell which of two objects made in one second came first, so both are reported.
-                is_tied = created in pending.values()
-                if is_tied or (created > outage_ends and not precedents.explain(record)):
-                    pending[record], outage_ends = created, created + ONE_OUTAGE
+                and (created == reported_at or (created > reported_at + ONE_OUTAGE and not precedents.explain(record)))
+            ):
+                pending[record], reported_at = since, created
             precedents.add(record)
+            unexplained += 1
         return pending

@@ -15,7 +15,7 @@ from exporter.objects.digest import Change
 from exporter.objects.facts import ObjectVersion, Part, Write
 from exporter.objects.fields import Field
 from exporter.objects.managers import is_general_tool
-from exporter.objects.records import AT_REST, Kind, Record
+from exporter.objects.records import Kind, Record
 from exporter.signals.freshness.child_events import WATCH_SKEW, ChildEvent, ChildEvents, stored_later
 from exporter.signals.freshness.evidence import Answered, Evidence
 
@@ -143,7 +143,7 @@ class UnansweredEdits(Evidence):
         if not record.kind.custom:
             return
         edits = self._kinds[record.kind]
-        if record.observed_generation is not None or record.verdict.state in AT_REST:
+        if record.observed_generation is not None or record.is_at_rest:
             if edits.expected or edits.doubted:
                 edits.close(record)
         elif write.part is Part.SPEC and not write.touched_status and not write.withdraws_request:

@@ -7,10 +7,12 @@ from msgspec import Struct
 from exporter.objects.authorship import ByOperator
 from exporter.objects.digest import Change
 from exporter.objects.facts import ObjectVersion, Observer, Part, Write
-from exporter.objects.records import AT_REST, Kind, Record
+from exporter.objects.managers import time_of_spec, time_of_status
+from exporter.objects.records import Kind, Record
 from exporter.signals.freshness.child_events import ChildEvent, ChildEvents
 from exporter.signals.freshness.evidence import Answered, Evidence
 from exporter.signals.support.record_times import RecordTimes
+from exporter.state.verdict import State
 
 # The changes of a child that show progress. A built-in child's status is not digested, so its change is UNKNOWN.
 _NEWS = frozenset({Change.CONTENT, Change.UNKNOWN})
@@ -44,7 +46,7 @@ class GenerationLag(Evidence):
         if (start is None and lag is None and seen.witnessed) or not record.kind.custom:
             return
         observed = record.observed_generation
-        if observed is None or record.verdict.state in AT_REST:
+        if observed is None or record.is_at_rest:
             self._drop(record)
             return
 
@@ -62,12 +64,15 @@ class GenerationLag(Evidence):
             self._lags[record] = _Lag(observed, seen.witnessed and not seen.first)
             for event in self._child_events.overtook(record, seen.item.metadata.resource_version, seen.at):
                 self._child_changed(record, event)
-            self._since.put(record, start)
+            if not _answered_with_a_failure(seen):
+                self._since.put(record, start)
 
     def written(self, write: Write) -> None:
         lag = self._lags.get(write.record)
         if lag is not None and write.part is Part.STATUS and write.change is Change.CONTENT:
             lag.last_progress = write.at
+        if lag is not None and write.touched_status and _reports_a_failure(write.record):
+            self._since.pop(write.record)
 
     def last_progress(self, record: Record) -> float | None:
         """When the operator's work last showed. Some report a generation only once they are done with it."""
@@ -89,3 +94,19 @@ class GenerationLag(Evidence):
     def _drop(self, record: Record) -> float | None:
         self._lags.pop(record, None)
         return self._since.pop(record)
+
+
+def _reports_a_failure(record: Record) -> bool:
+    return record.own_verdict.state is State.FAILING or record.own_verdict.points_at_object
+
+
+def _answered_with_a_failure(seen: ObjectVersion) -> bool:
+    """Many operators report a generation only when they succeed with it. A failure after the edit is their answer."""
+    record, entries = seen.record, seen.item.metadata.managed_fields
+    if not _reports_a_failure(record):
+        return False
+    if record.generation - (record.observed_generation or 0) > 1:
+        # It may have failed the last edit in the same words as the one before, which leaves no trace.
+        return True
+    edited, written = time_of_spec(entries, seen.at), time_of_status(entries, seen.at)
+    return (seen.first or not seen.witnessed) and edited is not None and written is not None and written >= edited

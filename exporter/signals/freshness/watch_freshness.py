@@ -71,7 +71,7 @@ class WatchFreshness(Signal):
         self._child_events = child_events = ChildEvents()
         self._generation = GenerationLag(self._answered, child_events)
         self._canaries = CanaryAnswers(canaries, self._answered, child_events)
-        creations = UnansweredCreations(self._answered, index.clock, partial(policy.silences, Fault.PENDING))
+        creations = UnansweredCreations(self._answered, index, partial(policy.silences, Fault.PENDING))
         edits = UnansweredEdits(self._answered, child_events, creations.never_answered)
         # The evidence that rests on nothing having been written.
         self._from_silence: list[Evidence] = [creations, edits, *([self._canaries] if canaries else [])]
@@ -101,6 +101,9 @@ class WatchFreshness(Signal):
             yield OBJECT_PENDING.sample((*labels, self._evidence(record)), age)
             if (progress := self._generation.last_progress(record)) is not None:
                 yield OBJECT_PROGRESS.sample(labels, scrape.now - progress)
+            last_sign = max(scrape.now - age, progress or 0.0, self._last_answer.get(record.kind, 0.0))
+            if scrape.now - last_sign > self.policy.thresholds.unresponsive_after:
+                scrape.deaf_kinds.add(record.kind)
 
     def _pending(self, kind: Kind) -> Mapping[Record, float]:
         starts = self._generation.pending(kind)

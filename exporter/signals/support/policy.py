@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from exporter.common.globs import matches_kind
 from exporter.config.canary import CANARY_MANAGER
 from exporter.config.suspects import Caps, Fault, Patience, Silence
+from exporter.config.thresholds import Thresholds
 from exporter.objects.fields import Field
 from exporter.objects.records import LEASE, Kind, Record
 
@@ -14,6 +15,7 @@ __all__ = ["SUSPECT_AFTER", "Caps", "Fault", "Patience", "Policy", "Silence"]
 # How long an object must wait, or stay unconverged, before it gets series of its own.
 SUSPECT_AFTER = 30.0
 
+_DEFAULT_THRESHOLDS = Thresholds()
 _ALWAYS_SILENT = (
     # Leader-election locks, as a Lease or in an annotation, change all day by design.
     Silence(kind=f"{LEASE[1]}.{LEASE[0]}", faults=frozenset({Fault.HOT_LOOP, Fault.FIGHT})),
@@ -49,8 +51,15 @@ class Policy:
 
     _MAX_REMEMBERED = 20_000
 
-    def __init__(self, caps: Caps, silences: Sequence[Silence] = (), patience: Sequence[Patience] = ()) -> None:
+    def __init__(
+        self,
+        caps: Caps,
+        silences: Sequence[Silence] = (),
+        patience: Sequence[Patience] = (),
+        thresholds: Thresholds = _DEFAULT_THRESHOLDS,
+    ) -> None:
         self.caps = caps
+        self.thresholds = thresholds
         self._silences = (*_ALWAYS_SILENT, *silences)
         self._patience = patience
         # A cache of `_shortlist`, since `silences` is asked on every write.

@@ -7,7 +7,7 @@ WITH_BUGS = """
 import sys
 from exporter.cli import main
 from exporter.signals.hot_objects import HotObjects
-from exporter.signals.rollout_age import RolloutAge
+from exporter.signals.rollouts.rollout_age import RolloutAge
 
 HotObjects.tick = HotObjects.written = RolloutAge.collect = lambda *_: 1 / 0
 sys.exit(main())

@@ -59,5 +59,12 @@ def self_counting(stage):
     stage.follow(operator.resource, lambda _: None)
 
 
-_BORROWED = ("stuck-finalizer", "recreate-loop", "endless-conditions", "lease-timeout", "lease-timeout-no-leader")
+_BORROWED = (
+    "kind-breaks",
+    "stuck-finalizer",
+    "recreate-loop",
+    "endless-conditions",
+    "lease-timeout",
+    "lease-timeout-no-leader",
+)
 CAST = [*(ROWS[name] for name in (*demo.CAST, *_BORROWED)), dead_operator, self_counting]

@@ -21,6 +21,8 @@ _TELLING_LABELS = (
     "child_kind",
     "field",
     "evidence",
+    "blame",
+    "cause",
     "manager",
     "undone_manager",
     "lease",

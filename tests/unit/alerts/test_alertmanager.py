@@ -2,11 +2,11 @@
 
 import subprocess
 
+from exporter.findings.rules import all_rules
 from tests.lab import programs, wait_for
 from tests.lab.alertmanager import EXAMPLE, Alertmanager
-from tests.unit.dashboards.names import ALL_RULES
 
-SEVERITIES = {rule["alert"]: rule["labels"]["severity"] for rule in ALL_RULES if "alert" in rule}
+SEVERITIES = {rule.alert: rule.severity for rule in all_rules()}
 ABOUT_OPERATORS = [name for name in SEVERITIES if name.startswith("Operator")]
 
 
@@ -44,6 +44,7 @@ def test_who_is_told_and_in_which_groups():
         *(alert("OperatorUnresponsive", None, group=group, kind=kind) for group in "gh" for kind in "XY"),
         alert("OperatorHotLoop", None, group="g"),
         alert("ReconcileExporterDown", None),
+        alert("OperatorRolloutStuck", "c", namespace="shop") | {"severity": "info"},
     ]
     expected = {
         ("pager", "east system a"),
@@ -53,6 +54,7 @@ def test_who_is_told_and_in_which_groups():
         ("pager", "east g"),
         ("pager", "east h"),
         ("tickets", "east g"),
+        ("tenants", "east"),
         ("tickets", "east ReconcileExporterDown"),
     }
     order = ("cluster", "operator_namespace", "operator", "group", "alertname")

@@ -79,3 +79,11 @@ def test_the_rules_for_a_config_file_can_be_printed(tmp_path):
     (tmp_path / "config.yaml").write_text("thresholds: {rollout_after: 2h}")
     command = [sys.executable, "-m", "alerts.render", tmp_path / "config.yaml"]
     assert subprocess.check_output(command, cwd=ROOT, text=True) == plain.render(Thresholds(rollout_after=7200))
+
+
+def test_a_value_makes_an_objects_own_fault_a_warning_again():
+    def severities(**values):
+        return {rule["labels"]["severity"] for rule in rules(groups(values=values)) if "alert" in rule}
+
+    assert any("info" in severity for severity in severities())
+    assert not any("info" in severity for severity in severities(objectFaultSeverity="warning"))

@@ -39,6 +39,15 @@ def children(created, deleted):
     return [("object_child_changes_total", rate, {"action": action}) for action, rate in rates.items()]
 
 
+def regressed(count, together, converged):
+    census = ("objects", converged, {"state": "converged"})
+    return [("regressed_objects", count), ("regressed_together_objects", together), census]
+
+
+def blamed(blame):
+    return ("object_blame_info", 1, {"blame": blame})
+
+
 def reboot(at):
     """Five containers restart at once."""
     return 5 * (at > 1000)
@@ -73,6 +82,14 @@ CASES = [
     ("OperatorRolloutStuck", [PENDING, STUCK, ("object_progress_age_seconds", 599)]),
     ("OperatorUnresponsive", [PENDING, STUCK, ("object_progress_age_seconds", 600)]),
     ("", [("object_rollout_age_seconds", 3600), ("object_terminating_seconds", 3600)]),
+    ("OperatorKindRegressed", [*regressed(5, together=5, converged=15), STUCK, blamed("operator")]),
+    ("OperatorKindRegressed OperatorRolloutStuck", [*regressed(50, 5, 9000), STUCK, blamed("object")]),
+    ("OperatorRolloutStuck", [*regressed(5, together=5, converged=16), STUCK, blamed("unknown")]),
+    ("", regressed(49, together=49, converged=9000)),
+    ("", regressed(45, together=4, converged=0)),
+    ("OperatorDown", [*pods(0), ("operator_info", 1), *regressed(45, 45, 0), STUCK, blamed("operator")]),
+    ("OperatorRolloutStuck", [("hidden_rollout_age_seconds", 3601)]),
+    ("OperatorKindRegressed", [("hidden_rollout_age_seconds", 3601), *regressed(45, 45, 0)]),
     ("OperatorFinalizerStuck", [("object_terminating_seconds", 3601)]),
     ("OperatorFieldFight", [("fight_recent_reverts", 3), *loop(1)]),
     ("OperatorHotLoop", [("fight_recent_reverts", 2), *loop(0.61)]),

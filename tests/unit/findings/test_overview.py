@@ -11,10 +11,11 @@ from exporter.findings.evaluator import FindingEvaluator
 from exporter.findings.overview import build_overview
 from exporter.kube.model import Resource
 from exporter.objects.intake import Intake
-from exporter.signals import exporter_health, hot_objects, operator_health, rollout_age
+from exporter.signals import exporter_health, hot_objects, operator_health
 from exporter.signals.children import child_churn
 from exporter.signals.fights import field_fights
 from exporter.signals.freshness import watch_freshness
+from exporter.signals.rollouts import rollout_age
 from exporter.state.judge import Judge
 from exporter.web import page
 
@@ -140,6 +141,38 @@ class TestWaits:
         after(0, self.STUCK)
         after(120, self.STUCK)
         assert after(10, self.STUCK, self.IGNORED) == ["fault", "pending"]
+
+
+def test_blame_cause_and_the_operators_rollout_are_shown(rig):
+    operator = ("system", "widgeteer")
+    overview = rig.after(
+        0,
+        operator_health.INFO.sample((*operator, *WIDGET[:2]), 1),
+        operator_health.VERSION.sample((*operator, "2.1"), 1),
+        operator_health.UPDATED.sample(operator, rig.now - 5000),
+        *(
+            sample
+            for name, age, blame in (("typo", 4900, "object"), ("after", 4000, "unknown"), ("before", 9000, "unknown"))
+            for sample in (
+                rollout_age.OBJECT_ROLLOUT_AGE.sample((*WIDGET[:3], name), age),
+                rollout_age.OBJECT_STATE.sample((*WIDGET[:3], name, "failing", "Ready"), 1),
+                rollout_age.OBJECT_BLAME.sample((*WIDGET[:3], name, blame, "IssuerNotFound"), 1),
+            )
+        ),
+    )
+    assert [(each.labels["object_name"], each.severity, each.blame, each.cause) for each in overview.suspects] == [
+        ("before", "warning", "unknown", "IssuerNotFound"),
+        ("after", "warning", "unknown", "IssuerNotFound"),
+        ("typo", "info", "object", "IssuerNotFound"),
+    ]
+    assert [
+        each.detail.removeprefix("Not converged: failing (Ready: IssuerNotFound)") for each in overview.suspects
+    ] == [
+        "",
+        ". The operator was rolled out shortly before this began, at version 2.1",
+        ". The fault is in its own spec, or in something that it refers to",
+    ]
+    assert "3 faults (1 in objects' own specs)." in table.lines(overview, 60)
 
 
 def test_a_failed_signal_is_no_sign_of_health(rig):

@@ -1,0 +1,1 @@
+"""Rollouts and deletions that do not end, and whose fault each is."""

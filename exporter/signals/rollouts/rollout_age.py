@@ -1,0 +1,239 @@
+"""Partial-rollout age: how long objects have gone without converging, or without finishing their deletion."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from exporter.objects.facts import ObjectVersion, Observer
+from exporter.objects.index import Index
+from exporter.objects.records import Kind, Record, Stream
+from exporter.operators.directory import OperatorDirectory
+from exporter.signals.rollouts.blame import Blame, KindHealth, has_kind_regressed, most_together
+from exporter.signals.support.metrics import KIND, OBJECT, LabelLimiter, Metric, Sample, object_labels
+from exporter.signals.support.policy import Fault, Policy
+from exporter.signals.support.record_times import RecordTimes
+from exporter.signals.support.signal import Scrape, Signal
+from exporter.state.verdict import State
+
+OBJECTS = Metric("reconcile_objects", "gauge", (*KIND, "state"), "Custom resources by state.")
+ROLLOUT_AGE = Metric(
+    "reconcile_rollout_age_seconds",
+    "gauge",
+    KIND,
+    "The longest that any object has been progressing or failing without once converging.",
+)
+OBJECT_ROLLOUT_AGE = Metric(
+    "reconcile_object_rollout_age_seconds",
+    "gauge",
+    OBJECT,
+    "How long a suspect has been progressing or failing without once converging.",
+)
+OBJECT_TERMINATING = Metric(
+    "reconcile_object_terminating_seconds",
+    "gauge",
+    OBJECT,
+    "How long finalizers have held back a suspect's deletion, past any grace period that it declares.",
+)
+OBJECT_STATE = Metric(
+    "reconcile_object_state_info",
+    "gauge",
+    (*OBJECT, "state", "reason"),
+    "The state of an unconverged or terminating suspect, and the rule or condition type that decided it.",
+)
+OBJECT_BLAME = Metric(
+    "reconcile_object_blame_info",
+    "gauge",
+    (*OBJECT, "blame", "cause"),
+    "Whose fault an unconverged suspect is (object, operator or unknown), and the deciding condition's own reason.",
+)
+HIDDEN_ROLLOUT_AGE = Metric(
+    "reconcile_hidden_rollout_age_seconds",
+    "gauge",
+    (*KIND, "blame"),
+    "The longest rollout in the namespaces for which the caps leave the kind no series at all, if there are any.",
+)
+REGRESSED = Metric(
+    "reconcile_regressed_objects",
+    "gauge",
+    KIND,
+    "Objects that had converged and no longer are, with no edit since. Exact, whatever the caps.",
+)
+REGRESSED_TOGETHER = Metric(
+    "reconcile_regressed_together_objects",
+    "gauge",
+    KIND,
+    "The most of those that regressed within an hour of one another, less children that give way to their owners.",
+)
+
+MAX_REASONS_PER_KIND = 64
+# An owner takes a while to report its child's trouble. One whose trouble began later than this has another.
+OWNER_FOLLOWS_WITHIN = 600.0
+
+_SEVERITY = {blame: place for place, blame in enumerate(Blame)}
+
+# For each kind, its objects and since when each has been unconverged, or terminating.
+_Starts = Mapping[Kind, Mapping[Record, float]]
+
+
+class RolloutAge(Signal):
+    """Counts custom resources by state, and exports how long the slowest have been unconverged or terminating."""
+
+    metrics = (
+        OBJECTS,
+        ROLLOUT_AGE,
+        OBJECT_ROLLOUT_AGE,
+        OBJECT_TERMINATING,
+        OBJECT_STATE,
+        OBJECT_BLAME,
+        HIDDEN_ROLLOUT_AGE,
+        REGRESSED,
+        REGRESSED_TOGETHER,
+    )
+
+    def __init__(self, index: Index, policy: Policy, operators: OperatorDirectory) -> None:
+        super().__init__(index, policy)
+        self._operators = operators
+        self._states: defaultdict[Stream, Counter[State]] = defaultdict(Counter)
+        self._unconverged = RecordTimes()
+        self._terminating = RecordTimes()
+        # For both the label `reason` and the label `cause`.
+        self._reasons: defaultdict[Kind, LabelLimiter] = defaultdict(lambda: LabelLimiter(2 * MAX_REASONS_PER_KIND))
+
+    def helpers(self) -> Sequence[Observer]:
+        return self._unconverged, self._terminating
+
+    def sighted(self, seen: ObjectVersion) -> None:
+        # The reason and the grace period can change while the state stays, which `judged` does not hear of.
+        record = seen.record
+        if record.kind.custom:
+            if record.unconverged_since is not None:
+                self._admit_labels(record)
+            elif record.deleted_at is not None:
+                self._set_or_clear(self._terminating, Fault.TERMINATING, record, _deletion_due(record))
+
+    def judged(self, record: Record, before: State | None) -> None:
+        if not record.kind.custom:
+            return
+        states = self._states[record.stream]
+        states[record.verdict.state] += 1
+        if before is not None:
+            states[before] -= 1
+        self._set_or_clear(self._unconverged, Fault.ROLLOUT, record, record.unconverged_since)
+        self._set_or_clear(self._terminating, Fault.TERMINATING, record, _deletion_due(record))
+
+    def forgotten(self, record: Record) -> None:
+        if record.kind.custom:
+            self._states[record.stream][record.verdict.state] -= 1
+
+    def stream_closed(self, stream: Stream) -> None:
+        self._states.pop(stream, None)
+
+    def kind_closed(self, kind: Kind) -> None:
+        self._reasons.pop(kind, None)
+
+    def collect(self, scrape: Scrape) -> Iterator[Sample]:
+        kinds = [kind for kind in self.index.custom_kinds() if kind.has_current_objects]
+        unconverged = {kind: self._unconverged.current(kind) for kind in kinds}
+        suspects = _without_children(unconverged, self._unconverged)
+        counts = {kind: self._count_by_state(kind) for kind in kinds}
+        regressions = {kind: self._regression_times(kind, unconverged[kind], scrape.now) for kind in kinds}
+        # An operator usually serves a whole API group.
+        served_groups = {
+            kind.resource.group
+            for kind in kinds
+            if counts[kind][State.CONVERGED] or counts[kind][State.FINISHED] or regressions[kind]
+        }
+        health = {}
+        for kind in kinds:
+            regressed = len(regressions[kind])
+            together = most_together(self._regression_times(kind, suspects[kind], scrape.now)) if regressed else 0
+            health[kind] = KindHealth(
+                kind in scrape.deaf_kinds or self._operators.is_down(kind),
+                has_kind_regressed(regressed, together, counts[kind][State.CONVERGED], self.policy.thresholds),
+                kind.resource.group in served_groups,
+            )
+            for state in State:
+                yield OBJECTS.sample((*kind.key, state.value), counts[kind][state])
+            yield ROLLOUT_AGE.sample(kind.key, scrape.longest(unconverged[kind].values()))
+            yield REGRESSED.sample(kind.key, regressed)
+            if regressed:
+                yield REGRESSED_TOGETHER.sample(kind.key, together)
+        yield from self._rollout_suspects(scrape, suspects, health)
+        terminating = _without_children({kind: self._terminating.current(kind) for kind in kinds}, self._terminating)
+        for record, age in scrape.oldest(Fault.TERMINATING, terminating):
+            yield OBJECT_TERMINATING.sample(object_labels(record), age)
+            yield self._state_sample(record)
+
+    def _rollout_suspects(self, scrape: Scrape, starts: _Starts, health: Mapping[Kind, KindHealth]) -> Iterator[Sample]:
+        def priority(record: Record) -> int:
+            """By blame, and within that a regression comes first."""
+            return 2 * _SEVERITY[health[record.kind].blame_for(record)] + (record.regression is None)
+
+        namespaces_shown: defaultdict[Kind, set[str]] = defaultdict(set)
+        dropped_before = scrape.dropped.copy()
+        for record, age in scrape.oldest(Fault.ROLLOUT, starts, priority):
+            labels, blame = object_labels(record), health[record.kind].blame_for(record)
+            namespaces_shown[record.kind].add(record.namespace)
+            cause = record.verdict.cause and self._reasons[record.kind].label_for(record.verdict.cause)
+            yield OBJECT_ROLLOUT_AGE.sample(labels, age)
+            yield self._state_sample(record)
+            yield OBJECT_BLAME.sample((*labels, blame.value, cause), 1)
+        for kind in scrape.dropped - dropped_before:
+            earliest: dict[Blame, float] = {}
+            for record, start in starts[kind].items():
+                # A namespace's worst blame gets its slot first, so one that has a slot hides nothing worse.
+                if record.namespace not in namespaces_shown[kind]:
+                    blame = health[kind].blame_for(record)
+                    earliest[blame] = min(start, earliest.get(blame, start))
+            for blame, start in earliest.items():
+                if scrape.now - start >= self.policy.wait_for(Fault.ROLLOUT, kind):
+                    yield HIDDEN_ROLLOUT_AGE.sample((*kind.key, blame.value), scrape.now - start)
+
+    def _regression_times(self, kind: Kind, starts: Mapping[Record, float], now: float) -> list[float]:
+        """A Ready that blinks for a moment at each reconcile is no regression, so these must have lasted a while."""
+        latest = now - self.policy.wait_for(Fault.ROLLOUT, kind)
+        return [start for record, start in starts.items() if record.regression is not None and start <= latest]
+
+    def _state_sample(self, record: Record) -> Sample:
+        reason = self._reasons[record.kind].label_for(record.verdict.reason)
+        return OBJECT_STATE.sample((*object_labels(record), record.verdict.state.value, reason), 1)
+
+    def _set_or_clear(self, times: RecordTimes, fault: Fault, record: Record, since: float | None) -> None:
+        if since is None:
+            times.pop(record)
+        elif not self.policy.silences(fault, record):
+            times.put(record, since)
+            self._admit_labels(record)
+
+    def _admit_labels(self, record: Record) -> None:
+        reasons, verdict = self._reasons[record.kind], record.verdict
+        reasons.admit(verdict.reason)
+        reasons.admit(verdict.cause)
+
+    def _count_by_state(self, kind: Kind) -> Counter[State]:
+        return sum((self._states.get(stream, Counter()) for stream in kind.live_streams()), Counter())
+
+
+def _deletion_due(record: Record) -> float | None:
+    """When a terminating object should have been gone: at its deletion, or at the end of the grace that it declares."""
+    if record.deleted_at is None or record.verdict.state is not State.TERMINATING:
+        return None
+    return record.deleted_at + (record.intent.deletion_grace if record.intent else 0.0)
+
+
+def _without_children(starts: _Starts, times: RecordTimes) -> _Starts:
+    """One fault is one alert: a child gives way to an owner that is in the same trouble."""
+
+    def has_owner_in_trouble(child: Record, start: float) -> bool:
+        for owner in child.owners:
+            since = times.get(owner)
+            # Two objects that own each other must not hide each other.
+            if since and since <= start + OWNER_FOLLOWS_WITHIN and owner.stream.live and child not in owner.owners:
+                return True
+        return False
+
+    return {
+        kind: {
+            each: start for each, start in some.items() if not (each.owner_links and has_owner_in_trouble(each, start))
+        }
+        for kind, some in starts.items()
+    }
