@@ -93,7 +93,7 @@ class Assembly:
             log_once(log, f"The signal {name} failed in collect, so its series are left out", error)
             scrape.signals_up[name] = False
             return []
-        scrape.signals_up[name] = not self._raised_lately(name, scrape.now)
+        scrape.signals_up[name] = scrape.signals_up.get(name, True) and not self._raised_lately(name, scrape.now)
         return samples
 
     def _raised_lately(self, name: str, now: float) -> bool:

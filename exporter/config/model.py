@@ -15,7 +15,7 @@ Namespace = Annotated[str, Meta(pattern=NAMESPACE_NAME)]
 
 
 class Watch(Struct, frozen=True, forbid_unknown_fields=True):
-    """The key `watch`: which kinds and namespaces to watch."""
+    """The config file's section `watch`: which kinds and namespaces to watch."""
 
     namespaces: tuple[Namespace, ...] = ()
     include: tuple[Glob, ...] = ()
@@ -47,3 +47,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         if len({canary.identity for canary in self.canaries}) < len(self.canaries):
             raise ValueError("Expected each object at most once in `canaries`")
+        for name in Thresholds.__struct_fields__:
+            # These become ranges in PromQL, which refuses an empty one.
+            if name.endswith(("bridge", "_window", "_hold", "_memory")) and not getattr(self.thresholds, name):
+                raise ValueError(f"Expected `thresholds.{name}` to be at least 1s")

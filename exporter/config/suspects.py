@@ -57,7 +57,7 @@ class Patience(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Caps(Struct, frozen=True, forbid_unknown_fields=True):
-    """The key `suspects`: how many objects each signal may export series for."""
+    """The config file's section `suspects`: how many objects each signal may export series for."""
 
     per_kind: Annotated[int, Meta(ge=1, le=1000)] = 20
     in_all: Annotated[int, Meta(ge=1, le=10_000)] = 200

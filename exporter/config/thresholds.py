@@ -16,7 +16,7 @@ Rate = Annotated[float, Meta(ge=0)]
 
 
 class Thresholds(Struct, frozen=True, forbid_unknown_fields=True):
-    """The key `thresholds`: how much is too much, and for how long."""
+    """The config file's section `thresholds`: how much is too much, and for how long."""
 
     # The wait of every alert on an age, a count or a size, so that one odd scrape fires nothing.
     confirm_for: Seconds = 120

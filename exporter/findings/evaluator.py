@@ -1,10 +1,12 @@
 """Applies the alert rules to the exporter's own samples, as Prometheus applies them to its scrapes."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from exporter.common.bugs import log_once
 from exporter.config.thresholds import Thresholds
 from exporter.findings.model import Standing
 from exporter.findings.rule import GivesWay, Measurement, Rule
@@ -16,6 +18,8 @@ from exporter.signals.reconcile_frequency import PASSES
 from exporter.signals.rollouts.blame import Blame
 from exporter.signals.support.metrics import KIND, OPERATOR, Labels, Sample
 from exporter.signals.write_rate import WRITES
+
+log = logging.getLogger(__name__)
 
 _SHORTEST_INTERVAL, _LONGEST_INTERVAL = 2.0, 10.0
 
@@ -47,6 +51,8 @@ class FindingEvaluator:
     def __init__(self, collect: Callable[[], Iterable[Sample]], clock: Callable[[], float], limits: Thresholds) -> None:
         self.limits = limits
         self.findings: list[Finding] = []
+        # The alerts whose rule raised an exception in the last evaluation.
+        self.failed_rules: set[str] = set()
         # The page also shows each kind's rates of reconciles and writes.
         windows = dict.fromkeys((PASSES, WRITES), Window(limits.loop_window))
         for rule in all_rules():
@@ -67,8 +73,13 @@ class FindingEvaluator:
             self._ready_at = now
         self.history.add(self._collect(), now)
         findings: list[Finding] = []
+        self.failed_rules = set()
         for rule in all_rules():
-            findings += list(self._apply(rule, findings, now))
+            try:
+                findings += list(self._apply(rule, findings, now))
+            except Exception as error:
+                log_once(log, f"The rule {rule.alert} failed, so its suspects are left out", error)
+                self.failed_rules.add(rule.alert)
         self._waits.end_evaluation(now)
         self.findings = findings
 
@@ -95,7 +106,7 @@ class FindingEvaluator:
             if rival is not None and not self._waits.has_fired(alert):
                 yield replace(found, standing=Standing.COVERED, gives_way_to=rival)
                 continue
-            is_fault = self._waits.holds(alert, now, wait, is_warming_up=is_warming_up)
+            is_fault = self._waits.note_holding(alert, now, wait, is_warming_up=is_warming_up)
             began = now - (measurement.value or 0.0) if rule.age else self._waits.since(alert)
             yield replace(found, standing=Standing.FAULT if is_fault else Standing.PENDING, began=began)
 

@@ -106,7 +106,7 @@ class Overview(Struct, frozen=True, kw_only=True):
     # How many more suspects the caps kept out.
     suspects_dropped: int
     blind: list[BlindSpot]
-    # The signals that have raised an exception lately, whose suspects may be missing.
+    # The signals, and alert rules, that have raised an exception lately, whose suspects may be missing.
     failed_signals: list[str]
     operators: list[OperatorSummary]
     kinds: list[KindSummary]

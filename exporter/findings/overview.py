@@ -26,6 +26,7 @@ def build_overview(evaluator: FindingEvaluator, index: Index) -> Overview:
     history, kinds = evaluator.history, index.kinds.values()
     operators = {info.on(KIND): wording.qualified(*info.on(OPERATOR)) for info in history.series(operator_health.INFO)}
     suspects = sorted((_suspect(found, history, evaluator.limits) for found in evaluator.findings), key=_worst_first)
+    failed_signals = {name for (name,), is_up in history.values(exporter_health.SIGNAL_UP).items() if not is_up}
     sees_some = any(kind.custom and kind.has_current_objects for kind in kinds)
     misses_some = any(not kind.up and (kind.custom or kind.resource == CRDS) for kind in kinds)
     return Overview(
@@ -33,9 +34,7 @@ def build_overview(evaluator: FindingEvaluator, index: Index) -> Overview:
         suspects=suspects,
         suspects_dropped=int(sum(history.values(exporter_health.SUSPECTS_DROPPED).values())),
         blind=sorted(_blind_spots(history, index), key=lambda spot: (spot.reason, spot.kind)),
-        failed_signals=sorted(
-            name for (name,), is_up in history.values(exporter_health.SIGNAL_UP).items() if not is_up
-        ),
+        failed_signals=sorted(failed_signals | evaluator.failed_rules),
         operators=sorted(_operators(history, suspects), key=lambda each: (-each.faults, -each.suspects, each.operator)),
         kinds=sorted(_kinds(history, index, suspects, operators), key=_busiest_first),
         saw_nothing=misses_some and not sees_some,

@@ -54,6 +54,7 @@ class GivesWay(Struct, frozen=True):
 class Rule(Struct, frozen=True, kw_only=True):
     """One alerting rule: its name and wait, its condition in PromQL, and the same condition in Python."""
 
+    # A name that starts with "Operator" gets the operator's labels, and the object's namespace for routing.
     alert: str
     # Tells apart two rules of one alert name, and becomes the label `form`.
     form: str = ""

@@ -51,7 +51,8 @@ class SampleHistory:
         for sample in samples:
             if not isinstance(sample.value, Distribution):
                 latest[sample.metric][sample.labels] = sample.value
-        for metric in self._windows:
+        # A signal that fails once yields nothing. Its counters must not come back as new ones that began at 0.
+        for metric in self._windows.keys() & latest.keys():
             self._past[metric] = {
                 labels: self._extended(metric, labels, _Point(now, value)) for labels, value in latest[metric].items()
             }
@@ -92,7 +93,7 @@ class SampleHistory:
         points, window = self._past[metric].get(labels), self._windows[metric]
         if points is None:
             return [_Point(self.at, 0.0)] if metric.starts_at_zero and self.at else [point]
-        if point.value < self._latest[metric][labels]:
+        if point.value < self.values(metric).get(labels, points[-1].value):
             # The counter was reset.
             return [point]
         if point.at - points[-1].at >= window.seconds / window.steps:

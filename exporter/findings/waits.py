@@ -16,6 +16,10 @@ class _Episode(Struct, gc=False):
     # It has been seen to hold for the whole wait, so Prometheus's alert is firing.
     has_fired: bool = False
 
+    @property
+    def is_fault(self) -> bool:
+        return self.has_fired or self.began_unseen
+
 
 class WaitTracker:
     """Remembers since when each alert's condition has held. An alert is any hashable key."""
@@ -30,17 +34,17 @@ class WaitTracker:
     def since(self, alert: Hashable) -> float:
         return self._episodes[alert].since
 
-    def holds(self, alert: Hashable, now: float, wait: float, *, is_warming_up: bool) -> bool:
+    def note_holding(self, alert: Hashable, now: float, wait: float, *, is_warming_up: bool) -> bool:
         """Notes that the alert's condition holds now. Returns whether that makes it a fault."""
         episode = self._episodes.setdefault(alert, _Episode(now, now, is_warming_up))
         episode.until = now
         episode.has_fired |= now - episode.since >= wait
-        return episode.has_fired or episode.began_unseen
+        return episode.is_fault
 
     def end_evaluation(self, now: float) -> None:
-        """Forgets the conditions that did not hold this time. Like its alert, one that has fired rides out a gap."""
+        """Forgets the conditions that did not hold this time. Like its alert, a fault rides out a short gap."""
         self._episodes = {
             alert: episode
             for alert, episode in self._episodes.items()
-            if now - episode.until <= (self._bridge if episode.has_fired else 0)
+            if now - episode.until <= (self._bridge if episode.is_fault else 0)
         }

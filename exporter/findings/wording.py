@@ -12,9 +12,7 @@ from exporter.signals.support.metrics import OBJECT, TARGET
 # The reasons of a blind spot, beside those of a failed watch.
 LISTING = "listing"
 CANARY = "canary"
-ABOUT_WAITS = (
-    "A fault must last as long as its alert waits. To what is there from the start, that 'for' cannot be applied."
-)
+ABOUT_WAITS = "What was found in the first minute counts at once: an alert's 'for' cannot be applied to it."
 
 _CAUSES: dict[str, str] = {
     LISTING: "The list is still running.",

@@ -40,8 +40,8 @@ class ObserverErrors:
         log_once(log, f"The signal {observer} failed in {hook}", error)
 
 
-class Hook(Generic[*_Arguments]):
-    """The listeners to one sort of event. Calling it calls each of them, and survives their exceptions."""
+class ListenerList(Generic[*_Arguments]):
+    """The callbacks that listen to one sort of event. Calling it calls each, and survives their exceptions."""
 
     def __init__(self, name: str, errors: ObserverErrors) -> None:
         self._name = name
@@ -60,19 +60,19 @@ class Hook(Generic[*_Arguments]):
 
 
 class ObserverDispatcher:
-    """One `Hook` for each method of `Observer`. It holds only those who override that method, to keep events cheap."""
+    """One `ListenerList` for each hook of `Observer`, with only those who override it, to keep events cheap."""
 
     def __init__(self, errors: ObserverErrors) -> None:
-        self.sighted: Hook[ObjectVersion] = Hook("sighted", errors)
-        self.created: Hook[Event] = Hook("created", errors)
-        self.written: Hook[Write] = Hook("written", errors)
-        self.deleted: Hook[Event] = Hook("deleted", errors)
-        self.adopted: Hook[Record] = Hook("adopted", errors)
-        self.judged: Hook[Record, State | None] = Hook("judged", errors)
-        self.forgotten: Hook[Record] = Hook("forgotten", errors)
-        self.stream_closed: Hook[Stream] = Hook("stream_closed", errors)
-        self.kind_closed: Hook[Kind] = Hook("kind_closed", errors)
-        self.tick: Hook[float] = Hook("tick", errors)
+        self.sighted: ListenerList[ObjectVersion] = ListenerList("sighted", errors)
+        self.created: ListenerList[Event] = ListenerList("created", errors)
+        self.written: ListenerList[Write] = ListenerList("written", errors)
+        self.deleted: ListenerList[Event] = ListenerList("deleted", errors)
+        self.adopted: ListenerList[Record] = ListenerList("adopted", errors)
+        self.judged: ListenerList[Record, State | None] = ListenerList("judged", errors)
+        self.forgotten: ListenerList[Record] = ListenerList("forgotten", errors)
+        self.stream_closed: ListenerList[Stream] = ListenerList("stream_closed", errors)
+        self.kind_closed: ListenerList[Kind] = ListenerList("kind_closed", errors)
+        self.tick: ListenerList[float] = ListenerList("tick", errors)
 
     def add(self, observer: Observer, name: str) -> None:
         """Adds an observer after its helpers. Their exceptions count under its name."""

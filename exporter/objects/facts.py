@@ -32,14 +32,14 @@ class Event(Struct, frozen=True, gc=False):
 class Write(Event, frozen=True, gc=False):
     """An update of an existing object: who made it, and which fields it changed."""
 
-    # The first of spec, status and metadata that changed.
+    # The first of spec, status and metadata that changed. To ask "was the spec edited?", test for `Part.SPEC`.
     part: Part
     change: Change
     # The field manager, or "unknown" where managedFields do not tell.
     manager: str
     # Every field that changed.
     fields: tuple[FieldChange, ...]
-    # Those of `fields` that are outside status.
+    # Those of `fields` that are in the spec or the metadata.
     edits: tuple[FieldChange, ...]
     touched_status: bool
     # The spec or the metadata holds fewer values than before.

@@ -40,10 +40,10 @@ class SignalCollector(Collector):
         by_metric: defaultdict[Metric, list[Sample]] = defaultdict(list)
         for sample in self._collect():
             by_metric[sample.metric].append(sample)
-        earlier, self._first_scrapes = self._first_scrapes, {}
         for metric, samples in by_metric.items():
             if metric.type != "gauge" and metric.starts_at_zero:
-                known = earlier.get(metric, {})
+                # A metric that is absent keeps its entry: a signal that failed once must not come back with zeros.
+                known = self._first_scrapes.get(metric, {})
                 first = self._first_scrapes[metric] = {each.labels: known.get(each.labels, number) for each in samples}
                 # To a scraper with no recent scrape everything is new, and zeros would fake a burst.
                 if previous is not None:

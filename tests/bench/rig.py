@@ -47,6 +47,10 @@ class Rig:
         intake.list_finished()
         intake.up()
 
+    def break_watch(self, kind):
+        """Until the kind is listed again."""
+        self._intakes[kind].down("disconnected")
+
     def feed(self, kind, chunk):
         self._readers[kind].feed(chunk)
 

@@ -1,5 +1,6 @@
 """What holds for every signal: a scrape changes nothing, and a failure stays with the signal that failed."""
 
+import itertools
 import logging
 
 import pytest
@@ -22,9 +23,10 @@ class OftenScraped(Rig):
         self.assembly.collect()
 
 
-def test_an_exporter_that_is_scraped_after_every_event_ends_up_like_one_that_never_was():
+def test_an_exporter_that_is_scraped_after_every_event_ends_up_like_one_that_never_was(monkeypatch):
     scrapes = []
     for make in (Rig, OftenScraped):
+        monkeypatch.setattr("tests.bench.rig._versions", itertools.count(1))
         rig = make(Config(suspects=Caps(per_kind=2, in_all=2)))
         rig.list(WIDGET)
         misbehave(rig, [WIDGET], 3)
@@ -109,10 +111,11 @@ def test_a_signal_that_raises_costs_only_its_own_series(hook, caplog):
     assert rig.scrape().value("reconcile_exporter_signal_up", signal=name) == rig.scrape().value("seen") == 1
 
 
-def test_a_sample_with_the_wrong_labels_fails_its_own_signal():
+@pytest.mark.parametrize(("labels", "value"), [(("only one",), 1), (("g", "K"), None)])
+def test_a_malformed_sample_fails_its_own_signal(labels, value):
     class Mislabelled(Signal):
         def collect(self, scrape):
-            yield SEEN.sample(("only one",), 1)
+            yield SEEN.sample(labels, value)
 
     rig = Rig()
     rig.assembly.add(Mislabelled(rig.assembly.index, None))

@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from heapq import nsmallest
-from itertools import islice
+from itertools import groupby
 from operator import attrgetter
 
 from exporter.objects.facts import ObjectVersion, Write
 from exporter.objects.index import Index
-from exporter.objects.managers import is_general_tool
+from exporter.objects.managers import is_general_tool, is_kubectl_or_kubernetes
 from exporter.objects.records import Kind, Record
 from exporter.signals.freshness.dependencies import Dependencies
 from exporter.signals.freshness.evidence import Answered, Evidence
@@ -70,7 +70,9 @@ class UnansweredCreations(Evidence):
             return
         roles = record.roles
         has_status = bool(roles.status_writers) or ("status" in seen.item.parts and not roles.everyone)
-        if has_status or roles.finalizer_writers - roles.spec_writers:
+        # An operator may fill in defaults too, so only the sole writer of the spec is taken for the object's maker.
+        makers = roles.spec_writers if len(roles.spec_writers) == 1 else frozenset()
+        if has_status or not all(map(is_kubectl_or_kubernetes, roles.finalizer_writers - makers)):
             self._answer(record, seen.at if seen.witnessed and not seen.first else None)
             return
 
@@ -78,12 +80,12 @@ class UnansweredCreations(Evidence):
         excused = record.is_at_rest or record.intent is None or not record.intent.expects_status
         # One that reports a generation is judged by that. One that has been paused has not waited since its creation.
         if excused or record.observed_generation is not None or before is _Unanswered.EXCUSED:
-            now = _Unanswered.EXCUSED
+            standing = _Unanswered.EXCUSED
         elif before is _Unanswered.TOUCHED or (len(roles.everyone) > 1 and visitors):
-            now = _Unanswered.TOUCHED
+            standing = _Unanswered.TOUCHED
         else:
-            now = _Unanswered.SILENT
-        siblings.unanswered[record] = now
+            standing = _Unanswered.SILENT
+        siblings.unanswered[record] = standing
         self._changed(record.kind)
         if seen.first and seen.witnessed:
             siblings.witnessed.add(record)
@@ -155,27 +157,27 @@ class UnansweredCreations(Evidence):
         if not oldest:
             return {}
         older = (each for each in kind.records() if each not in unanswered and each.created_at < oldest[-1].created_at)
-        answered = sorted(islice(older, 2 * MAX_COMPARED), key=_CREATED_AT)
+        answered = nsmallest(2 * MAX_COMPARED, older, _CREATED_AT)
         if len(answered) < OLDER_SIBLINGS_NEEDED:
             return {}
         precedents = Precedents(answered, siblings.youngest_answered.keys())
         dependencies = Dependencies(answered, self._index.custom_kinds(), self._is_served)
         pending: dict[Record, float] = {}
         reported_at, unexplained = -math.inf, 0
-        for record in oldest:
-            created, since = record.created_at, dependencies.waiting_since(record)
-            if since is None:
-                continue
-            if (
-                unanswered[record] is _Unanswered.SILENT
-                and bisect_left(answered, created, key=_CREATED_AT) >= max(OLDER_SIBLINGS_NEEDED, 2 * unexplained)
-                # If a younger one in its namespace was answered, the operator has seen this one too.
-                and siblings.youngest_answered.get(record.namespace, 0.0) <= created
-                and not self._is_silenced(record)
-                # A list cannot tell which of two objects made in one second came first, so both are reported.
-                and (created == reported_at or (created > reported_at + ONE_OUTAGE and not precedents.explain(record)))
-            ):
-                pending[record], reported_at = since, created
-            precedents.add(record)
-            unexplained += 1
+        # A list cannot tell which of two objects made in one second came first, so they are judged alike.
+        for created, tied in groupby(oldest, _CREATED_AT):
+            waiting = {record: since for record in tied if (since := dependencies.waiting_since(record)) is not None}
+            answered_before = bisect_left(answered, created, key=_CREATED_AT)
+            if answered_before >= max(OLDER_SIBLINGS_NEEDED, 2 * unexplained) and created > reported_at + ONE_OUTAGE:
+                for record, since in waiting.items():
+                    if self._is_ignored(record, siblings) and not precedents.explain(record):
+                        pending[record], reported_at = since, created
+            for record in waiting:
+                precedents.add(record)
+            unexplained += len(waiting)
         return pending
+
+    def _is_ignored(self, record: Record, siblings: _Siblings) -> bool:
+        # If a younger one in its namespace was answered, the operator has seen this one too.
+        is_overtaken = siblings.youngest_answered.get(record.namespace, 0.0) > record.created_at
+        return siblings.unanswered[record] is _Unanswered.SILENT and not is_overtaken and not self._is_silenced(record)

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from msgspec import Raw
 
-from exporter.objects.dispatch import Hook
+from exporter.objects.dispatch import ListenerList
 from exporter.objects.index import Index
 from exporter.signals.requests.audit_event import Request, read_request
 from exporter.signals.requests.seen_requests import SeenRequests
@@ -38,9 +38,9 @@ class AuditFeed:
         self.events: Counter[EventResult] = Counter()
         self.last_event: float | None = None
         # Listeners get the request and the time.
-        self.on_request: Hook[Request, float] = Hook("on_request", index.observer_errors)
+        self.on_request: ListenerList[Request, float] = ListenerList("on_request", index.observer_errors)
         # Called at a watch's start and again at its end, which tells of one opened before the exporter started.
-        self.on_watch: Hook[Request, float] = Hook("on_watch", index.observer_errors)
+        self.on_watch: ListenerList[Request, float] = ListenerList("on_watch", index.observer_errors)
         self._clock = index.clock
         self._seen = SeenRequests()
 

@@ -12,7 +12,7 @@ from exporter.operators.directory import Operator, OperatorDirectory
 from exporter.signals.requests.audit_event import AcceptedWrite, Request
 from exporter.signals.requests.coverage import WatchSpan
 from exporter.signals.requests.feed import AuditFeed
-from exporter.signals.requests.noops import NoopFinder, Outcome
+from exporter.signals.requests.noops import NoopFinder, WriteOutcome
 from exporter.signals.requests.streaks import LINGER, NoopStreak, extended
 from exporter.signals.support.metrics import (
     KIND,
@@ -93,7 +93,7 @@ class NoopWrites(Signal):
                 self._counts.pop(key)
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
-        for outcome in Outcome:
+        for outcome in WriteOutcome:
             yield OUTCOMES.sample((outcome.value,), self._finder.outcomes[outcome])
         rates = self._loop_rates()
         by_kind: defaultdict[tuple[Operator, Kind], list[float]] = defaultdict(list)

@@ -22,8 +22,8 @@ MAX_WAITING = 50_000
 _STEPS_A_TICK = 5000
 
 
-class Outcome(StrEnum):
-    """What an accepted write turned out to be. The last four say why that could not be told."""
+class WriteOutcome(StrEnum):
+    """Whether a write that the API server accepted changed its object or was a no-op, or why that cannot be told."""
 
     CHANGED = "changed"
     NOOP = "noop"
@@ -54,7 +54,7 @@ class NoopFinder(Observer):
         suspected: Callable[[AcceptedWrite, Record, WatchSpan], None],
         confirmed: Callable[[AcceptedWrite, Kind], None],
     ) -> None:
-        self.outcomes: Counter[Outcome] = Counter()
+        self.outcomes: Counter[WriteOutcome] = Counter()
         self.coverage = WatchCoverage(index)
         self._index = index
         self._suspected = suspected
@@ -71,7 +71,7 @@ class NoopFinder(Observer):
 
     def accepted(self, write: AcceptedWrite, now: float) -> None:
         if self._waiting >= MAX_WAITING:
-            self.outcomes[Outcome.OVERLOAD] += 1
+            self.outcomes[WriteOutcome.OVERLOAD] += 1
             return
         self._ahead = min(max(self._ahead, write.ended - now), CLOCK_SKEW)
         self._arrivals.append((now + GRACE, write))
@@ -85,7 +85,7 @@ class NoopFinder(Observer):
                 case = cases.popleft()
                 steps -= 1
                 self._close(outcome)
-                if outcome is Outcome.NOOP:
+                if outcome is WriteOutcome.NOOP:
                     self._confirmed(case.write, stream.kind)
             if not cases:
                 del self._unproven[stream]
@@ -101,20 +101,20 @@ class NoopFinder(Observer):
             if outcome := self._open(write, kinds.get((write.group, write.resource)), now):
                 self._close(outcome)
 
-    def _open(self, write: AcceptedWrite, kind: Kind | None, now: float) -> Outcome | None:
+    def _open(self, write: AcceptedWrite, kind: Kind | None, now: float) -> WriteOutcome | None:
         if kind is None or kind.key == LEASE:
-            return Outcome.UNWATCHED
+            return WriteOutcome.UNWATCHED
         namespace = write.namespace if kind.resource.namespaced else ""
         key = (kind, namespace, write.name)
         stream = kind.streams.get(namespace) or kind.streams.get("")
         if stream is None:
-            return Outcome.UNWATCHED
+            return WriteOutcome.UNWATCHED
         span = self.coverage.span(stream)
         if span is None or write.began - self._ahead < span.since or write.ended > now + CLOCK_SKEW:
-            return Outcome.WATCH_GAP
+            return WriteOutcome.WATCH_GAP
         record = stream.find(namespace, write.name)
         if record is None and key not in self._changes:
-            return Outcome.UNWATCHED
+            return WriteOutcome.UNWATCHED
         if outcome := self._excuse(write, key):
             return outcome
         self._unproven.setdefault(stream, deque()).append(_SuspectedNoop(write, key, span, now + PATIENCE))
@@ -122,22 +122,22 @@ class NoopFinder(Observer):
             self._suspected(write, record, span)
         return None
 
-    def _verdict(self, stream: Stream, case: _SuspectedNoop, now: float) -> Outcome | None:
+    def _verdict(self, stream: Stream, case: _SuspectedNoop, now: float) -> WriteOutcome | None:
         if self.coverage.span(stream) is not case.span:
-            return Outcome.WATCH_GAP
+            return WriteOutcome.WATCH_GAP
         if case.span.proven_until >= case.write.ended:
-            return self._excuse(case.write, case.key) or Outcome.NOOP
-        return Outcome.WATCH_GAP if now > case.give_up_at else None
+            return self._excuse(case.write, case.key) or WriteOutcome.NOOP
+        return WriteOutcome.WATCH_GAP if now > case.give_up_at else None
 
-    def _excuse(self, write: AcceptedWrite, key: ObjectKey) -> Outcome | None:
+    def _excuse(self, write: AcceptedWrite, key: ObjectKey) -> WriteOutcome | None:
         """Why the write is not known to be a no-op, or None if no change matches it."""
         # A change arrives any time after its request began, since a watch can lag.
         since = write.began - CLOCK_SKEW
         if since <= self._changes.horizon:
-            return Outcome.TOO_LATE
-        return Outcome.CHANGED if self._changes.claim(key, write.user, write.manager, since) else None
+            return WriteOutcome.TOO_LATE
+        return WriteOutcome.CHANGED if self._changes.claim(key, write.user, write.manager, since) else None
 
-    def _close(self, outcome: Outcome) -> None:
+    def _close(self, outcome: WriteOutcome) -> None:
         self.outcomes[outcome] += 1
         self._waiting -= 1
 

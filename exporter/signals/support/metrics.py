@@ -38,8 +38,9 @@ class Metric(Struct, frozen=True, eq=False):
         return "object_name" not in self.labels
 
     def sample(self, labels: Labels, value: "float | Distribution") -> "Sample":
-        if len(labels) != len(self.labels):
-            raise ValueError(f"{self.name} has {len(self.labels)} labels, not {len(labels)}")
+        # Here a mistake fails only its own signal. Later it would fail the whole scrape.
+        if len(labels) != len(self.labels) or not isinstance(value, (int, float, Distribution)):
+            raise ValueError(f"{self.name} takes {len(self.labels)} labels and a number")
         return Sample(self, labels, value)
 
 

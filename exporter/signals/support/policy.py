@@ -47,7 +47,7 @@ def _matches_object(silence: Silence, kind: str, namespace: str, name: str) -> b
 
 
 class Policy:
-    """Answers what the user has configured: how many suspects to export, how soon, and which are silenced."""
+    """What the user has configured for the signals: caps, patience, silences and thresholds."""
 
     _MAX_REMEMBERED = 20_000
 

@@ -113,6 +113,7 @@ def test_thresholds_are_read_as_the_chart_and_people_write_them(tmp_path):
     [
         ("rollout_after: soon", "thresholds.rollout_after: expected a duration"),
         ("rollout_after: -5", "thresholds.rollout_after: expected a whole number >= 0"),
+        ("loop_window: 0s", "`thresholds.loop_window` to be at least 1s"),
         ("loop_rate: 5m", "thresholds.loop_rate: expected a number"),
         ("rolloutAfter: 1h", "thresholds.rolloutAfter: unknown key; expected one of confirm_for"),
     ],

@@ -13,6 +13,7 @@ from exporter.kube.model import Resource
 from exporter.objects.intake import Intake
 from exporter.signals import exporter_health, hot_objects, operator_health
 from exporter.signals.children import child_churn
+from exporter.signals.children.missing_children import CHILD_MISSING
 from exporter.signals.fights import field_fights
 from exporter.signals.freshness import watch_freshness
 from exporter.signals.rollouts import rollout_age
@@ -123,6 +124,11 @@ class TestWaits:
         assert after(0, self.DOWN) == ["fault"]
         assert after(60, self.DOWN, self.STUCK) == ["fault", "fault"]
 
+    def test_and_still_does_after_a_relist(self, after):
+        after(0, self.STUCK)
+        assert after(70) == []
+        assert after(2, self.STUCK) == ["fault"]
+
     def test_a_break_starts_the_wait_again(self, after):
         after(0)
         after(61, self.STUCK)
@@ -173,6 +179,15 @@ def test_blame_cause_and_the_operators_rollout_are_shown(rig):
         ". The fault is in its own spec, or in something that it refers to",
     ]
     assert "3 faults (1 in objects' own specs)." in table.lines(overview, 60)
+
+
+def test_a_rule_that_raises_costs_only_its_own_suspects(rig, monkeypatch):
+    monkeypatch.setattr("exporter.findings.rules.child_missing.target_name", lambda _: 1 / 0)
+    overview = rig.after(0, CHILD_MISSING.sample((*WIDGET, *WIDGET), 9000), TestWaits.STUCK)
+    assert ([each.alert for each in overview.suspects], overview.failed_signals) == (
+        ["OperatorRolloutStuck"],
+        ["OperatorChildMissing"],
+    )
 
 
 def test_a_failed_signal_is_no_sign_of_health(rig):

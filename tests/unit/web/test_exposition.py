@@ -87,6 +87,14 @@ def test_each_of_two_scrapers_gets_the_zero(other_address):
     assert [source.writes_for(scraper) for scraper in (first, first, second, first, second)] == [0, 7, 0, 7, 7]
 
 
+def test_a_counter_whose_signal_failed_once_does_not_come_back_with_a_zero():
+    source, regular = Source(), prometheus()
+    seen = []
+    for source.samples in (one_of_each(), [], one_of_each()):
+        seen.append(source.writes_for(regular))
+    assert seen == [7, None, 7]
+
+
 def test_a_passing_client_takes_nobodys_zero():
     source, regular = Source(), prometheus()
     source.writes_for(regular)

@@ -21,7 +21,7 @@ def operator(widgets):
 def configure(scene, widgets, operator):
     def configure(**change):
         scene.restart(canaries=[{"kind": f"widget.{GROUP}", "namespace": scene.namespace, "name": "canary", **change}])
-        (probe,) = scene.assembly.canary_health.results
+        (probe,) = scene.assembly.canaries
         return lambda: widgets.by(CANARY_MANAGER).patch("canary", **probe.patch(scene.now))
 
     return configure

@@ -307,6 +307,14 @@ class TestSilentCreations:
         scene.wait(60)
         assert pending(scene) == {("new", "silence")}
 
+    @pytest.mark.parametrize(("manager", "expected"), [("operator", set()), ("kubectl-patch", {("new", "silence")})])
+    def test_a_finalizer_is_an_answer_also_beside_defaults_but_not_a_persons(self, scene, widgets, manager, expected):
+        self.siblings(scene, widgets)
+        widgets.create("new", spec={"size": 1})
+        widgets.by(manager).patch("new", metadata={"finalizers": ["example.com/hold"]}, spec={"note": "default"})
+        scene.wait(60)
+        assert pending(scene) == expected
+
     def test_not_after_two(self, scene, widgets):
         self.siblings(scene, widgets, 2)
         widgets.create("new", spec={})
