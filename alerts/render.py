@@ -126,7 +126,8 @@ def _rollout_note(rule: Rule) -> str:
     return (
         f'{{{{ if and $labels.operator (ne $labels.blame "object") }}}}{{{{ if {was_recent} }}}}'
         f" The operator was rolled out shortly before this began"
-        f'{{{{ with {version} }}}}, at version {{{{ . | first | label "version" }}}}{{{{ end }}}}.{{{{ end }}}}{{{{ end }}}}'
+        f'{{{{ with {version} }}}}, at version {{{{ . | first | label "version" }}}}{{{{ end }}}}.'
+        "{{ end }}{{ end }}"
     )
 
 
