@@ -23,10 +23,24 @@ MAX_MANAGER_LENGTH = 128
 
 # Past ten managers, the server merges the oldest into one of this name.
 _MERGED = "ancient-changes"
+# A client that names no manager writes under its program's file name, which differs between distributions.
 _KUBECTL_OR_KUBERNETES = re.compile(
-    r"kubectl.*|kube-(controller-manager|scheduler|apiserver)|kubelet|k3s|before-first-apply|ancient-changes"
+    r"""
+    kubectl.* | oc(\.exe)?
+    | kube-(controller-manager|scheduler|apiserver) | kubelet(\.exe)? | cloud-controller-manager
+    | before-first-apply | ancient-changes
+    # One program that holds the components (kubelite is MicroK8s's), or that runs them.
+    | kubelite | hyperkube | microshift | k3s | (k0s|rke2)(\.exe)? | (k3s|rke2)-supervisor(@.+)?
+    # OpenShift's additions to the control plane, which write to other people's objects.
+    | openshift-(apiserver|controller-manager) | route-controller-manager | cluster-policy-controller
+    | openshift\.io/image-registry-pull-secrets_.+
+    """,
+    re.VERBOSE,
 )
-_DEPLOY_TOOL = re.compile(r"(?i)helm|argocd-.*|(kustomize|helm)-controller|terraform.*|hashicorp|pulumi.*|kapp")
+# k3s and RKE2 apply the manifests in a server's folder as deploy@NODE.
+_DEPLOY_TOOL = re.compile(
+    r"(?i)helm|argocd-.*|(kustomize|helm)-controller|terraform.*|hashicorp|pulumi.*|kapp|deploy@.+"
+)
 _OPERATOR_WORD = re.compile(r"(?i)^manager$|controller|operator")
 
 _NOT_SPEC = frozenset({"f:metadata", "f:status", "."})
