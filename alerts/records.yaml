@@ -3,12 +3,48 @@
 - record: kind:reconcile_unconverged_objects:count
   expr: max by (cluster, %K) (sum without (state) (reconcile_objects{state=~"progressing|failing"}))
 
+# Which scrape targets to believe. Behind a load balancer, as on AKS, each scrape may reach another process, and rate()
+# takes the jumps between their counters for requests. A client's target with a `pod` label is one process.
+
+- record: instance:request_counters:resets1h
+  expr: |
+    max by (cluster, job, instance) (
+      resets({__name__=~"apiserver_request_total|authorization_attempts_total"}[1h])
+      or resets({__name__=~"rest_client_requests_total|controller_runtime_reconcile_total", pod=""}[1h])
+    )
+
+# One counter may only jump up, so a fall in any of them, or another start time, rules out the whole target. One change
+# of process may be a restart, and costs a window. Where no start time shows each change, a second fall costs the hour.
+- record: instance:request_counters:untrusted
+  expr: |
+    group by (cluster, job, instance) (
+      resets({__name__=~"apiserver_request_total|authorization_attempts_total"}[%request_window:t]) > 0
+      or resets({__name__=~"rest_client_requests_total|controller_runtime_reconcile_total", pod=""}[%request_window:t]) > 0
+      or (
+        instance:request_counters:resets1h
+        and on (cluster, job, instance) changes(process_start_time_seconds[%request_window:t]) > 0
+      )
+      or (
+        instance:request_counters:resets1h > 1
+        unless on (cluster, job, instance) changes(process_start_time_seconds[1h]) > 1
+      )
+    )
+
 # From the API server's own metrics, which kube-prometheus-stack scrapes also on managed clusters.
 
+# From the inside out: each target's total; one for each address; the servers of one scrape endpoint added up; and the
+# highest of those sums, since k3s serves the same counters on the kubelet's port and on every other.
 - record: resource:apiserver_updates:rate
   expr: |
-    sum by (cluster, group, resource, code) (
-      rate(apiserver_request_total{verb=~"PUT|PATCH|APPLY", code=~"200|409", dry_run=""}[%request_window:t])
+    max by (cluster, group, resource, code) (
+      sum without (instance) (
+        max by (cluster, job, service, endpoint, metrics_path, instance, group, resource, code) (
+          sum without (verb, version, subresource, scope, component) (
+            rate(apiserver_request_total{verb=~"PUT|PATCH|APPLY", code=~"200|409", dry_run=""}[%request_window:t])
+          )
+          unless on (cluster, job, instance) instance:request_counters:untrusted
+        )
+      )
     )
 
 # Only from an exporter that has watched the whole cluster, without a gap, for the whole window. A deletion can be an
@@ -48,30 +84,53 @@
     resource:apiserver_updates:rate{code="409"}
     * on (cluster, group, resource) group_right () (kind:reconcile_watched_objects:count ^ 0)
 
-# RBAC refuses by having no opinion. These name neither client nor resource.
+# RBAC refuses by having no opinion. These name neither client nor resource. Added up as the updates are.
 - record: cluster:authorization_denials:rate
-  expr: sum by (cluster) (rate(authorization_attempts_total{result=~"no-opinion|denied"}[%request_window:t]))
+  expr: |
+    max by (cluster) (
+      sum without (instance) (
+        max by (cluster, job, service, endpoint, metrics_path, instance) (
+          sum without (result) (rate(authorization_attempts_total{result=~"no-opinion|denied"}[%request_window:t]))
+          unless on (cluster, job, instance) instance:request_counters:untrusted
+        )
+      )
+    )
 
 # From operators' own metrics, where they are scraped. The operator is named after its pod, else after the scrape job.
+# Each replica counts once, however many monitors scrape it, and under its Pod's name if any of them gives that.
 
+# A target that serves the core API or runs Pods is Kubernetes itself, whatever its job is called.
 - record: operator:rest_client_denials:rate
   expr: |
     sum by (cluster, %P, code) (
-      label_replace(label_replace(label_replace(
-        rate(rest_client_requests_total{code=~"401|403", job!~"%kubernetes_jobs"}[%request_window:t]),
-        "operator_namespace", "$1", "namespace", "(.+)"),
-        "operator", "$1", "job", "(.+)"),
-        "operator", "$1", "pod", "%pod_name")
+      max by (cluster, %P, replica, code, method, host) (
+        label_replace(label_replace(label_replace(label_replace(label_replace(
+          rate(rest_client_requests_total{code=~"401|403", job!~"%kubernetes_jobs"}[%request_window:t])
+          unless on (cluster, job, instance) (apiserver_request_total{group="", resource!=""} or kubelet_running_pods)
+          unless on (cluster, job, instance, pod) instance:request_counters:untrusted
+          unless on (cluster, instance, pod) group by (cluster, instance) (rest_client_requests_total{pod!=""}),
+          "operator_namespace", "$1", "namespace", "(.+)"),
+          "operator", "$1", "job", "(.+)"),
+          "operator", "$1", "pod", "%pod_name"),
+          "replica", "$1", "instance", "(.+)"),
+          "replica", "$1", "pod", "(.+)")
+      )
     )
 
 - record: operator:controller_runtime_reconciles:rate
   expr: |
     sum by (cluster, %P, controller, result) (
-      label_replace(label_replace(label_replace(
-        rate(controller_runtime_reconcile_total[%request_window:t]),
-        "operator_namespace", "$1", "namespace", "(.+)"),
-        "operator", "$1", "job", "(.+)"),
-        "operator", "$1", "pod", "%pod_name")
+      max by (cluster, %P, replica, controller, result) (
+        label_replace(label_replace(label_replace(label_replace(label_replace(
+          rate(controller_runtime_reconcile_total[%request_window:t])
+          unless on (cluster, job, instance, pod) instance:request_counters:untrusted
+          unless on (cluster, instance, pod) group by (cluster, instance) (controller_runtime_reconcile_total{pod!=""}),
+          "operator_namespace", "$1", "namespace", "(.+)"),
+          "operator", "$1", "job", "(.+)"),
+          "operator", "$1", "pod", "%pod_name"),
+          "replica", "$1", "instance", "(.+)"),
+          "replica", "$1", "pod", "(.+)")
+      )
     )
 
 # Our estimate, to set beside it. The difference is reconciles that changed nothing.

@@ -4,10 +4,37 @@ groups:
   rules:
   - record: kind:reconcile_unconverged_objects:count
     expr: max by (cluster, group, kind) (sum without (state) (reconcile_objects{state=~"progressing|failing"}))
+  - record: instance:request_counters:resets1h
+    expr: |-
+      max by (cluster, job, instance) (
+        resets({__name__=~"apiserver_request_total|authorization_attempts_total"}[1h])
+        or resets({__name__=~"rest_client_requests_total|controller_runtime_reconcile_total", pod=""}[1h])
+      )
+  - record: instance:request_counters:untrusted
+    expr: |-
+      group by (cluster, job, instance) (
+        resets({__name__=~"apiserver_request_total|authorization_attempts_total"}[5m]) > 0
+        or resets({__name__=~"rest_client_requests_total|controller_runtime_reconcile_total", pod=""}[5m]) > 0
+        or (
+          instance:request_counters:resets1h
+          and on (cluster, job, instance) changes(process_start_time_seconds[5m]) > 0
+        )
+        or (
+          instance:request_counters:resets1h > 1
+          unless on (cluster, job, instance) changes(process_start_time_seconds[1h]) > 1
+        )
+      )
   - record: resource:apiserver_updates:rate
     expr: |-
-      sum by (cluster, group, resource, code) (
-        rate(apiserver_request_total{verb=~"PUT|PATCH|APPLY", code=~"200|409", dry_run=""}[5m])
+      max by (cluster, group, resource, code) (
+        sum without (instance) (
+          max by (cluster, job, service, endpoint, metrics_path, instance, group, resource, code) (
+            sum without (verb, version, subresource, scope, component) (
+              rate(apiserver_request_total{verb=~"PUT|PATCH|APPLY", code=~"200|409", dry_run=""}[5m])
+            )
+            unless on (cluster, job, instance) instance:request_counters:untrusted
+          )
+        )
       )
   - record: resource:reconcile_observed_updates:rate
     expr: |-
@@ -38,24 +65,45 @@ groups:
       resource:apiserver_updates:rate{code="409"}
       * on (cluster, group, resource) group_right () (kind:reconcile_watched_objects:count ^ 0)
   - record: cluster:authorization_denials:rate
-    expr: sum by (cluster) (rate(authorization_attempts_total{result=~"no-opinion|denied"}[5m]))
+    expr: |-
+      max by (cluster) (
+        sum without (instance) (
+          max by (cluster, job, service, endpoint, metrics_path, instance) (
+            sum without (result) (rate(authorization_attempts_total{result=~"no-opinion|denied"}[5m]))
+            unless on (cluster, job, instance) instance:request_counters:untrusted
+          )
+        )
+      )
   - record: operator:rest_client_denials:rate
     expr: |-
       sum by (cluster, operator_namespace, operator, code) (
-        label_replace(label_replace(label_replace(
-          rate(rest_client_requests_total{code=~"401|403", job!~"kubelet|(kube-)?apiserver|kube-(controller-manager|scheduler|proxy)"}[5m]),
-          "operator_namespace", "$1", "namespace", "(.+)"),
-          "operator", "$1", "job", "(.+)"),
-          "operator", "$1", "pod", "(.+?)(-[bcdfghjklmnpqrstvwxz2456789]{6,10})?-([bcdfghjklmnpqrstvwxz2456789]{5}|[0-9]+)")
+        max by (cluster, operator_namespace, operator, replica, code, method, host) (
+          label_replace(label_replace(label_replace(label_replace(label_replace(
+            rate(rest_client_requests_total{code=~"401|403", job!~"kubelet|(kube-)?apiserver|kube-(controller-manager|scheduler|proxy)"}[5m])
+            unless on (cluster, job, instance) (apiserver_request_total{group="", resource!=""} or kubelet_running_pods)
+            unless on (cluster, job, instance, pod) instance:request_counters:untrusted
+            unless on (cluster, instance, pod) group by (cluster, instance) (rest_client_requests_total{pod!=""}),
+            "operator_namespace", "$1", "namespace", "(.+)"),
+            "operator", "$1", "job", "(.+)"),
+            "operator", "$1", "pod", "(.+?)(-[bcdfghjklmnpqrstvwxz2456789]{6,10})?-([bcdfghjklmnpqrstvwxz2456789]{5}|[0-9]+)"),
+            "replica", "$1", "instance", "(.+)"),
+            "replica", "$1", "pod", "(.+)")
+        )
       )
   - record: operator:controller_runtime_reconciles:rate
     expr: |-
       sum by (cluster, operator_namespace, operator, controller, result) (
-        label_replace(label_replace(label_replace(
-          rate(controller_runtime_reconcile_total[5m]),
-          "operator_namespace", "$1", "namespace", "(.+)"),
-          "operator", "$1", "job", "(.+)"),
-          "operator", "$1", "pod", "(.+?)(-[bcdfghjklmnpqrstvwxz2456789]{6,10})?-([bcdfghjklmnpqrstvwxz2456789]{5}|[0-9]+)")
+        max by (cluster, operator_namespace, operator, replica, controller, result) (
+          label_replace(label_replace(label_replace(label_replace(label_replace(
+            rate(controller_runtime_reconcile_total[5m])
+            unless on (cluster, job, instance, pod) instance:request_counters:untrusted
+            unless on (cluster, instance, pod) group by (cluster, instance) (controller_runtime_reconcile_total{pod!=""}),
+            "operator_namespace", "$1", "namespace", "(.+)"),
+            "operator", "$1", "job", "(.+)"),
+            "operator", "$1", "pod", "(.+?)(-[bcdfghjklmnpqrstvwxz2456789]{6,10})?-([bcdfghjklmnpqrstvwxz2456789]{5}|[0-9]+)"),
+            "replica", "$1", "instance", "(.+)"),
+            "replica", "$1", "pod", "(.+)")
+        )
       )
   - record: operator:reconcile_passes:rate
     expr: |-
@@ -559,7 +607,7 @@ groups:
         )
         or on (cluster, operator_namespace, operator, verb, group, resource, code) (
           label_replace(
-            rate(reconcile_api_requests_total{code=~"400|401|403|422", operator!=""}[5m])
+            rate(reconcile_api_requests_total{code=~"400|403|422", operator!=""}[5m])
             > 0.2,
             "namespace", "$1", "operator_namespace", "(.+)"
           )
@@ -781,6 +829,8 @@ groups:
           kind:reconcile_noop_writes:rate > 0.5 / 4
           or last_over_time(kind:reconcile_noop_writes:rate[5m] offset 5m)
           unless kind:reconcile_noop_writes:rate
+          or max_over_time(kind:reconcile_noop_writes:rate[5m] offset 5m) > 0.5 / 4
+          and on (cluster) instance:request_counters:untrusted
         )
         or on (cluster, group, kind) (
           label_replace(
@@ -827,6 +877,9 @@ groups:
         ALERTS{alertname="OperatorRequestsFailing", form="client", alertstate="firing"}
         and on (cluster, operator_namespace, operator, code) (
           operator:rest_client_denials:rate > 0.2 / 4
+          or last_over_time(operator:rest_client_denials:rate[5m] offset 5m)
+          and on (cluster, operator)
+            label_replace(instance:request_counters:untrusted, "operator", "$1", "job", "(.+)")
         )
         or on (cluster, operator_namespace, operator, code) (
           label_replace(

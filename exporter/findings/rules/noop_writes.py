@@ -49,11 +49,14 @@ RULES = (
             and kind:reconcile_noop_writes:share > %noop_share
             and kind:reconcile_noop_writes:rate_per_object > %noop_rate_per_object
         """,
-        # After a restart of the exporter, a whole window must pass before the rate is known again.
+        # After a restart of the exporter, a whole window must pass before the rate is known again. After a restart
+        # of one API server, the rate lacks that server's part for as long.
         keeps_firing="""
             kind:reconcile_noop_writes:rate > %noop_rate / 4
             or last_over_time(kind:reconcile_noop_writes:rate[%bridge:t] offset %request_window:t)
             unless kind:reconcile_noop_writes:rate
+            or max_over_time(kind:reconcile_noop_writes:rate[%bridge:t] offset %request_window:t) > %noop_rate / 4
+            and on (cluster) instance:request_counters:untrusted
         """,
     ),
 )

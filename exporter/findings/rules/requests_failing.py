@@ -10,7 +10,8 @@ from exporter.signals.requests.api_requests import REQUESTS
 from exporter.signals.support.metrics import OPERATOR
 
 # Not 404 or 409: those are how operators learn that something is absent, present or newer.
-_REFUSALS = ("400", "401", "403", "422")
+# Not 401: its audit event has no user, so only the client form can name the operator.
+_REFUSALS = ("400", "403", "422")
 
 
 def _measure(history: SampleHistory, limits: Thresholds) -> Iterator[Measurement]:
@@ -47,6 +48,12 @@ RULES = (
         summary="%operator keeps getting {{ $labels.code }} from the API server.",
         description="By its own metrics. Its log, or the audit log, says for which resource.",
         fires="operator:rest_client_denials:rate > %refusal_rate",
-        keeps_firing="operator:rest_client_denials:rate > %refusal_rate / 4",
+        # An operator that is named after its job has no rate for a window after it restarts.
+        keeps_firing="""
+            operator:rest_client_denials:rate > %refusal_rate / 4
+            or last_over_time(operator:rest_client_denials:rate[%bridge:t] offset %request_window:t)
+            and on (cluster, operator)
+              label_replace(instance:request_counters:untrusted, "operator", "$1", "job", "(.+)")
+        """,
     ),
 )

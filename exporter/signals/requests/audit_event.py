@@ -110,7 +110,7 @@ def read_request(data: Raw | bytes) -> Request | None:
 
 def _counts(event: _Event, code: int) -> bool:
     if event.stage == "ResponseStarted":
-        # A request that fails authentication has no later stage.
+        # A request that fails authentication has no later stage. It has no user either, so it is no operator's.
         return event.verb == "watch" or code == 401
     # A watch that ran was counted when it started, perhaps longer ago than its ID is remembered.
     return event.stage != "RequestReceived" and (event.verb != "watch" or code >= 400)

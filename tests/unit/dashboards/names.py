@@ -11,7 +11,7 @@ ALL_RULES = [rule for group in yaml.safe_load(RULES.read_bytes())["groups"] for 
 DECLARED = [metric for _, metrics in declarations() for metric in metrics]
 
 # An end-to-end test finds these on the real API server.
-APISERVER_METRICS = {"apiserver_request_total", "authorization_attempts_total"}
+APISERVER_METRICS = {"apiserver_request_total", "authorization_attempts_total", "process_start_time_seconds"}
 CONTROLLER_RUNTIME_METRICS = {"controller_runtime_reconcile_total", "rest_client_requests_total"}
 KNOWN_METRICS = {
     *(metric.name + ("_bucket" if metric.type == "histogram" else "") for metric in DECLARED),
@@ -19,6 +19,7 @@ KNOWN_METRICS = {
     *APISERVER_METRICS,
     *CONTROLLER_RUNTIME_METRICS,
     "ALERTS",
+    "kubelet_running_pods",
     "up",
 }
 

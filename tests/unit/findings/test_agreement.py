@@ -69,10 +69,8 @@ CASES = [
     ("OperatorLeaderLost", [*pods(1), ("operator_lease_renewed_timestamp_seconds", END - 301)]),
     ("", [*pods(1), ("operator_lease_renewed_timestamp_seconds", END - 300)]),
     ("OperatorDown", [*pods(0), ("operator_lease_renewed_timestamp_seconds", 0)]),
-    *(
-        ("OperatorRequestsFailing", [("api_requests_total", 0.21, {"code": code})])
-        for code in ("400", "401", "403", "422")
-    ),
+    *(("OperatorRequestsFailing", [("api_requests_total", 0.21, {"code": code})]) for code in ("400", "403", "422")),
+    ("", [("api_requests_total", 9, {"code": "401"})]),
     ("", [("api_requests_total", 0.19, {"code": "403"}), ("api_requests_total", 9, {"code": "409"})]),
     ("", [("api_requests_total", 9, {"code": "403", "operator": ""})]),
     ("OperatorNoopWrites", [("noop_loop_writes_per_second", 0.51)]),
