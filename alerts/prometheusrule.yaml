@@ -1007,7 +1007,7 @@ spec:
         group by (namespace, cluster, group, kind, blame, operator_namespace, operator) (
           ALERTS{alertname="OperatorRolloutStuck", form="capped", alertstate="firing"}
           and on (cluster, group, kind, blame) (
-            last_over_time(reconcile_hidden_rollout_age_seconds[5m]) > 3600
+            last_over_time(reconcile_hidden_rollout_age_seconds[5m])
           )
           or on (cluster, group, kind, blame) (
             label_replace(

@@ -205,11 +205,6 @@ class Record(Struct, eq=False, gc=False):
         return self.verdict.state in AT_REST and not self.verdict.waiting
 
     @property
-    def regressed(self) -> bool:
-        """Whether it is unconverged although it had converged, with no edit since."""
-        return self.regression is not None and self.unconverged_since is not None
-
-    @property
     def owners(self) -> list[Record]:
         """The custom resources in the index that own it."""
         return [links.owner for links in self.owner_links if links.owner is not None]

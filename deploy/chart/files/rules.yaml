@@ -1018,7 +1018,7 @@ groups:
       group by (namespace, cluster, group, kind, blame, operator_namespace, operator) (
         ALERTS{alertname="OperatorRolloutStuck", form="capped", alertstate="firing"}
         and on (cluster, group, kind, blame) (
-          last_over_time(reconcile_hidden_rollout_age_seconds[@{bridge:t}]) > @{rollout_after}
+          last_over_time(reconcile_hidden_rollout_age_seconds[@{bridge:t}])
         )
         or on (cluster, group, kind, blame) (
           label_replace(

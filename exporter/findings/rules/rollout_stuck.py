@@ -71,7 +71,7 @@ RULES = (
         description=_WHOSE_TEMPLATE + "They are in namespaces that have no alert of their own for this kind. "
         "`reconcile-exporter explain` lists them all, and the config file's `suspects` raises the caps.",
         fires="reconcile_hidden_rollout_age_seconds > %rollout_after",
-        keeps_firing="last_over_time(reconcile_hidden_rollout_age_seconds[%bridge:t]) > %rollout_after",
+        keeps_firing="last_over_time(reconcile_hidden_rollout_age_seconds[%bridge:t])",
         measure=_measure_capped,
     ),
 )

@@ -21,7 +21,7 @@ FIRING_CASES = [
     for case in yaml.safe_load(path.read_text())["tests"]
     if "alert_rule_test" in case and path.stem != "ReconcileExporterDown"
 ]
-_RAMP = re.compile(r"(\d+)\+(\d+)x\d+")
+_RAMP = re.compile(r"(-?\d+)\+(\d+)x\d+")
 
 
 def promtool(*arguments):
