@@ -9,12 +9,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from exporter.cli.explanations import explanation
 from exporter.cli.output import print_lines, warn
 from exporter.common.api_groups import COMMON_CHILD_GROUPS
 from exporter.common.documents import MAX_BYTES, load_documents
 from exporter.common.errors import UserError
 from exporter.common.text import printable
-from exporter.state import reasons
+from exporter.state.columns import Column
+from exporter.state.disputes import Clue
 from exporter.state.judge import ROLLOUT_KINDS, Judge, KindJudge, with_children
 from exporter.state.values import dig, find_all, moment
 from exporter.state.verdict import UNCONVERGED, State, Verdict
@@ -23,37 +25,6 @@ Object = dict[str, Any]
 
 _NOT_IN_BODY = ("apiVersion", "kind", "metadata", "status")
 _MAX_COLUMN_WIDTH = 60
-# For each state, the words that fill in {says} below.
-_STATE_PHRASES = {
-    State.PAUSED: "says that it is paused or stopped",
-    State.FINISHED: "says that it has ended",
-    State.FAILING: "reports a fault",
-    State.PROGRESSING: "says that it is not there yet",
-    State.CONVERGED: "reports nothing amiss",
-    State.UNKNOWN: "does not tell",
-}
-# For each fixed reason, the sentence in the WHY column.
-_REASON_SENTENCES = {
-    reasons.PAUSE_REQUESTED: "{field} asks for a pause",
-    reasons.DELETING: "it has been deleted and is not gone yet",
-    reasons.SUCCEEDED: "{field} says that its run ended well",
-    reasons.FAILED: "{field} says that its run ended badly",
-    reasons.ENDED: "{field} says that its run has ended",
-    reasons.RUNNING: "it runs once and has not ended",
-    reasons.PHASE: "{field} {says}",
-    reasons.FLAG: "{field} {says}",
-    reasons.ERROR_REPORTED: "{field} holds an error",
-    reasons.REPLICAS_OUTDATED: "its replicas are not yet the ones asked for ({field})",
-    reasons.REPLICAS_UNREADY: "too few replicas are ready ({field})",
-    reasons.REPLICAS_READY: "enough replicas are ready ({field})",
-    reasons.SCALED_TO_ZERO: "it is scaled to zero and reports no fault",
-    reasons.GENERATION_LAG: "its status describes an earlier generation of its spec",
-    reasons.GENERATION_CURRENT: "its status is of the current generation and reports nothing amiss",
-    reasons.CHILD_ROLLOUT: "its {child} has not finished rolling out",
-    reasons.PROFILE: "by its profile, {field} {says}",
-    reasons.NO_STATUS: "it has no status",
-    reasons.NO_EVIDENCE: "nothing in its status tells",
-}
 
 
 @dataclass(slots=True)
@@ -67,6 +38,8 @@ class _JudgedObject:
     uid: str
     owners: list[Any]
     verdict: Verdict
+    # For an `unknown` object, the conditions and fields that disagree.
+    clues: list[Clue]
     # The workload whose unfinished rollout decided the verdict, if one did.
     child: "_JudgedObject | None" = None
 
@@ -148,7 +121,7 @@ def _mapping(value: Any) -> Object:
 
 def _judge_all(objects: list[Object], judge: Judge) -> list[_JudgedObject]:
     for_kind = cache(judge.for_kind)
-    declared = dict(_declared_subresources(objects))
+    declared = dict(_declared_versions(objects))
     entries = []
     for found in objects:
         group, _, version = _text(found.get("apiVersion")).rpartition("/")
@@ -156,38 +129,36 @@ def _judge_all(objects: list[Object], judge: Judge) -> list[_JudgedObject]:
             # Only "v1" means the core group. An apiVersion of "example.com", or none at all, does not.
             group = version or "unknown"
         kind, metadata = _text(found.get("kind")), _mapping(found.get("metadata"))
-        has_subresource = declared.get((group, kind, version))
+        has_subresource, columns = declared.get((group, kind, version), (None, ()))
         if has_subresource is None:
             has_subresource = group in COMMON_CHILD_GROUPS or not _status_written_with_spec(metadata)
-        verdict = _judge_one(for_kind(group, kind), found, metadata, has_subresource)
+        verdict, clues = _judge_one(for_kind(group, kind, columns), found, metadata, has_subresource)
         namespace, name, uid = (_text(metadata.get(key)) for key in ("namespace", "name", "uid"))
-        entries.append(
-            _JudgedObject(group, kind, namespace, name, uid, find_all(metadata, ("ownerReferences", "[]")), verdict)
-        )
+        owners = find_all(metadata, ("ownerReferences", "[]"))
+        entries.append(_JudgedObject(group, kind, namespace, name, uid, owners, verdict, clues))
     return entries
 
 
-def _judge_one(judge: KindJudge, found: Object, metadata: Object, has_subresource: bool) -> Verdict:
+def _judge_one(judge: KindJudge, found: Object, metadata: Object, has_subresource: bool) -> tuple[Verdict, list[Clue]]:
     body = {key: value for key, value in found.items() if key not in _NOT_IN_BODY}
     intent = judge.read_intent(body, _mapping(metadata.get("labels")), _mapping(metadata.get("annotations")))
-    generation = _text(metadata.get("generation"))
-    return judge.judge(
-        intent,
-        found.get("status"),
-        int(generation) if generation.isdecimal() and len(generation) < 20 else 0,
-        terminating=bool(metadata.get("deletionTimestamp")),
-        lag_counts=has_subresource,
-    )
+    digits = _text(metadata.get("generation"))
+    generation = int(digits) if digits.isdecimal() and len(digits) < 20 else 0
+    status, terminating = found.get("status"), bool(metadata.get("deletionTimestamp"))
+    verdict = judge.judge(intent, status, generation, terminating, lag_counts=has_subresource)
+    return verdict, judge.clues(intent, status, generation) if verdict.state is State.UNKNOWN else []
 
 
-def _declared_subresources(objects: list[Object]) -> Iterator[tuple[tuple[str, str, str], bool]]:
-    """Yields ((group, kind, version), whether it has a status subresource) for the CRDs in the input."""
+def _declared_versions(objects: list[Object]) -> Iterator[tuple[tuple[str, str, str], tuple[bool, tuple[Column, ...]]]]:
+    """Yields ((group, kind, version), (whether it has a status subresource, its columns)) for the CRDs in the input."""
     for found in objects:
         if found.get("kind") == "CustomResourceDefinition":
             group, kind = _text(dig(found, "spec", "group")), _text(dig(found, "spec", "names", "kind"))
             for version in find_all(found, ("spec", "versions", "[]")):
                 subresources = dig(version, "subresources") or dig(found, "spec", "subresources")
-                yield (group, kind, _text(dig(version, "name"))), "status" in _mapping(subresources)
+                listed = find_all(version, ("additionalPrinterColumns", "[]"))
+                columns = tuple((_text(dig(each, "name")), _text(dig(each, "jsonPath"))) for each in listed)
+                yield (group, kind, _text(dig(version, "name"))), ("status" in _mapping(subresources), columns)
 
 
 def _status_written_with_spec(metadata: Object) -> bool:
@@ -218,15 +189,8 @@ def _weigh_children(entries: list[_JudgedObject]) -> None:
 
 
 def _explanation(entry: _JudgedObject) -> str:
-    """The sentence that explains a verdict. It names fields and condition types, and never a value."""
-    verdict = entry.verdict
-    says = _STATE_PHRASES.get(verdict.state, "")
-    ending = verdict.state is State.FINISHED and verdict.reason in (reasons.SUCCEEDED, reasons.FAILED)
-    by_condition = bool(verdict.field) and verdict.field[-1].lower() in ("conditions", "condition")
-    if verdict.reason not in _REASON_SENTENCES or (by_condition and not ending and verdict.reason != reasons.PROFILE):
-        return f"{'a condition' if verdict.reason == reasons.OTHER else f'condition {verdict.reason}'} {says}"
     child = f"{entry.child.kind} {printable(entry.child.name)}" if entry.child else ""
-    return _REASON_SENTENCES[verdict.reason].format(field=printable(".".join(verdict.field)), says=says, child=child)
+    return explanation(entry.verdict, entry.clues, child)
 
 
 def _json_line(entry: _JudgedObject) -> str:
@@ -237,6 +201,7 @@ def _json_line(entry: _JudgedObject) -> str:
             "name": entry.name,
             "state": entry.verdict.state,
             "reason": entry.verdict.reason,
+            "cause": entry.verdict.cause,
             "why": _explanation(entry),
         }
     )

@@ -13,6 +13,9 @@ from exporter.kube.model import ABSENT, Item, Resource
 
 log = logging.getLogger(__name__)
 
+_MAX_COLUMNS = 16
+_MAX_COLUMN_LENGTH = 200
+
 
 class _Schema(Struct, rename="camel"):
     """A node of an OpenAPI schema, with only the keywords that lead to other nodes."""
@@ -34,13 +37,21 @@ class _Subresources(Struct):
     status: dict[str, Raw] | None = None
 
 
-class _Version(Struct):
+class _Column(Struct, rename="camel"):
+    """An entry of a CRD's `spec.versions[].additionalPrinterColumns`."""
+
+    name: str = ""
+    json_path: str = ""
+
+
+class _Version(Struct, rename="camel"):
     """An entry of a CRD's `spec.versions`. The schema is large, and is decoded only for the version that is watched."""
 
     name: str
     served: bool | None = None
     storage: bool | None = None
     subresources: _Subresources | None = None
+    additional_printer_columns: list[_Column] | None = None
     schema: Raw = ABSENT
 
 
@@ -92,7 +103,16 @@ def resource_of(crd: Item) -> Resource | None:
         namespaced=spec.scope == "Namespaced",
         status_subresource=version.subresources is not None and version.subresources.status is not None,
         map_fields=_map_fields(version.schema, crd.metadata.name),
+        columns=_status_columns(version.additional_printer_columns or []),
     )
+
+
+def _status_columns(columns: list[_Column]) -> tuple[tuple[str, str], ...]:
+    return tuple(
+        (column.name, column.json_path)
+        for column in columns
+        if column.json_path.startswith(".status.") and len(column.name) + len(column.json_path) <= _MAX_COLUMN_LENGTH
+    )[:_MAX_COLUMNS]
 
 
 def _map_fields(validation: Raw, crd_name: str) -> frozenset[str]:

@@ -22,6 +22,8 @@ class Resource(Struct, frozen=True):
     metadata_only: bool = False
     # Where the CRD's schema declares a map with free keys, as in "spec.nodes" or "spec.pools[].limits.*.zones".
     map_fields: frozenset[str] = frozenset()
+    # The CRD's printer columns that show a part of the status, each as its name and its JSONPath.
+    columns: tuple[tuple[str, str], ...] = ()
 
     @property
     def name(self) -> str:

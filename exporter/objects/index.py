@@ -68,7 +68,7 @@ class Index:
     def open_stream(self, resource: Resource, namespace: str) -> Stream:
         key = (resource.group, resource.kind)
         if key not in self.kinds:
-            self.kinds[key] = Kind(resource, self._judge.for_kind(*key))
+            self.kinds[key] = Kind(resource, self._judge.for_kind(*key, resource.columns))
         kind = self.kinds[key]
         stream = kind.streams[namespace] = Stream(kind, namespace)
         return stream

@@ -3,6 +3,7 @@
 Some operators append conditions and never clear them, so an old failure must be told from a current one.
 """
 
+from operator import itemgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,11 +12,12 @@ from exporter.state.cache import BoundedCache
 from exporter.state.evidence import NO_EVIDENCE, SUMMARY, Evidence, contradiction
 from exporter.state.interpreter import WordInterpreter
 from exporter.state.values import canonical, moment
-from exporter.state.verdict import State
+from exporter.state.verdict import UNCONVERGED, State
 
 Condition = dict[str, Any]
 
 _CONVERGED = State.CONVERGED
+_TYPE = itemgetter("type")
 _NEVER = float("-inf")
 # Only this many successes are compared with each failure, so that an ever-growing list costs linear time.
 _MAX_SUCCESSES = 32
@@ -31,20 +33,23 @@ class ConditionReader:
             lambda key: NO_EVIDENCE if canonical(key[0]) in ignored else interpreter.condition(*key)
         )
 
-    def read(self, conditions: list[Any], generation: int, observed: int) -> tuple[Evidence, str | None, int]:
-        """Returns the deciding evidence, its lastTransitionTime, and the observed generation.
+    def read(self, conditions: list[Any], generation: int) -> tuple[Evidence, Condition | None, int, bool]:
+        """Returns the deciding evidence, its condition, the observed generation, and whether conditions differ in it.
 
-        The last is `observed`, raised to the highest observedGeneration of a condition that is at most `generation`.
+        The observed generation is the highest in 0..`generation` that a condition has, or -1.
         """
         if len(conditions) > MAX_TYPES and _count_types(conditions) > MAX_TYPES:
-            return NO_EVIDENCE, None, observed
+            return NO_EVIDENCE, None, -1, False
         evidence_of = self._evidence
-        best, deciding, weight, contradicted = NO_EVIDENCE, None, 0, False
+        best, deciding, weight, observed = NO_EVIDENCE, None, 0, -1
+        contradicted = mixed = idle = False
         for condition in conditions:
             try:
                 seen = condition.get("observedGeneration")
-                if type(seen) is int and observed < seen <= generation:
-                    observed = seen
+                if seen != observed and type(seen) is int and 0 <= seen <= generation:
+                    mixed = observed >= 0
+                    if seen > observed:
+                        observed = seen
                 evidence = evidence_of[condition.get("type"), condition.get("status"), condition.get("reason")]
             except (AttributeError, TypeError):
                 # A malformed condition (no map, or with a list or map as a value) is no evidence.
@@ -53,10 +58,14 @@ class ConditionReader:
                 best, deciding, weight = evidence, condition, evidence.weight
             if evidence.contradicts_success:
                 contradicted = True
+            elif evidence.idle:
+                idle = True
         # Comparing times is slow. Skip it in the usual case, a success that no other condition contradicts.
-        if (contradicted or (best.state is not _CONVERGED and weight)) and not _cannot_be_superseded(best, conditions):
+        if (contradicted or (best.state is not _CONVERGED and weight)) and (
+            mixed or not _cannot_be_superseded(best, conditions)
+        ):
             best, deciding = self._read_as_history(conditions)
-        return best, transition_time(deciding) if deciding else None, observed
+        return replace(best, idle=True) if idle else best, deciding, observed, mixed
 
     def _read_as_history(self, conditions: list[Any]) -> tuple[Evidence, Condition | None]:
         """The deciding evidence and its condition, among the conditions that no later one has superseded."""
@@ -69,31 +78,38 @@ class ConditionReader:
             current.append((evidence, condition))
         # Each is (position in the list, evidence, condition).
         successes = [(at, *each) for at, each in enumerate(current) if each[0].state is _CONVERGED][-_MAX_SUCCESSES:]
-        best, deciding, contradicted = NO_EVIDENCE, None, False
+        best, deciding = NO_EVIDENCE, None
+        objections = []
         for position, (evidence, condition) in enumerate(current):
             if (evidence.weight <= best.weight and not evidence.contradicts_success) or _is_informational(
                 evidence, condition
             ):
                 continue
-            if evidence.superseded_by_weight is None or not _is_superseded(position, evidence, condition, successes):
-                contradicted = contradicted or evidence.contradicts_success
+            if not _is_superseded(position, evidence, condition, successes):
+                if evidence.contradicts_success:
+                    objections.append((evidence, condition))
                 if evidence.weight > best.weight:
                     best, deciding = evidence, condition
-        if contradicted and best.state is _CONVERGED:
-            return contradiction(best.weight), None
-        return replace(
-            best, contradicts_success=True
-        ) if contradicted and not best.contradicts_success else best, deciding
+        if not objections or deciding is None:
+            return best, deciding
+        if best.state is not _CONVERGED:
+            return replace(best, contradicts_success=True), deciding
+        # Good news of an earlier generation does not stand against bad news of a later one.
+        newer = [each for each in objections if _is_older(deciding, each[1])]
+        return max(newer, key=lambda each: each[0].weight, default=(contradiction(best.weight), None))
 
 
 def _cannot_be_superseded(heaviest: Evidence, conditions: list[Any]) -> bool:
-    """True for bad news about the whole object that no success can supersede, in a list that repeats no type."""
+    """True for bad news about the whole object that no later success supersedes, in a list that repeats no type."""
     is_final = heaviest.contradicts_success and heaviest.superseded_by_weight is None and heaviest.weight >= SUMMARY
     return is_final and _count_types(conditions) == len(conditions)
 
 
 def _count_types(conditions: list[Any]) -> int:
-    return len({name for each in conditions if type(each) is dict and type(name := each.get("type")) is str})
+    try:
+        return len(set(map(_TYPE, conditions)))
+    except (KeyError, TypeError):
+        return len({name for each in conditions if type(each) is dict and type(name := each.get("type")) is str})
 
 
 def _is_informational(evidence: Evidence, condition: Condition) -> bool:
@@ -105,11 +121,14 @@ def _is_superseded(
     position: int, evidence: Evidence, condition: Condition, successes: list[tuple[int, Evidence, Condition]]
 ) -> bool:
     """Whether a heavy enough success was written after this condition, as Ready=True may be after Failed=True."""
-    written = written_at(condition)
     for later_position, success, other in successes:
-        if success.weight < (evidence.superseded_by_weight or 0):
+        if success.weight < (evidence.superseded_by_weight or SUMMARY) or _is_older(other, condition):
             continue
-        succeeded = written_at(other)
+        if _is_older(condition, other) and evidence.state in UNCONVERGED:
+            return True
+        if evidence.superseded_by_weight is None:
+            continue
+        written, succeeded = written_at(condition), written_at(other)
         # Condition times have whole seconds, so ties are common. In a tie a failure stands, Progressing=True gives way,
         # and other work such as Creating=True gives way if the success comes later in the list.
         wins_tie = evidence.state is not State.FAILING and (
@@ -118,6 +137,12 @@ def _is_superseded(
         if succeeded > written or (succeeded == written and wins_tie):
             return True
     return False
+
+
+def _is_older(condition: Condition, other: Condition) -> bool:
+    """Whether both name the generation that they describe, and the first an earlier one."""
+    seen, other_seen = condition.get("observedGeneration"), other.get("observedGeneration")
+    return type(seen) is int and type(other_seen) is int and 0 < seen < other_seen
 
 
 def latest_of_each_type(conditions: list[Any]) -> list[Condition]:

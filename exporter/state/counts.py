@@ -4,8 +4,9 @@ import re
 from typing import Final
 
 from exporter.state import reasons
-from exporter.state.evidence import NO_EVIDENCE, STRONG, SUMMARY, WEAK, Evidence, converged, progressing
+from exporter.state.evidence import IDLE, NO_EVIDENCE, STRONG, SUMMARY, WEAK, Evidence, converged, progressing
 from exporter.state.intent import Intent
+from exporter.state.verdict import State
 from exporter.state.vocabulary import COUNTS
 
 # The keys that lead to a field, such as ("status", "readyReplicas").
@@ -16,10 +17,12 @@ Counts = dict[str, dict[str, tuple[int, FieldPath]]]
 
 # The roles that a count can have: wanted, ready, busy, unready and updated.
 ROLES: Final = frozenset(COUNTS["own"])
-SCALED_TO_ZERO: Final = converged(reasons.SCALED_TO_ZERO, WEAK)
+SCALED_TO_ZERO: Final = Evidence(WEAK, State.CONVERGED, reasons.SCALED_TO_ZERO, idle=True)
+SOME_UNREADY: Final = progressing(reasons.REPLICAS_UNREADY, SUMMARY)
+# A tenth of a custom resource's replicas may be unready: among many, one is always restarting.
+USUAL_INTENT: Final = Intent(tolerance=10, tolerance_in_percent=True)
 
 _OUTDATED: Final = progressing(reasons.REPLICAS_OUTDATED, SUMMARY)
-_SOME_UNREADY: Final = progressing(reasons.REPLICAS_UNREADY, SUMMARY)
 _UNREADY: Final = progressing(reasons.REPLICAS_UNREADY, STRONG)
 _READY: Final = converged(reasons.REPLICAS_READY, WEAK)
 _RATIO: Final = re.compile(r"([0-9]{1,9}) ?/ ?([0-9]{1,9})")
@@ -53,7 +56,7 @@ def read(counts: Counts, intent: Intent) -> tuple[Evidence, FieldPath]:
     best: tuple[Evidence, FieldPath] = NO_EVIDENCE, ()
     for subject, roles in counts.items():
         found = _read_roles(roles, intent, own=not subject)
-        if found[0].weight > best[0].weight:
+        if found[0].weight > best[0].weight or best[0] is NO_EVIDENCE:
             best = found
     return best
 
@@ -62,7 +65,10 @@ def _read_roles(roles: dict[str, tuple[int, FieldPath]], intent: Intent, own: bo
     reported = roles["wanted"][0] if "wanted" in roles else None
     wanted = intent.replicas if own and intent.replicas is not None else reported
     if not wanted:
-        return (SCALED_TO_ZERO, ("spec", "replicas")) if intent.replicas == 0 else (NO_EVIDENCE, ())
+        if intent.replicas == 0:
+            return SCALED_TO_ZERO, ("spec", "replicas")
+        # A plain `replicas: 0` may only be a field that the operator never fills in.
+        return IDLE if own and reported == 0 and "desiredReplicas" in roles["wanted"][1] else NO_EVIDENCE, ()
     # An autoscaler may have overruled spec.replicas, so fewer are accepted if the status wants fewer.
     fewest = min(wanted, reported or wanted)
     if "updated" in roles:
@@ -81,4 +87,4 @@ def _read_roles(roles: dict[str, tuple[int, FieldPath]], intent: Intent, own: bo
         return NO_EVIDENCE, ()
     if ready >= intent.needed_of(wanted):
         return _READY, path
-    return _SOME_UNREADY if own and 0 < ready < intent.needed_of(fewest) else _UNREADY, path
+    return SOME_UNREADY if own and 0 < ready < intent.needed_of(fewest) else _UNREADY, path

@@ -14,6 +14,8 @@ from exporter.state.verdict import State
 # A pause or the end of a run outweighs everything else in a status.
 PAUSED_WEIGHT: Final = 16
 FINISHED_WEIGHT: Final = 14
+# What a profile's rule decides is not weighed at all. This marks it.
+RULE_WEIGHT: Final = 20
 # All other evidence is in one of three tiers: SUMMARY describes the whole object (Ready=False), STRONG is a clear
 # statement about a part (BackupFailed=True), and WEAK is the rest. Within a tier, success weighs the tier's own number,
 # inconclusive evidence 1 more, progress 2 more and a failure 3 more.
@@ -35,10 +37,17 @@ class Evidence(Struct, frozen=True, gc=False):
     superseded_by_weight: int | None = None
     # If true, a heavier success gives `unknown` and not `converged`: Ready=True beside `error: no quota`.
     contradicts_success: bool = False
+    # Whether it says that the object has nothing to do. That holds whichever evidence decides.
+    idle: bool = False
+    # Good news only in that an excuse comes with it, as with Ready=False because of NotConfigured.
+    excused: bool = False
+    # For a pause, whether the object still owes an answer to an edit.
+    waiting: bool = False
 
 
 NO_EVIDENCE: Final = Evidence(0, State.UNKNOWN, reasons.NO_EVIDENCE)
 RUN_SUCCEEDED: Final = Evidence(FINISHED_WEIGHT, State.FINISHED, reasons.SUCCEEDED)
+IDLE: Final = Evidence(0, State.UNKNOWN, reasons.NO_EVIDENCE, idle=True)
 # Failure weighs more than success, because a failed run often has Complete=True as well.
 RUN_FAILED: Final = Evidence(FINISHED_WEIGHT + 1, State.FINISHED, reasons.FAILED)
 RUN_OUTCOMES: Final = (RUN_SUCCEEDED, RUN_FAILED)

@@ -6,13 +6,17 @@ from typing import Any, Final
 from msgspec import Struct
 
 from exporter.state import counts, vocabulary
+from exporter.state.cache import BoundedCache
 from exporter.state.vocabulary import FIELDS, Meaning
 
 # Fields of these roles are searched for nested statuses if they hold a map or a list: `instances` may be a number of
 # instances, or a list of them.
 MAY_HOLD_PARTS: Final = counts.ROLES | {"parts", "phase"}
 
+MAX_MESSAGE: Final = 120
+
 _MAX_KEY_LENGTH: Final = 63
+_MAX_REMARKS: Final = 24
 # What to cut from a message before looking for words of failure: "0 failed", quoted text, and names such as
 # error-pages.example.com.
 _NOISE: Final = re.compile(r"""\b0 \w+|"[^"]*"|'[^']*'|\w+(?:[-./]\w+)+""")
@@ -45,9 +49,14 @@ def role_of(key: str) -> FieldRole | None:
         return FieldRole("past error" if past else "error") if vocabulary.SETTINGS.isdisjoint(words) else None
     if counted := counts.role_of(words):
         return FieldRole(counted[1], counted[0])
+    if words[-1] in FIELDS["remarks"] and not past:
+        return FieldRole("remarks")
     if words[-1] in vocabulary.FLAG_ENDINGS and not past:
         return FieldRole("flag")
     return None if past or words[-1] in vocabulary.NO_PARTS else FieldRole("parts")
+
+
+ROLES: Final = BoundedCache(role_of)
 
 
 def holds_an_error(value: Any) -> bool:
@@ -58,5 +67,19 @@ def holds_an_error(value: Any) -> bool:
     return type(value) is list and bool(value)
 
 
-def mentions_a_failure(message: str) -> bool:
+def _mentions_a_failure(message: str) -> bool:
     return vocabulary.meaning_of(_NOISE.sub(" ", message)) is Meaning.FAULT
+
+
+MENTIONS_A_FAILURE: Final = BoundedCache(_mentions_a_failure)
+
+
+def lists_a_failure(remarks: Any) -> bool:
+    """Whether a list of messages has one with a `level` or `severity` of Error, or with none and words of failure."""
+    for remark in remarks[:_MAX_REMARKS] if type(remarks) is list else ():
+        text = (
+            remark.get("level") or remark.get("severity") or remark.get("message") if type(remark) is dict else remark
+        )
+        if type(text) is str and MENTIONS_A_FAILURE[text[:MAX_MESSAGE]]:
+            return True
+    return False

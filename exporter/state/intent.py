@@ -34,6 +34,8 @@ class Intent(Struct, frozen=True, gc=False):
     # Like `paused_by`, for a pause that also keeps the operator from finishing a deletion. The two may differ: an
     # object can have both spec.suspend and a `paused` annotation.
     deletion_held_by: tuple[str, ...] = ()
+    # What the spec declares that bears on a wait, such as "approved". See `spec_facts` in phrases.yaml.
+    facts: frozenset[str] = frozenset()
 
     @property
     def paused(self) -> bool:

@@ -11,7 +11,9 @@ from exporter.state import reasons, vocabulary
 from exporter.state.evidence import (
     FINISHED_WEIGHT,
     HINT,
+    IDLE,
     NO_EVIDENCE,
+    PAUSED_WEIGHT,
     RUN_FAILED,
     RUN_SUCCEEDED,
     STRONG,
@@ -50,6 +52,9 @@ class _ParsedCondition(Struct, frozen=True):
     reason_meaning: Meaning | None
     # Whether the reason names a step of a rollout, such as Upgrading.
     reason_names_rollout: bool
+    # Whether the reason says that there is nothing to do, as NoTraffic does.
+    reason_names_rest: bool
+    reason_is_severe: bool
 
 
 class WordInterpreter:
@@ -78,6 +83,8 @@ class WordInterpreter:
             return contradiction(WEAK)
         if meaning is None:
             return inconclusive(WEAK) if text else NO_EVIDENCE
+        if meaning is Meaning.IDLE:
+            return _excused(reasons.PHASE, vocabulary.has_any(text, vocabulary.RESTING))
         return converged(reasons.PHASE, WEAK if meaning is Meaning.MILESTONE else STRONG)
 
     @staticmethod
@@ -102,6 +109,8 @@ class WordInterpreter:
     def flag_of_part(self, key: str, value: bool | str) -> Evidence:
         """A part's `ready: false` raises no alert, since the part may be switched off. It only contradicts success."""
         evidence = self.flag(key, value)
+        if evidence.state is State.CONVERGED and key in vocabulary.PART_SUMMARIES and truth(value):
+            return converged(reasons.FLAG, HINT)
         if evidence.weight < SUMMARY or evidence.state not in (State.FAILING, State.PROGRESSING):
             return NO_EVIDENCE
         return contradiction(WEAK)
@@ -110,16 +119,16 @@ class WordInterpreter:
         """The evidence of one condition, given its type, status and reason as the object holds them."""
         if type(condition_type) is not str:
             return NO_EVIDENCE
-        # Only the last part of a prefixed type counts: Ready in example.com/Ready.
-        terms = list(vocabulary.terms(condition_type.rpartition("/")[2].rpartition(".")[2]))
+        terms = vocabulary.terms_of_condition_type(condition_type)
         if not terms or not vocabulary.ADVISORY.isdisjoint(terms):
             return NO_EVIDENCE
         evidence = self._read(self._parse(condition_type, terms, status, reason), status)
-        return (
-            overridable(evidence)
-            if terms[0] in vocabulary.PAST and vocabulary.RECONCILE_WORDS.isdisjoint(terms)
-            else evidence
-        )
+        return overridable(evidence) if vocabulary.tells_of_the_past(terms) else evidence
+
+    def condition_is_about_whole_object(self, condition_type: str) -> bool:
+        """Not so for one such as Active, which may be false whether or not the object is well."""
+        parsed = self._parse(condition_type, vocabulary.terms_of_condition_type(condition_type), None, None)
+        return parsed.about_whole_object and parsed.state_word not in vocabulary.OPTIONAL
 
     def _read(self, condition: _ParsedCondition, status: object) -> Evidence:
         if condition.is_true is None and canonical(status) != "unknown":
@@ -132,6 +141,12 @@ class WordInterpreter:
                 condition = replace(condition, is_true=meaning in POSITIVE, reason_meaning=meaning)
         if self._run_once and condition.unqualified and (evidence := _read_run_condition(condition)):
             return evidence
+        if condition.state_word == "finished" and condition.unqualified and condition.is_true:
+            # With an outcome for its reason, this ends an object of any kind, such as a Kueue Workload.
+            if condition.reason_meaning in (Meaning.FAULT, Meaning.UNMET):
+                return RUN_FAILED
+            if condition.reason_meaning is Meaning.DONE:
+                return RUN_SUCCEEDED
         if condition.meaning in POSITIVE:
             return _read_goal_met(condition) if condition.is_true else _read_goal_unmet(condition)
         if condition.meaning in (Meaning.FAULT, Meaning.UNMET):
@@ -139,7 +154,7 @@ class WordInterpreter:
         if condition.meaning is Meaning.WORKING:
             return _read_activity(condition)
         if condition.meaning is Meaning.PAUSED:
-            return paused(condition.name) if condition.is_true and condition.about_whole_object else NO_EVIDENCE
+            return _read_pause(condition)
         return NO_EVIDENCE if condition.meaning is Meaning.IDLE else _read_unfamiliar(condition)
 
     def _parse(self, condition_type: str, terms: list[str], status: object, reason: object) -> _ParsedCondition:
@@ -155,8 +170,23 @@ class WordInterpreter:
             is_true=True if status is None else truth(status),
             has_reason=bool(reason),
             reason_meaning=meaning_of(reason),
-            reason_names_rollout=type(reason) is str and not vocabulary.ROLLOUT.isdisjoint(vocabulary.terms(reason)),
+            reason_names_rollout=vocabulary.has_any(reason, vocabulary.ROLLOUT),
+            reason_names_rest=vocabulary.has_any(reason, vocabulary.RESTING),
+            reason_is_severe=meaning_of(reason) is Meaning.FAULT and vocabulary.has_any(reason, vocabulary.SEVERE),
         )
+
+
+def _excused(reason: str, idle: bool) -> Evidence:
+    return Evidence(STRONG, State.CONVERGED, reason, idle=idle, excused=True)
+
+
+def _read_pause(condition: _ParsedCondition) -> Evidence:
+    """The evidence of a condition such as Paused. A pause that an error forced outweighs a phase of Paused too."""
+    if not (condition.is_true and condition.about_whole_object):
+        return NO_EVIDENCE
+    if condition.reason_is_severe:
+        return replace(failing(condition.name, SUMMARY), weight=PAUSED_WEIGHT + 1)
+    return paused(condition.name)
 
 
 def _is_warning(phase: str) -> bool:
@@ -223,7 +253,8 @@ def _read_goal_unmet(condition: _ParsedCondition) -> Evidence:
         # Ready=Unknown for a reason such as KubeletStopped means lost contact, and not a pause.
         return paused(name) if condition.is_true is False else contradiction(STRONG)
     if reason_meaning is Meaning.IDLE:
-        return converged(name, STRONG) if summary else NO_EVIDENCE
+        idle = condition.unqualified and condition.reason_names_rest
+        return _excused(name, idle) if summary else IDLE if idle else NO_EVIDENCE
     if state_word in vocabulary.OPTIONAL and not (condition.unqualified and reason_meaning is Meaning.FAULT):
         return NO_EVIDENCE
     if reason_meaning is Meaning.FAULT:
@@ -232,6 +263,9 @@ def _read_goal_unmet(condition: _ParsedCondition) -> Evidence:
         if summary or prerequisite or not_applied:
             return failing(name, SUMMARY)
         return failing(name, STRONG if essential or condition.unqualified else WEAK)
+    if summary and state_word == "healthy" and condition.is_true is None and reason_meaning is None:
+        # Health that nobody reports does not outweigh Ready=True.
+        return overridable(progressing(name, STRONG))
     if summary or (
         condition.unqualified and (reason_meaning is Meaning.WORKING or (prerequisite and condition.is_true is False))
     ):

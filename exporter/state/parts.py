@@ -6,7 +6,7 @@ This searches a status's maps and lists for such "parts": the statuses of member
 from itertools import islice
 from typing import Any, Final
 
-from exporter.state import counts, fields, reasons
+from exporter.state import counts, fields, reasons, vocabulary
 from exporter.state.cache import BoundedCache
 from exporter.state.conditions import ConditionReader, as_list
 from exporter.state.counts import Counts, FieldPath
@@ -15,13 +15,13 @@ from exporter.state.evidence import (
     HINT,
     NO_EVIDENCE,
     STRONG,
+    SUMMARY,
     WEAK,
     Evidence,
     converged,
     failing,
     progressing,
 )
-from exporter.state.intent import Intent
 from exporter.state.interpreter import WordInterpreter
 from exporter.state.verdict import State
 
@@ -30,17 +30,19 @@ from exporter.state.verdict import State
 _MAX_CONTAINERS: Final = 24
 _MAX_KEYS: Final = 24
 _HEAVIEST_POSSIBLE: Final = ERROR_REPORTED.weight
-_PART_INTENT: Final = Intent(tolerance=10, tolerance_in_percent=True)
+_UNHEALTHY: Final = failing(reasons.PHASE, SUMMARY)
 # The reasons that come from a plain field. Any other is the type of a condition.
 _FIELD_REASONS: Final = frozenset(
-    {reasons.PHASE, reasons.ERROR_REPORTED, reasons.NO_EVIDENCE}
+    {reasons.PHASE, reasons.FLAG, reasons.ERROR_REPORTED, reasons.NO_EVIDENCE}
     | {reasons.REPLICAS_OUTDATED, reasons.REPLICAS_UNREADY, reasons.REPLICAS_READY}
 )
-_ROLES: Final = BoundedCache(fields.role_of)
+_IS_SEVERE: Final[BoundedCache[str, bool]] = BoundedCache(
+    lambda text: vocabulary.meaning_of(text) is vocabulary.Meaning.FAULT and vocabulary.has_any(text, vocabulary.SEVERE)
+)
 
 
 class PartReader:
-    """Finds the heaviest evidence in the statuses nested within a status. None of it is more than weak."""
+    """Finds the heaviest evidence in the statuses nested within a status. All but a `health` is weak."""
 
     def __init__(
         self, interpreter: WordInterpreter, conditions: ConditionReader, ignored: frozenset[FieldPath]
@@ -57,6 +59,11 @@ class PartReader:
 
         Deeper keys are left out of the path, because they may be user data, such as the names of nodes.
         """
+        for value, path in found:
+            # An operator may be Ready with its own work while what it runs is not: `status.ceph.health: HEALTH_ERR`.
+            health = value.get("health") if type(value) is dict else None
+            if type(health) is str and _IS_SEVERE[health] and (*path, "health") not in self._ignored:
+                return _UNHEALTHY, (*path, "health")
         best = NO_EVIDENCE
         best_at: FieldPath = ()
         # Each is (map or list, its path, the path of the top field that it lies under).
@@ -76,12 +83,12 @@ class PartReader:
         return best, best_at
 
     def _read_part(self, part: dict[str, Any], path: FieldPath) -> tuple[Evidence, list[tuple[Any, FieldPath]]]:
-        """A part's own evidence, and the (map or list, path) pairs in it to search next: none if `health` is good."""
+        """A part's own evidence, and the (map or list, path) pairs in it to search next: none if it says it is well."""
         best, reports_healthy = NO_EVIDENCE, False
         below = []
         counted: Counts = {}
         for key, value in islice(part.items(), _MAX_KEYS):
-            role = _ROLES[key]
+            role = fields.ROLES[key]
             if role is None or (self._ignored and (*path, key) in self._ignored):
                 continue
             name, shape = role.name, type(value)
@@ -90,9 +97,11 @@ class PartReader:
                     below.append((value, (*path, key)))
                 continue
             if name == "conditions":
-                evidence = _demoted(self._conditions.read(as_list(value), 0, 0)[0])
+                evidence = _demoted(self._conditions.read(as_list(value), 0)[0])
             elif name == "error":
                 evidence = ERROR_REPORTED if fields.holds_an_error(value) else NO_EVIDENCE
+            elif name == "remarks":
+                evidence = ERROR_REPORTED if fields.lists_a_failure(value) else NO_EVIDENCE
             elif shape is dict or shape is list:
                 if name in fields.MAY_HOLD_PARTS:
                     below.append((value, (*path, key)))
@@ -102,13 +111,14 @@ class PartReader:
                 reports_healthy = reports_healthy or (key == "health" and evidence.state is State.CONVERGED)
             elif name == "flag" and (shape is bool or shape is str):
                 evidence = self._flags[key, value]
+                reports_healthy = reports_healthy or evidence.state is State.CONVERGED
             else:
                 if name in counts.ROLES:
                     counts.record(counted, role.subject, name, value, path)
                 continue
             if evidence.weight > best.weight:
                 best = evidence
-        if counted and (evidence := _demoted(counts.read(counted, _PART_INTENT)[0])).weight > best.weight:
+        if counted and (evidence := _demoted(counts.read(counted, counts.USUAL_INTENT)[0])).weight > best.weight:
             best = evidence
         return best, [] if reports_healthy else below
 

@@ -15,6 +15,8 @@ from exporter.state.vocabulary import PAUSE, Meaning
 
 # The longest key that Kubernetes allows a label or an annotation.
 _MAX_KEY_LENGTH = 317
+# Not `disabled`: `managed: disabled` asks a GitOps tool to leave the object alone, and not its operator.
+_FALSE = ("false", False)
 
 
 class Pause(Struct, frozen=True, gc=False):
@@ -43,7 +45,9 @@ def conventional_pauses(spec: Any, labels: dict[str, str], annotations: dict[str
     for place, entries in (("annotations", annotations), ("labels", labels)):
         for key, value in entries.items():
             # An empty value counts too: Cluster API's `cluster.x-k8s.io/paused` is usually set to "".
-            if _PAUSING_KEYS[key] and (value == "" or value is None or truth(value)):
+            if (_PAUSING_KEYS[key] and (value == "" or value is None or truth(value))) or (
+                value in _FALSE and place == "annotations" and key.rpartition("/")[2] in PAUSE["annotation_when_false"]
+            ):
                 pauses.append(Pause(("metadata", place, key), value))
     return pauses
 

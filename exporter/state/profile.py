@@ -28,10 +28,14 @@ class Selector(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     annotation: str | None = None
     equals: OneOrMore | None = None
     present: bool | None = None
+    # It is there, with some value but these.
+    other_than: OneOrMore | None = None
 
     def __post_init__(self) -> None:
         _exactly_one(field=self.field, label=self.label, annotation=self.annotation)
         _check_comparison(self.equals, self.present)
+        if self.other_than is not None and (self.equals is not None or self.present is not None):
+            raise ValueError("`other_than` goes with neither `equals` nor `present`")
         if self.field is not None and steps(self.field)[0] in ("status", "metadata", "apiVersion", "kind"):
             raise ValueError("`field` must be outside status and metadata here, such as spec.suspend")
 
@@ -45,7 +49,7 @@ class DeletionHold(Selector, frozen=True, forbid_unknown_fields=True, kw_only=Tr
         _exactly_one(field=self.field, label=self.label, annotation=self.annotation, condition=self.condition)
         if not self.condition:
             super().__post_init__()
-        elif self.equals is not None or self.present is not None:
+        elif (self.equals, self.present, self.other_than) != (None, None, None):
             raise ValueError("`condition` stands alone here: it holds a deletion while it is true")
 
 

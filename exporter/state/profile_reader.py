@@ -1,19 +1,21 @@
 """Applies a profile to objects. Its paths and values are parsed once here, and not at every write."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from exporter.state import reasons
-from exporter.state.conditions import Condition, as_list, latest_of_each_type, transition_time, written_at
-from exporter.state.evidence import SUMMARY, Evidence
+from exporter.state.columns import Column
+from exporter.state.conditions import Condition, as_list, latest_of_each_type, written_at
+from exporter.state.evidence import RULE_WEIGHT, Evidence
 from exporter.state.generic import GenericReader, StatusReading
 from exporter.state.intent import Intent
 from exporter.state.pauses import Pause, first_holding_deletion
 from exporter.state.profile import OneOrMore, Profile, Rule, Selector, steps
 from exporter.state.values import canonical, dig, find_all, truth
-from exporter.state.verdict import State
+from exporter.state.verdict import UNCONVERGED, GenerationSource, State
 
-# What a rule that holds gives: (its evidence, the lastTransitionTime that dates it if any, the path of its field).
-RuleResult = tuple[Evidence, str | None, tuple[str, ...]]
+# What a rule that holds gives: (its evidence, its condition if it has one, the path of its field).
+RuleResult = tuple[Evidence, Condition | None, tuple[str, ...]]
 
 _EMPTY: tuple[Any, ...] = (None, "", [], {})
 
@@ -29,19 +31,31 @@ def _conditions_by_type(conditions: Any) -> dict[str, Condition]:
     return {each["type"].lower(): each for each in latest_of_each_type(as_list(conditions))}
 
 
+def _as_generation(value: Any) -> int:
+    """A number, or a string of digits as Argo Rollouts writes it. Anything else is -1."""
+    if type(value) is str and value.isascii() and value.isdecimal() and len(value) < 20:
+        return int(value)
+    return value if type(value) is int else -1
+
+
 class _PathTest:
     """A test of the values at one path in an object: that one equals a given value, or is present or absent."""
 
-    def __init__(self, path: tuple[str, ...], equals: OneOrMore | None, present: bool | None) -> None:
+    def __init__(
+        self, path: tuple[str, ...], equals: OneOrMore | None, present: bool | None, other_than: OneOrMore | None = None
+    ) -> None:
         self.keys = tuple(step for step in path if step != "[]")
         self._path = path
         self._equals = _canonical_values(equals)
         self._present = present
+        self._other_than = _canonical_values(other_than)
 
     def holds(self, root: dict[str, Any]) -> bool:
         found = find_all(root, self._path)
         if self._equals is not None:
             return any(canonical(value) in self._equals for value in found)
+        if self._other_than is not None:
+            return any(canonical(value) not in self._other_than for value in found)
         # Outside status an empty value is present, as a label of "" or `automated: {}` is meant. In a status it is
         # absent: `plan: []` means that there is no plan.
         present = any(value not in _EMPTY for value in found) if self._path[0] == "status" else bool(found)
@@ -53,7 +67,7 @@ def _selector_test(selector: Selector) -> _PathTest:
         path = steps(selector.field)
     else:
         path = ("metadata", "labels" if selector.label else "annotations", selector.label or selector.annotation or "")
-    return _PathTest(path, selector.equals, selector.present)
+    return _PathTest(path, selector.equals, selector.present, selector.other_than)
 
 
 class _FieldRule:
@@ -61,7 +75,7 @@ class _FieldRule:
 
     def __init__(self, rule: Rule, path: str) -> None:
         self._test = _PathTest(steps(path), rule.equals, rule.present)
-        self._result = (Evidence(SUMMARY, State(rule.state.lower()), reasons.PROFILE), None, self._test.keys)
+        self._result = (Evidence(RULE_WEIGHT, State(rule.state.lower()), reasons.PROFILE), None, self._test.keys)
 
     def apply(self, root: dict[str, Any], _: dict[str, Condition]) -> RuleResult | None:
         return self._result if self._test.holds(root) else None
@@ -73,7 +87,7 @@ class _ConditionRule:
     def __init__(self, rule: Rule, types: str | tuple[str, ...]) -> None:
         state = State(rule.state.lower())
         self._evidence = {
-            name.lower(): Evidence(SUMMARY, state, reasons.of_condition(name))
+            name.lower(): Evidence(RULE_WEIGHT, state, reasons.of_condition(name))
             for name in ((types,) if isinstance(types, str) else types)
         }
         self._statuses = _canonical_values(rule.equals) or frozenset({"true"})
@@ -90,14 +104,14 @@ class _ConditionRule:
                 continue
             other = conditions.get(self._later_than) if self._later_than else None
             if other is None or written_at(condition) > written_at(other):
-                return evidence, transition_time(condition), ("status", "conditions")
+                return evidence, condition, ("status", "conditions")
         return None
 
 
 class ProfileReader:
     """Reads objects as one profile says: its rules first, then its `otherwise`, then the generic rules."""
 
-    def __init__(self, profile: Profile, kind: str) -> None:
+    def __init__(self, profile: Profile, kind: str, columns: Sequence[Column]) -> None:
         self.profile = profile
         self._match = [_selector_test(selector) for selector in profile.match]
         self._paused = [_selector_test(selector) for selector in profile.paused]
@@ -111,7 +125,7 @@ class ProfileReader:
         ]
         self._reads_conditions = any(rule.condition for rule in profile.rules)
         self._otherwise = (
-            Evidence(SUMMARY, State(profile.otherwise.lower()), reasons.PROFILE) if profile.otherwise else None
+            Evidence(RULE_WEIGHT, State(profile.otherwise.lower()), reasons.PROFILE) if profile.otherwise else None
         )
         self._generation = steps(profile.generation_path) if profile.generation_path else None
         self._trusts_generation = truth(profile.observed_generation) is not False
@@ -120,7 +134,10 @@ class ProfileReader:
             profile.run_once,
             frozenset(name.lower() for name in profile.ignore_conditions),
             frozenset(map(steps, profile.ignore_fields)),
+            columns,
         )
+        self.read_generically = self._generic.read
+        self.reviewer = self._generic.reviewer
 
     def matches(self, root: dict[str, Any]) -> bool:
         return all(test.holds(root) for test in self._match)
@@ -142,17 +159,20 @@ class ProfileReader:
         return self._holding_conditions.apply({}, _conditions_by_type(dig(status, "conditions")))
 
     def read(self, status: dict[str, Any], intent: Intent, generation: int) -> StatusReading:
-        evidence, since, field, observed = self._generic.read(status, intent, generation)
+        evidence, condition, field, observed, source = self._generic.read(status, intent, generation)
         root = {"status": status}
         if self._generation is not None:
-            reported = find_all(root, self._generation)
-            observed = max((seen for seen in reported if type(seen) is int and 0 <= seen <= generation), default=-1)
+            reported = map(_as_generation, find_all(root, self._generation))
+            observed = max((seen for seen in reported if 0 <= seen <= generation), default=-1)
+            source = GenerationSource.RELIABLE
         elif not self._trusts_generation:
-            observed = -1
+            observed, source = -1, GenerationSource.RELIABLE
         conditions = _conditions_by_type(status.get("conditions")) if self._reads_conditions else {}
         for rule in self._rules:
             if result := rule.apply(root, conditions):
-                return (*result, observed)
+                decided, by_condition, at = result
+                agrees = decided.state in UNCONVERGED and evidence.state in UNCONVERGED
+                return decided, by_condition or (condition if agrees else None), at, observed, source
         if self._otherwise is not None:
-            return self._otherwise, None, ("status",), observed
-        return evidence, since, field, observed
+            return self._otherwise, None, ("status",), observed, source
+        return evidence, condition, field, observed, source

@@ -1,6 +1,7 @@
 """A verdict's reason becomes a metric label, so it is never free text: it is one of these, or a condition's type."""
 
 import re
+import sys
 
 PAUSE_REQUESTED = "PauseRequested"
 DELETING = "Deleting"
@@ -24,9 +25,20 @@ CHILD_ROLLOUT = "ChildRollout"
 PROFILE = "Profile"
 NO_STATUS = "NoStatus"
 NO_EVIDENCE = "NoEvidence"
+NOT_YET_READY = "NotYetReady"
 OTHER = "other"
+# What an object waits for on purpose.
+AWAITING_APPROVAL = "AwaitingApproval"
+AWAITING_SCHEDULE = "AwaitingSchedule"
+AWAITING_CONSUMER = "AwaitingConsumer"
+QUEUED = "Queued"
+ON_HOLD = "OnHold"
+NO_TRAFFIC = "NoTraffic"
+NOT_CONFIGURED = "NotConfigured"
+NOT_APPLICABLE = "NotApplicable"
 
 _CONDITION_TYPE = re.compile(r"[A-Za-z][A-Za-z0-9_./-]{0,62}")
+_CAUSE = re.compile(r"(?=.*[a-z])[A-Z][A-Za-z0-9]{0,62}")
 
 
 def of_condition(condition_type: str) -> str:
@@ -34,3 +46,8 @@ def of_condition(condition_type: str) -> str:
     if condition_type == RUNNING:
         return RUNNING_CONDITION
     return condition_type if _CONDITION_TYPE.fullmatch(condition_type) else OTHER
+
+
+def cause_of(reason: object) -> str:
+    """A condition's reason if it is one CamelCase identifier, and else "": some operators put whole messages there."""
+    return sys.intern(reason) if type(reason) is str and _CAUSE.fullmatch(reason) else ""

@@ -31,7 +31,7 @@ POSITIVE = frozenset({Meaning.RUNNING, Meaning.DONE, Meaning.GOOD, Meaning.MILES
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _CLAUSE_END = re.compile(r"[:;(\n]|\. ")
 _MAX_TEXT = 200
-_LONGEST_PHRASE = 3
+_LONGEST_PHRASE = 4
 # How many terms after it a negation applies to: "not yet fully ready".
 _NEGATION_REACH = 3
 
@@ -79,14 +79,18 @@ SETTINGS = frozenset(_phrases(_DATA["settings"]))
 NO_PARTS = frozenset(_phrases(_DATA["no_parts"]))
 NO_ERROR = frozenset(_phrases(_DATA["no_error"])) | {"", "-", "n/a", "no error", "no errors"}
 WARNING_WORDS = frozenset(_phrases(_DATA["warning_words"]))
+PART_SUMMARIES = frozenset(_phrases(_DATA["part_summaries"]))
+RESTING = frozenset(_phrases(_DATA["resting"]))
+SEVERE = frozenset(_phrases(_DATA["severe"]))
+PHASE_HEADINGS = frozenset(_phrases(_DATA["phase_headings"]))
 PAUSE = {rule: frozenset(_phrases(listing)) for rule, listing in _DATA["pause"].items()}
 
 _KNOWN = _MEANINGS.keys() | ADVISORY | UNDER_WAY | ROLLOUT
 
 
-def words(text: str) -> list[str]:
+def words(text: str, limit: int = _MAX_TEXT) -> list[str]:
     """Splits text in any style into lower-case words: "InProgress" and "in_progress" give ["in", "progress"]."""
-    return [word.lower() for word in _WORD.findall(text[:_MAX_TEXT])]
+    return [word.lower() for word in _WORD.findall(text[:limit])]
 
 
 def terms(text: str) -> Iterator[str]:
@@ -96,6 +100,20 @@ def terms(text: str) -> Iterator[str]:
         length = next((n for n in range(_LONGEST_PHRASE, 1, -1) if "".join(rest[:n]) in _KNOWN), 1)
         yield "".join(rest[:length])
         del rest[:length]
+
+
+def terms_of_condition_type(condition_type: str) -> list[str]:
+    """Only the last part of a prefixed type counts: Ready in example.com/Ready."""
+    return list(terms(condition_type.rpartition("/")[2].rpartition(".")[2]))
+
+
+def tells_of_the_past(parts: list[str]) -> bool:
+    """LastBackupSucceeded does. LastSyncSucceeded does not, since the last reconcile describes the present."""
+    return bool(parts) and parts[0] in PAST and RECONCILE_WORDS.isdisjoint(parts)
+
+
+def has_any(text: object, listed: frozenset[str]) -> bool:
+    return type(text) is str and not listed.isdisjoint(terms(text))
 
 
 def meaning_of_term(term: str) -> Meaning | None:

@@ -29,7 +29,7 @@ meanings:
   # Short of the goal, with no word on why.
   unmet: stale out-of-sync out-of-date outdated drifted incomplete partial partially inconsistent
   # Whatever follows these is yet to happen: WaitingForReady.
-  waiting: waiting wait waits awaiting pending queued enqueued requeued
+  waiting: waiting wait waits awaiting pending queued enqueued requeued ready-to-start
   working: >-
     progressing progress in-progress in-process ongoing underway processing reconciling creating provisioning
     initializing initialising initiating initiated starting restarting booting bootstrapping launching preparing
@@ -49,6 +49,7 @@ meanings:
     scaling-down upgrade-in-progress update-in-progress rollout-in-progress restart-in-progress realizing aggregating
     rendering propagating distributing programming establishing acquiring claiming mounting formatting
     rebooting reloading resetting reindexing resharding resyncing remediating converting extracting gathering
+    waiting-for-plugin-operations
   # Healthy for a lasting object such as a database, but unfinished for a run-once object such as a backup.
   running: running active started serving streaming replicating listening watching monitoring
   # Healthy for a lasting object, and the end for a run-once object.
@@ -66,6 +67,13 @@ meanings:
 
 # A phase with one of these words raises no alert, but keeps the object from being `converged`.
 warning_words: warning warnings warn yellow amber orange
+
+# The idle words that say that the whole object has nothing to do.
+resting: idle dormant detached no-traffic scaled-to-zero scale-to-zero scaled-down zero-replicas
+# The fault words that are sure enough to outweigh a pause, or Ready=True from within a nested `health`.
+severe: err error failed failure critical red
+# Names of printer columns that show the object's state in a word.
+phase_headings: phase state status health health-status
 
 negations: not no non without never
 
@@ -88,6 +96,8 @@ rollout: >-
 summaries: ready ready-to-use available healthy succeeded up-to-date operational
 # The summaries that, when true, cover every part too. Available does not: it is often true in mid-rollout.
 conclusive: ready healthy succeeded up-to-date
+# Flags that, when true, sum up a nested part and all that lies below it.
+part_summaries: ready healthy enforced
 # Conditions that block the whole object when false, but do not prove it ready when true.
 prerequisites: >-
   synced reconciled accepted admitted valid validated programmed established resolved-refs applied deployed installed
@@ -103,7 +113,7 @@ never_superseded: degraded stalled
 # A condition with one of these in its type is advice for people, and no evidence.
 advisory: >-
   warning warnings warn deprecated deprecation info notice upgradeable upgradable update-available updates-available
-  upgrade-available version-available recommendation recommended disruption-allowed
+  upgrade-available version-available recommendation recommended disruption-allowed requeued
 # Words that do not narrow a condition or a field to one part of the object: ReconcileError, clusterState.
 whole_object: >-
   reconcile reconciliation reconciler sync apply install installation deploy deployment release rollout provision
@@ -118,7 +128,8 @@ lasting_kinds: cron scheduled schedule scaled periodic recurring continuous sess
 
 # Keys of a status, by the role that fields.py gives them.
 fields:
-  generation: observed-generation
+  # KubeVirt's observedGeneration is the one that a machine booted with. Its answer to an edit is desiredGeneration.
+  generation: observed-generation desired-generation
   conditions: conditions condition
   phase: phase state status health last-operation
   # Like a phase, but about one aspect of the object, such as a volume's robustness.
@@ -126,15 +137,17 @@ fields:
   message: message msg reason status-message state-message status-reason state-reason
   flag: >-
     ready ready-to-use is-ready available healthy synced reconciled applied valid succeeded completed finished failed
-    degraded paused suspended ok success active created provisioned deployed installed updating upgrading
+    degraded paused suspended ok success active created provisioned deployed installed enforced updating upgrading
     is-updating is-upgrading is-rolling-update update-in-progress upgrade-in-progress rollout-in-progress
   error: >-
     error errors error-message error-msg error-description error-reason failure-message failure-reason problems
     failure
+  # Lists of messages, some of which may be errors: validationMessages.
+  remarks: messages issues diagnostics
   ended: >-
     completion-time completion-timestamp completed-at finished-at finish-time termination-time
   # Lists of entries with conditions of their own, one for each party that the object is attached to.
-  attachments: parents ancestors ingress listeners
+  attachments: parents ancestors ingress listeners bindings
 
 counts:
   # Keys that count the object's own replicas.
@@ -176,12 +189,14 @@ no_error: none nil null ok false 0 success
 pause:
   when_true: >-
     pause paused suspend suspended stop stopped hibernate hibernated hibernation shutdown unmanaged skip-reconcile
-    skip-reconciliation disable-reconcile disable-reconciliation
+    skip-reconciliation disable-reconcile disable-reconciliation do-not-reconcile
   # The words that may come with one of those in a label or annotation: pause-reconciliation.
   qualifiers: reconcile reconciliation reconciling controller operator is
   spec_when_false: running enabled
+  # Names of annotations, under any prefix, that pause with the value "false".
+  annotation_when_false: managed
   # Fields of a spec that hold a word such as Stopped or Unmanaged.
-  spec_modes: state desired-state management-state run-strategy power-state
+  spec_modes: state desired-state desire-state management-state run-strategy power-state
   # A pause with one of these words in its key, or as its value, switches the reconciler off and so holds a deletion:
   # skip-reconcile, `managementState: Unmanaged`.
   reconciler_words: reconcile reconciliation reconciling reconciler controller operator unmanaged
@@ -191,5 +206,5 @@ pause:
 # A run in such a phase is doing its work, unless a word of the second list stands beside it.
 under_way: >-
   running in-progress progressing executing processing active started training streaming uploading downloading
-  backing-up restoring copying transferring migrating importing exporting building
+  backing-up restoring copying transferring migrating importing exporting building waiting-for-plugin-operations
 not_under_way: pending queued waiting failing retrying restarting rerun partially

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from exporter.state import reasons, runs
-from exporter.state.conditions import as_list, latest_of_each_type, transition_time
+from exporter.state.conditions import Condition, as_list, latest_of_each_type
 from exporter.state.evidence import (
     NO_EVIDENCE,
     RUN_FAILED,
@@ -21,8 +21,8 @@ from exporter.state.evidence import (
 from exporter.state.intent import Intent, int_or_percent, partition_of
 from exporter.state.values import count, dig, truth
 
-# (the deciding evidence, the lastTransitionTime that dates it if any, the path of its field)
-WorkloadReading = tuple[Evidence, str | None, tuple[str, ...]]
+# (the deciding evidence, the condition that dates it if any, the path of its field)
+WorkloadReading = tuple[Evidence, Condition | None, tuple[str, ...]]
 
 _CONDITIONS = ("status", "conditions")
 _OUTDATED = progressing(reasons.REPLICAS_OUTDATED, SUMMARY)
@@ -70,12 +70,12 @@ def _deployment(status: dict[str, Any], intent: Intent) -> WorkloadReading:
     conditions = _conditions(status)
     for name, bad in (("ReplicaFailure", True), ("Progressing", False)):
         if truth(dig(conditions, name, "status")) is bad:
-            return failing(name, SUMMARY), transition_time(conditions[name]), _CONDITIONS
+            return failing(name, SUMMARY), conditions[name], _CONDITIONS
     # Progressing stays true from one rollout to the next, so its transition time would make this one far too old.
-    since = transition_time(conditions["Available"]) if truth(dig(conditions, "Available", "status")) is False else None
+    dating = conditions["Available"] if truth(dig(conditions, "Available", "status")) is False else None
     if outdated:
-        return _OUTDATED, since, ("status", "updatedReplicas" if updated else "replicas")
-    return _UNREADY, since, ("status", "unavailableReplicas")
+        return _OUTDATED, dating, ("status", "updatedReplicas" if updated else "replicas")
+    return _UNREADY, dating, ("status", "unavailableReplicas")
 
 
 def _stateful_set(status: dict[str, Any], intent: Intent) -> WorkloadReading:
@@ -105,7 +105,7 @@ def _job(status: dict[str, Any], intent: Intent) -> WorkloadReading:
     conditions = _conditions(status)
     for name, evidence in (("Failed", RUN_FAILED), ("Complete", RUN_SUCCEEDED)):
         if truth(dig(conditions, name, "status")):
-            return evidence, transition_time(conditions[name]), _CONDITIONS
+            return evidence, conditions[name], _CONDITIONS
     # `active` counts pending Pods too.
     running = _number(status, "ready" if "ready" in status else "active") > 0
     doomed = truth(dig(conditions, "FailureTarget", "status"))

@@ -54,7 +54,7 @@ def test_text_says_why(run):
     ]
     assert run({"kind": "List", "items": items}, output="text")[1].splitlines() == [
         "KIND    NAMESPACE  NAME  STATE        REASON          WHY",
-        "Widget  shop       a     failing      Ready           condition Ready reports a fault",
+        "Widget  shop       a     failing      Ready           condition Ready reports a fault (Failed)",
         "Widget  shop       bb    progressing  Phase           status.health.status says that it is not there yet",
         "Widget  shop       c     paused       PauseRequested  spec.suspend asks for a pause",
         "Job     shop       d     progressing  Running         condition Running says that it is not there yet",
@@ -65,7 +65,7 @@ def test_text_says_why(run):
 
 def test_json_is_a_line_an_object(run):
     line = {"kind": "Widget", "namespace": "shop", "name": "a", "state": "unknown", "reason": "NoStatus"}
-    assert run(widget()) == (0, [line | {"why": "it has no status"}], "")
+    assert run(widget()) == (0, [line | {"cause": "", "why": "it has no status"}], "")
 
 
 def test_lists_of_every_sort_keep_their_order(run):
@@ -186,3 +186,49 @@ def test_a_terminal_is_told_what_is_awaited():
     os.close(terminal)
     assert "Ctrl-D" in done.stderr
     assert "it has no status" in done.stdout
+
+
+def test_the_cause_and_the_blame_are_shown(run):
+    (line,) = run(widget(status=conditions("Ready=False/IssuerNotFound", phase="Pending")))[1]
+    assert line["cause"] == "IssuerNotFound"
+    assert (
+        line["why"]
+        == "condition Ready reports a fault (IssuerNotFound); that points at its spec or at what it refers to"
+    )
+
+
+@pytest.mark.parametrize(
+    ("status", "why"),
+    [
+        (
+            conditions("Ready=True BackupReady=False/UploadFailed"),
+            "condition Ready reports nothing amiss, but condition BackupReady reports a fault (UploadFailed)",
+        ),
+        (
+            conditions("Ready=True", error="MARKER", replicas=3, readyReplicas=0),
+            "condition Ready reports nothing amiss, but status.readyReplicas says that it is not there yet"
+            " and status.error reports a fault",
+        ),
+        ({"phase": "Ready", "health": "yellow"}, "status.phase reports nothing amiss, but status.health leaves doubt"),
+        (conditions("Ready=True/UpdateFailed"), "condition Ready leaves doubt (UpdateFailed)"),
+        (
+            {"observedGeneration": 2, "conditions": [{"type": "Ready", "status": "True", "observedGeneration": 1}]},
+            "condition Ready reports nothing amiss as of an earlier generation",
+        ),
+        ({"phase": "MARKER"}, "status.phase leaves doubt"),
+        ({"address": "MARKER"}, "nothing in its status tells"),
+        ({"phase": "Queued"}, "by status.phase, it waits for its turn"),
+    ],
+)
+def test_clues_are_named(run, status, why):
+    assert run(widget(status=status, generation=2))[1][0]["why"] == why
+
+
+def test_the_columns_of_a_crd_in_the_input_are_used(run):
+    columns = [{"name": "State", "jsonPath": ".status.mood"}, 7, {"name": []}]
+    versions = [{"name": "v1", "additionalPrinterColumns": columns}]
+    spec = {"group": "example.com", "names": {"kind": "Widget"}, "versions": versions}
+    crd = widget(kind="CustomResourceDefinition", api="apiextensions.k8s.io/v1", spec=spec)
+    moody = widget(status={"mood": "Failed"})
+    assert reasons(run(moody)) == ["NoEvidence"]
+    assert run([moody, crd])[1][0]["why"] == "status.mood reports a fault"

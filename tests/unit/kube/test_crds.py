@@ -47,3 +47,13 @@ def test_maps_are_found_in_objects_lists_and_other_maps():
     )
     found = read(version("v1", schema={"openAPIV3Schema": fields(spec=spec)})).map_fields
     assert found == {"spec.nodes", "spec.pools[].limits", "spec.pools[].limits.*.zones"}
+
+
+def test_printer_columns_are_kept_if_they_show_the_status_and_are_bounded():
+    def columns(*paths):
+        listed = [{"name": "State", "type": "string", "jsonPath": path} for path in paths]
+        return read(version("v1", additionalPrinterColumns=listed)).columns
+
+    assert read(version("v1")).columns == ()
+    assert columns(".spec.size", ".status.mood", ".status." + "x" * 200) == (("State", ".status.mood"),)
+    assert len(columns(*[".status.mood"] * 100)) == 16

@@ -24,6 +24,13 @@ def conditions(text, **status):
     return {"conditions": listed, **status}
 
 
+def saying(text, message, **status):
+    """Like `conditions`, where the first has a message."""
+    status = conditions(text, **status)
+    status["conditions"][0]["message"] = message
+    return status
+
+
 def verdict(
     status,
     kind="Widget.example.com",
@@ -35,9 +42,10 @@ def verdict(
     terminating=False,
     lag_counts=True,
     profiles=None,
+    columns=(),
 ):
     name, _, group = kind.partition(".")
-    judge = Judge(load_profiles([]) if profiles is None else profiles).for_kind(group, name)
+    judge = Judge(load_profiles([]) if profiles is None else profiles).for_kind(group, name, columns)
     intent = judge.read_intent({"spec": spec or {}}, labels or {}, annotations or {})
     status = conditions(status) if isinstance(status, str) else status
     return judge.judge(intent, status, generation, terminating, lag_counts)

@@ -14,16 +14,18 @@ KEYS = """conditions type status reason severity lastTransitionTime lastUpdateTi
 ready failed error parents statuses lastOperation completionTime replicas readyReplicas updatedReplicas plan paused
 availableReplicas desiredNumberScheduled updateStrategy strategy rollingUpdate partition maxUnavailable suspend running
 lastTransitionGeneration operationState members message lastError lastBackupStatus unavailableReplicas readyWorkers
-desiredWorkers stage"""
+desiredWorkers stage approved queueName schedule targetURL terminationGracePeriod messages level desiredGeneration
+forProvider enforced"""
 TYPES = ["Ready", "Failed", "Progressing", "Available", "Succeeded", "ReconcileError", "ReconcileSuccess", "Finished"]
 TIMES = ["2026-01-01T00:00:00Z", "0001-01-01T00:00:00+23:59", "9999-12-31T23:59:59-23:59", "0001-01-01", "2026-13-45"]
 SCALARS = [None, True, False, 0, 1, -1, 3, 10**400, 1.5, 1e308, float("nan"), float("inf"), "", "50%", "\ud800", "\0"]
 SCALARS += [*TYPES, *TIMES, "True", "False", "Unknown", "Running", "secret value failed", "a." * 500]
+SCALARS += ["Queued", "RequiresApproval", "NoTraffic", "NotFound", "OnDelete", "1h", "0/2"]
 KINDS = [("example.com", "Widget"), ("example.com", "Backup"), ("", "Service"), ("", ""), *READERS]
 KINDS += [(profile.group, profile.kinds[0]) for profile in load_profiles([])]
-ALLOWED_REASONS = {*TYPES, "True", "False", "Unknown", "Running"} | {
-    value for name, value in vars(reasons).items() if name.isupper() and isinstance(value, str)
-}
+COLUMNS = [("Ready", '.status.conditions[?(@.type=="Ready")].status'), ("State", ".status.plan.type"), ("", "")]
+NAMES = {*TYPES, "True", "False", "Unknown", "Running", "RequiresApproval", "NotFound", "OnDelete"}
+ALLOWED_REASONS = NAMES | {value for name, value in vars(reasons).items() if name.isupper() and isinstance(value, str)}
 
 
 def any_value(rng, depth):
@@ -47,7 +49,7 @@ def any_condition(rng):
 @pytest.mark.parametrize(("group", "kind"), KINDS)
 def test_any_object_gets_a_verdict(group, kind):
     rng = random.Random(f"{group}/{kind}")
-    judge = Judge(load_profiles([])).for_kind(group, kind)
+    judge = Judge(load_profiles([])).for_kind(group, kind, COLUMNS)
     for _ in range(1000):
         spec = rng.choice([any_map(rng, 3), any_value(rng, 2)])
         intent = judge.read_intent({"spec": spec}, any_map(rng, 0), any_map(rng, 0))
@@ -58,6 +60,8 @@ def test_any_object_gets_a_verdict(group, kind):
         found = judge.judge(intent, status, generation, rng.random() < 0.1, rng.random() < 0.8)
         # The keys of conditions given as a map are their types.
         assert found.reason in ALLOWED_REASONS or found.reason in KEYS.split()
+        assert found.cause in {"", "Queued", "NoTraffic", *NAMES}
+        assert "secret" not in repr(judge.clues(intent, status, generation))
         assert found.since is None or type(found.since) is str
         assert found.observed_generation is None or 0 <= found.observed_generation <= generation
 

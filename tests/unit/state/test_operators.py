@@ -4,6 +4,7 @@ import pytest
 
 from exporter.state.judge import Judge
 from exporter.state.profile import load_profiles
+from tests.unit.state import test_cases
 from tests.unit.state.shorthand import at, conditions, verdict
 
 
@@ -53,7 +54,12 @@ CASES = {
         ("failing", "ValidatingFailed=True/InvalidConfig"),
         ("failing", "PreconditionsFailed=True/MissingSecret"),
         ("failing", "RollingDeployment=True RolloutError=True"),
-        ("paused", "Migrating=False/MigrationFailed", {"labels": {"authzed.com/controller-paused": "5f1c-77"}}),
+        ("paused", "Paused=True/PausedByLabel", {"labels": {"authzed.com/controller-paused": "mine"}}),
+        (
+            "failing",
+            "Migrating=False/MigrationFailed Paused=True/PausedByController",
+            {"labels": {"authzed.com/controller-paused": "5f1c-77"}},
+        ),
     ],
     "ClickHouseInstallation.clickhouse.altinity.com": [
         ("converged", {"status": "Completed", "replicas": 2, "errors": ["long ago"], "error": "long ago"}),
@@ -101,9 +107,11 @@ CASES = {
     "Rollout.argoproj.io": [
         (
             "converged",
-            conditions("Progressing=True/NewReplicaSetAvailable Healthy=True", phase="Healthy", observedGeneration="1"),
+            conditions("Progressing=True/NewReplicaSetAvailable Healthy=True", phase="Healthy", observedGeneration="2"),
             {"generation": 2},
         ),
+        ("progressing", {"phase": "Healthy", "observedGeneration": "1"}, {"generation": 2}),
+        ("converged", {"phase": "Healthy", "observedGeneration": "7f9c6d"}, {"generation": 2}),
         ("progressing", conditions("Available=True", phase="Progressing")),
         ("paused", conditions("Healthy=False", phase="Paused", replicas=5, updatedReplicas=1)),
         ("failing", conditions("Progressing=False/RolloutAborted", phase="Degraded")),
@@ -158,6 +166,7 @@ CASES = {
         ("paused", "Ready=False", {"annotations": {"cnpg.io/hibernation": "on"}}),
         ("paused", "Ready=False", {"annotations": {"cnpg.io/reconciliationLoop": "disabled"}}),
         ("paused", "Ready=False", {"annotations": {"cnpg.io/fencedInstances": '["*"]'}}),
+        ("progressing", "Ready=False", {"annotations": {"cnpg.io/fencedInstances": "[]"}}),
     ],
     "Prometheus.monitoring.coreos.com": [
         ("converged", conditions("Available=True Reconciled=True", paused=False, replicas=2, availableReplicas=2)),
@@ -264,4 +273,15 @@ def test_each_shipped_profile_is_needed(profile):
         for state, status, *rest in cases
         if verdict(status, kind, profiles=[], **(rest[0] if rest else {})).state != state
     ]
-    assert wrong_without or not profile.expects_status
+    wrong_without += [
+        case
+        for case in test_cases.CASES.values()
+        if case.get("needs_profile") and profile.covers(test_cases.group_of(case), case["object"]["kind"])
+    ]
+    if profile.generation_path and not wrong_without:
+        # Then it serves to have a generation trusted that is only in conditions.
+        status = {"conditions": [{"type": "Accepted", "status": "True", "observedGeneration": 1}]}
+        kind = f"{profile.kinds[0]}.{profile.group}"
+        assert verdict(status, kind).generation_source is not verdict(status, kind, profiles=[]).generation_source
+    else:
+        assert wrong_without or not profile.expects_status

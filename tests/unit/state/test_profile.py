@@ -21,7 +21,7 @@ def test_the_first_rule_that_holds_decides_and_then_the_generic_rules():
     status = conditions("Baking=True/Oven@3 Ready=True", nodes=[{"mood": "glad"}, {"mood": "Cross"}])
     assert verdict(status, profiles=profiles) == Verdict(State.FAILING, "Profile", None, ("status", "nodes", "mood"))
     assert verdict("Baking=True/Oven@3 Ready=True", profiles=profiles) == Verdict(
-        State.PROGRESSING, "Baking", at(3), ("status", "conditions")
+        State.PROGRESSING, "Baking", at(3), ("status", "conditions"), cause="Oven"
     )
     assert outcome("Baking=True/Sun Ready=True", profiles=profiles) == "converged Ready"
 
@@ -113,3 +113,13 @@ def test_a_mistake_is_named(text, cause):
 def test_a_group_with_a_version_is_refused():
     with pytest.raises(msgspec.ValidationError, match="without a version"):
         profile("run_once: true", head="group: example.com/v1, kind: Widget")
+
+
+def test_other_than_stands_alone():
+    with pytest.raises(msgspec.ValidationError, match="`other_than` goes with neither"):
+        profile("paused: [{label: a, other_than: b, equals: c}]")
+
+
+def test_a_rule_that_says_failing_is_never_excused():
+    profiles = [profile("rules: [{field: status.phase, equals: Queued, state: failing}]")]
+    assert outcome({"phase": "Queued"}, profiles=profiles) == "failing Profile"

@@ -28,7 +28,7 @@ def test_a_run_at_work_has_a_reason_of_its_own(kind, status):
         ("TrainingJob.example.com", "Running=True Degraded=True"),
         ("TrainingJob.example.com", conditions("Running=True", phase="Pending")),
         ("TaskRun.tekton.dev", "Succeeded=Unknown/Pending"),
-        ("Backup.example.com", {"phase": "Queued"}),
+        ("Backup.example.com", {"phase": "Pending"}),
         ("Backup.example.com", {"phase": "Running", "error": "no such bucket"}),
         ("SparkApplication.sparkoperator.k8s.io", {"applicationState": {"state": "PENDING_RERUN"}}),
         ("Job.batch", {"active": 1, "ready": 0}),
