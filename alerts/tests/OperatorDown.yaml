@@ -29,6 +29,23 @@ tests:
                 writes.
               runbook_url: http://localhost:9741/runbooks/OperatorDown.md
 
+  - name: a deleted operator has no desired pods, and is down unless it is soon replaced
+    interval: 1m
+    input_series:
+      - series: reconcile_operator_pods{operator_namespace="db-system", operator="pruned", ready="true"}
+        values: 1+0x4 0+0x60
+      - series: reconcile_operator_desired_pods{operator_namespace="db-system", operator="pruned"}
+        values: 1+0x4 stale
+      - series: reconcile_operator_pods{operator_namespace="db-system", operator="renamed", ready="true"}
+        values: 1+0x4 0+0x2 stale
+      - series: reconcile_operator_desired_pods{operator_namespace="db-system", operator="renamed"}
+        values: 1+0x4 stale
+    promql_expr_test:
+      - expr: group by (operator) (last_over_time(ALERTS{alertname="OperatorDown", alertstate="firing"}[1h]))
+        eval_time: 30m
+        exp_samples:
+          - {labels: '{operator="pruned"}', value: 1}
+
   - name: scaling to zero is maintenance
     interval: 1m
     input_series:

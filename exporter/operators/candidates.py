@@ -25,12 +25,23 @@ class RbacEvidence(NamedTuple):
     specificity: int
     cluster_wide: bool
 
+    def is_weaker_than(self, other: "RbacEvidence") -> bool:
+        """Whether it lacks anything that the other has."""
+        return any(mine < theirs for mine, theirs in zip(self, other, strict=True))
+
+
+# For workloads that no rule ties to the kind, and that only its writers can point to.
+ADMIN_RIGHTS = RbacEvidence(may_watch=True, bound_by_name=True, specificity=-1, cluster_wide=True)
+NO_RIGHTS = RbacEvidence(may_watch=False, bound_by_name=False, specificity=-2, cluster_wide=False)
+
 
 class CandidateGroup(NamedTuple):
     """Workloads that could be one kind's operator, all on the same evidence."""
 
     evidence: RbacEvidence
     workloads: list[Workload]
+    # Every kind that they could operate.
+    kinds: frozenset[Kind] = frozenset()
 
 
 class _SameRoleWorkloads(NamedTuple):
@@ -46,6 +57,8 @@ class CandidateIndex:
     def __init__(self, kinds: Iterable[Kind]) -> None:
         # The accounts that are bound to a role that may write, whether or not anything runs as them.
         self.writer_accounts: set[ServiceAccount] = set()
+        # The workloads that may write and watch everything in the cluster.
+        self.admins = CandidateGroup(ADMIN_RIGHTS, [])
         self._by_roles: dict[_RoleSet, _SameRoleWorkloads] = {}
         self._by_kind: defaultdict[Kind, dict[_RoleSet, CandidateGroup]] = defaultdict(dict)
         # By API group, then by plural, as RBAC rules name them.
@@ -60,6 +73,14 @@ class CandidateIndex:
         """Every workload that is a candidate for at least one kind."""
         return [workload for each in self._by_roles.values() if each.candidate_for for workload in each.workloads]
 
+    def kinds_of(self, workloads: Iterable[Workload]) -> set[Kind]:
+        """The kinds that any of these workloads could operate."""
+        wanted = set(workloads)
+        if not wanted.isdisjoint(self.admins.workloads):
+            return self._all_kinds()
+        sharing = (each for each in self._by_roles.values() if not wanted.isdisjoint(each.workloads))
+        return {kind for each in sharing for kind in each.candidate_for}
+
     def update(self, rbac: RbacStore, workloads: WorkloadStore) -> set[Kind]:
         """Catches up with the two stores, and returns the kinds whose candidates changed."""
         latest: defaultdict[_RoleSet, list[Workload]] = defaultdict(list)
@@ -73,7 +94,9 @@ class CandidateIndex:
         for roles, members in latest.items():
             known = self._by_roles.get(roles)
             if known is None:
-                groups = {kind: CandidateGroup(evidence, members) for kind, evidence in _evaluate(roles, self._kinds)}
+                evidence = dict(_evaluate(roles, self._kinds))
+                kinds = frozenset(evidence)
+                groups = {kind: CandidateGroup(each, members, kinds) for kind, each in evidence.items()}
                 self._by_roles[roles] = _SameRoleWorkloads(members, groups)
                 for kind, group in groups.items():
                     self._by_kind[kind][roles] = group
@@ -82,7 +105,14 @@ class CandidateIndex:
                 # In place, because each of its CandidateGroups refers to this same list.
                 known.workloads[:] = members
                 changed.update(known.candidate_for)
+        admins = [workload for roles, members in latest.items() if _are_unlimited(roles) for workload in members]
+        if set(admins) != set(self.admins.workloads):
+            self.admins.workloads[:] = admins
+            return self._all_kinds()
         return changed
+
+    def _all_kinds(self) -> set[Kind]:
+        return {kind for of_group in self._kinds.values() for kind in of_group.values()}
 
     def _roles_by_account(self, rbac: RbacStore, workloads: WorkloadStore) -> dict[ServiceAccount, list[_BoundRole]]:
         """The roles of each account that may write and that a workload runs as. Also refills `writer_accounts`."""
@@ -99,6 +129,10 @@ class CandidateIndex:
                     if account in roles or (writing and account[1] in in_use):
                         roles.setdefault(account, []).append((permissions, not binding_namespace, name != ANY))
         return roles
+
+
+def _are_unlimited(roles: _RoleSet) -> bool:
+    return any(permissions.unlimited and cluster_wide for permissions, cluster_wide, _ in roles)
 
 
 def _evaluate(roles: _RoleSet, all_kinds: Mapping[str, Mapping[str, Kind]]) -> Iterator[tuple[Kind, RbacEvidence]]:

@@ -10,20 +10,18 @@ from msgspec import Struct
 
 from exporter.common.globs import matches_kind
 from exporter.config.model import StatedOperator
-from exporter.kube.model import Item
 from exporter.objects.facts import ObjectVersion, Observer
 from exporter.objects.index import Index
 from exporter.objects.records import LEASE, POD, Kind, KindKey, Record, Stream
-from exporter.operators.candidates import CandidateIndex
+from exporter.operators.inference import OperatorInference
 from exporter.operators.leases import LeaseTracker
-from exporter.operators.permissions import ANY
 from exporter.operators.pods import PodTracker
-from exporter.operators.ranking import OperatorChoice, choose_operator, main_workload_by_account
+from exporter.operators.ranking import main_workload_by_account
 from exporter.operators.rbac import CLUSTER_ROLE, CLUSTER_ROLE_BINDING, ROLE, ROLE_BINDING, USER_PREFIX, RbacStore
-from exporter.operators.workloads import WORKLOAD_KINDS, Workload, WorkloadStore
+from exporter.operators.succession import GRACE_SECONDS as GRACE_SECONDS
+from exporter.operators.workloads import DAEMON_SET, WORKLOAD_KINDS, Workload, WorkloadStore
+from exporter.operators.writers import StatusWriters
 
-# An upgrade may delete and recreate a binding. For this long, a kind keeps an operator that lost its permissions.
-GRACE_SECONDS = 20.0
 MAX_TRACKED_OPERATORS = 1000
 
 
@@ -35,7 +33,7 @@ class Operator(Struct, frozen=True, order=True):
 
 
 class OperatorDirectory(Observer):
-    """Looks up the operator of a custom kind or of a username, from the config or else from RBAC."""
+    """Looks up the operator of a custom kind or of a username, from the config or else by inference."""
 
     def __init__(self, index: Index, stated: Sequence[StatedOperator] = ()) -> None:
         self._index = index
@@ -44,40 +42,57 @@ class OperatorDirectory(Observer):
         self._workloads = workloads = WorkloadStore()
         self.pods = pods = PodTracker(index.kinds)
         self.leases = leases = LeaseTracker(pods, workloads)
+        self._writers = StatusWriters()
+        self._inference = OperatorInference(rbac, workloads, leases, self._writers)
         # For each built-in kind, the event handlers for an update and for a deletion.
-        self._handlers: dict[KindKey, tuple[Callable[[Record, Item], None], Callable[[Record], None]]] = {
+        self._handlers: dict[KindKey, tuple[Callable[[ObjectVersion], None], Callable[[Record], None]]] = {
             **dict.fromkeys(WORKLOAD_KINDS, (workloads.update, workloads.delete)),
             **dict.fromkeys((ROLE, CLUSTER_ROLE), (rbac.update_role, rbac.delete_role)),
             **dict.fromkeys((ROLE_BINDING, CLUSTER_ROLE_BINDING), (rbac.update_binding, rbac.delete_binding)),
             POD: (pods.update, pods.delete),
-            LEASE: (lambda record, item: leases.update(record, item, index.clock()), leases.delete),
+            LEASE: (leases.update, leases.delete),
         }
         # The operators whose Pods and Leases are tracked: the primaries and their peers.
         self.tracked: dict[Operator, Workload] = {}
 
-        # A kind's primary operator is either named in the config or inferred from RBAC.
         self._configured: dict[Kind, Operator] = {}
-        self._inferred: dict[Kind, Workload] = {}
-        self._candidates = CandidateIndex(())
-        self._choices: dict[Kind, OperatorChoice] = {}
-        self._grace_ends: dict[Kind, float] = {}
+        # The kinds whose configured workload has been seen. If it is missing now, it was deleted, and is no typo.
+        self._configured_seen: set[Kind] = set()
         self._by_username: dict[str, Workload] = {}
         # How many kinds the index had at the last refresh. A different number means that the kinds changed.
         self._kind_count = 0
-        self._inference_due = True
 
     def primary(self, kind: Kind) -> Operator | None:
-        """The kind's operator. None if RBAC does not single one out, or if RBAC or workloads cannot be watched."""
+        """The kind's operator. None if nothing singles one out, or if RBAC or workloads cannot be watched."""
         return self._primary(kind, self._sees_rbac_and_workloads())
 
     def primaries(self) -> Mapping[Kind, Operator]:
         """The operator of every kind that has one."""
         can_infer = self._sees_rbac_and_workloads()
-        found = {kind: self._primary(kind, can_infer) for kind in (*self._configured, *self._inferred)}
+        found = {kind: self._primary(kind, can_infer) for kind in (*self._configured, *self._inference.incumbents)}
         return {kind: operator for kind, operator in found.items() if operator}
 
+    def deleted_operators(self) -> set[Operator]:
+        """The operators whose workload is gone while objects of their kinds remain."""
+        return {operator for kind, operator in self.primaries().items() if self._is_deleted(kind, operator)}
+
     def is_down(self, kind: Kind) -> bool:
-        return False
+        """Whether the kind's operator is deleted or has no ready Pod. False whenever that cannot be seen."""
+        operator = self.primary(kind)
+        if operator is None:
+            return False
+        if self._is_deleted(kind, operator):
+            return True
+        workload, pod_stream = self.tracked.get(operator), self.stream_of(POD, operator.namespace)
+        if not (workload and self._exists(workload) and workload.record.stream.live and pod_stream and pod_stream.live):
+            return False
+        return not self.pods.by_workload[workload.key].readiness()[True]
+
+    def status_written_by(self, username: str, kind: Kind, manager: str) -> None:
+        """Takes in, from the audit log, which user writes the kind's status under this manager's name."""
+        if username.startswith(USER_PREFIX):
+            namespace, _, account = username.removeprefix(USER_PREFIX).partition(":")
+            self._writers.audit(kind, manager, (namespace, account))
 
     def of_user(self, username: str) -> Operator | None:
         """The operator that runs as this user, given every event so far. It changes state: not for use in a scrape."""
@@ -109,12 +124,19 @@ class OperatorDirectory(Observer):
 
     def sighted(self, seen: ObjectVersion) -> None:
         record = seen.record
-        if not record.kind.custom and (handlers := self._handlers.get(record.kind.key)):
+        if record.kind.custom:
+            self._writers.update(record, first=seen.first)
+            incumbent = self._inference.lost.get(record.kind)
+            if incumbent and incumbent.saw_write(seen.item.metadata.managed_fields, seen.at):
+                self._inference.due.add(record.kind)
+        elif handlers := self._handlers.get(record.kind.key):
             on_update, _ = handlers
-            on_update(record, seen.item)
+            on_update(seen)
 
     def forgotten(self, record: Record) -> None:
-        if not record.kind.custom and (handlers := self._handlers.get(record.kind.key)):
+        if record.kind.custom:
+            self._writers.delete(record)
+        elif handlers := self._handlers.get(record.kind.key):
             _, on_delete = handlers
             on_delete(record)
 
@@ -122,22 +144,42 @@ class OperatorDirectory(Observer):
         # Another kind may open before the next refresh, and bring the count back to what it was.
         self._kind_count = -1
         self._configured.pop(kind, None)
-        self._inferred.pop(kind, None)
+        self._configured_seen.discard(kind)
+        self._writers.close(kind)
+        self._inference.close(kind)
 
     def tick(self, now: float) -> None:
-        self._inference_due |= any(end <= now for end in self._grace_ends.values())
+        self._inference.tick(now)
         self._refresh()
         pod_kind = self._index.kinds.get(POD)
         if pod_kind is not None and pod_kind.live_streams():
             self.leases.resolve_owners()
+            if pod_kind.up:
+                self._date_templates_by_pods()
 
     def _primary(self, kind: Kind, can_infer: bool) -> Operator | None:
         if configured := self._configured.get(kind):
             exists = self._workloads.named(configured.namespace, configured.name) is not None
-            return configured if exists or self._cannot_list_workloads(configured.namespace) else None
-        workload = self._inferred.get(kind) if can_infer else None
-        # The workload may have been deleted since the last tick. One that only changed its account keeps the name.
-        return _operator(workload) if workload and workload.key in self._workloads.by_key else None
+            abandoned = kind in self._configured_seen and kind.size
+            return configured if exists or abandoned or self._cannot_list_workloads(configured.namespace) else None
+        incumbent = self._inference.incumbents.get(kind) if can_infer else None
+        if incumbent and (incumbent.key in self._workloads.by_key or kind.size):
+            return Operator(incumbent.key.namespace, incumbent.key.name)
+        return None
+
+    def _is_deleted(self, kind: Kind, operator: Operator) -> bool:
+        if self._workloads.named(operator.namespace, operator.name) or not kind.has_current_objects:
+            return False
+        streams = (self.stream_of(key, operator.namespace) for key in WORKLOAD_KINDS)
+        return all(stream and stream.live for stream in streams)
+
+    def _date_templates_by_pods(self) -> None:
+        """Once for each template, so that a Pod which is replaced later moves nothing."""
+        for workload in self.tracked.values():
+            change = workload.template_change
+            if change.pods_may_correct:
+                change.pods_may_correct = False
+                change.at = min(change.at, self.pods.by_workload[workload.key].oldest_creation() or change.at)
 
     def _cannot_list_workloads(self, namespace: str) -> bool:
         streams = [self.stream_of(key, namespace) for key in WORKLOAD_KINDS]
@@ -157,23 +199,19 @@ class OperatorDirectory(Observer):
         return self._workloads.by_key.get(workload.key) is workload
 
     def _refresh(self) -> None:
-        """Chooses operators again if kinds, RBAC or relevant workloads have changed. Otherwise it is cheap."""
+        """Chooses operators again if any of the clues has changed. Otherwise it is cheap."""
         changed = False
         if self._kind_count != len(self._index.kinds):
             self._kind_count = len(self._index.kinds)
             self._match_config()
-            self._candidates, self._choices = CandidateIndex(self._index.custom_kinds()), {}
-            changed = self._inference_due = True
-        if accounts := self._workloads.changed_accounts:
-            writers = self._candidates.writer_accounts
-            # An operator in its grace period is no longer among the writers, yet its deletion matters.
-            self._inference_due |= bool(self._grace_ends)
-            self._inference_due |= any(account in writers or (account[0], ANY) in writers for account in accounts)
-            accounts.clear()
+            self._inference.set_kinds(self._index.custom_kinds(), self._configured)
             changed = True
-        if (self._inference_due or self._rbac.changed) and self._sees_rbac_and_workloads():
-            self._inference_due = self._rbac.changed = False
-            self._infer_primaries()
+        if self._workloads.changed:
+            self._inference.workloads_changed(self._workloads.changed)
+            self._workloads.changed.clear()
+            changed = True
+        can_infer = self._inference.is_due and self._sees_rbac_and_workloads()
+        if can_infer and self._inference.update(self._index.clock(), roles_only=self._is_namespace_scoped()):
             self._attribute_usernames()
             changed = True
         if changed:
@@ -187,29 +225,8 @@ class OperatorDirectory(Observer):
             if operator := known.get(kind) or next(matching, None):
                 self._configured[kind] = operator
 
-    def _infer_primaries(self) -> None:
-        roles_only = self._is_namespace_scoped()
-        for kind in self._candidates.update(self._rbac, self._workloads) - self._configured.keys():
-            # With ClusterRoles unseen, the real operator may be no candidate at all. So a workload that may write
-            # status but not watch must not win for lack of a rival.
-            groups = [group for group in self._candidates.for_kind(kind) if group.evidence.may_watch or not roles_only]
-            self._choices[kind] = choose_operator(kind.resource, groups)
-        before = self._inferred
-        self._inferred = {kind: choice.primary for kind, choice in self._choices.items() if choice.primary}
-        self._apply_grace_periods(before)
-
-    def _apply_grace_periods(self, before: Mapping[Kind, Workload]) -> None:
-        """Keeps, for a while, a primary that lost its permissions. One that was outranked or deleted goes at once."""
-        now, ends, self._grace_ends = self._index.clock(), self._grace_ends, {}
-        for kind, workload in before.items():
-            if self._inferred.get(kind) is workload or not self._exists(workload):
-                continue
-            end = ends.get(kind, now + GRACE_SECONDS)
-            if now < end and not any(workload in group.workloads for group in self._candidates.for_kind(kind)):
-                self._inferred[kind], self._grace_ends[kind] = workload, end
-
     def _attribute_usernames(self) -> None:
-        candidates = self._candidates.all_workloads()
+        candidates = self._inference.candidates.all_workloads()
         # An account that has lost its permissions keeps its operator: that is when its 403s most need a name.
         candidate_accounts = {workload.account for workload in candidates}
         self._by_username = {
@@ -221,17 +238,22 @@ class OperatorDirectory(Observer):
 
     def _update_tracked(self) -> None:
         """Configured operators come first, then inferred ones, then peers: for the cap, and for a shared account."""
-        named = [self._workloads.named(each.namespace, each.name) for each in sorted(set(self._configured.values()))]
-        peers = [peer for choice in self._choices.values() for peer in choice.peers]
-        tiers = ([workload for workload in named if workload], self._inferred.values(), peers)
+        named = {kind: self._workloads.named(each.namespace, each.name) for kind, each in self._configured.items()}
+        self._configured_seen.update(kind for kind, workload in named.items() if workload)
+        inferred = (incumbent.workload for incumbent in self._inference.incumbents.values())
+        peers = (peer for choice in self._inference.choices.values() for peer in choice.ranking.peers)
+        tiers = (filter(None, named.values()), filter(None, inferred), peers)
         self.tracked = {}
-        by_username: dict[str, Workload] = {}
+        sharing: dict[str, list[Workload]] = {}
         for tier in tiers:
-            for workload in sorted(set(tier), key=lambda workload: workload.key):
+            for workload in sorted(set(tier), key=lambda workload: (workload.key.kind == DAEMON_SET, workload.key)):
                 if self._exists(workload) and len(self.tracked) < MAX_TRACKED_OPERATORS:
                     self.tracked.setdefault(_operator(workload), workload)
-                    by_username.setdefault(_username(workload), workload)
-        self._by_username |= by_username
+                    sharing.setdefault(_username(workload), []).append(workload)
+        for username, members in sharing.items():
+            # Operators that share an account, as a server and its node agent do, cannot be told apart by it.
+            if self._by_username.get(username) not in members or members[0] in named.values():
+                self._by_username[username] = members[0]
         self.pods.track_only({workload.key for workload in self.tracked.values()})
 
 

@@ -6,11 +6,11 @@ the name of the leader's Pod.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import Struct
 
-from exporter.kube.model import Item
+from exporter.objects.facts import ObjectVersion
 from exporter.objects.records import Record
 from exporter.objects.times import parse_time
 from exporter.operators.parts import PartReader
@@ -49,6 +49,8 @@ class Lease(Struct, eq=False, gc=False):
     spec_digest: bytes = b""
     # The last holderIdentity that was not empty. It stays when the leader releases the Lease.
     holder: str = ""
+    # The workload in the Lease's namespace that would give a Pod the holder's name, tracked or not.
+    holder_workload: WorkloadKey | None = None
     renewed: float | None = None
     duration: int = _DEFAULT_DURATION
     owner: WorkloadKey | None = None
@@ -84,8 +86,11 @@ class LeaseTracker:
         self._leases: dict[Record, Lease] = {}
         # The Leases whose holder has changed since their owner was last looked up.
         self._unresolved: set[Lease] = set()
+        # Set when a Lease goes to another workload. OperatorInference clears it.
+        self.holders_changed = False
 
-    def update(self, record: Record, item: Item, now: float) -> None:
+    def update(self, seen: ObjectVersion) -> None:
+        record, item, now = seen.record, seen.item, seen.at
         if record.namespace == _NODE_LEASE_NAMESPACE:
             return
         lease = self._leases.get(record) or self._leases.setdefault(record, Lease(record))
@@ -102,10 +107,31 @@ class LeaseTracker:
             lease.leader_changes += lease.owner is not None
             lease.holder = holder
             self._unresolved.add(lease)
+            workloads = (workload_by_name(record.namespace, name) for name in _pod_names(holder))
+            before, lease.holder_workload = lease.holder_workload, next(filter(None, workloads), None)
+            self.holders_changed |= lease.holder_workload != before
 
     def delete(self, record: Record) -> None:
         if lease := self._leases.pop(record, None):
             self._unresolved.discard(lease)
+            self.holders_changed |= lease.holder_workload is not None
+
+    def managers_by_holder(self) -> dict[WorkloadKey, set[str]]:
+        """The field managers of each workload's Leases. A program writes its Lease and its objects under one name."""
+        managers: defaultdict[WorkloadKey, set[str]] = defaultdict(set)
+        for record, lease in self._leases.items():
+            if lease.holder_workload:
+                managers[lease.holder_workload].update(record.roles.spec_writers)
+        return dict(managers)
+
+    def last_renewals(self, managers: Collection[str]) -> dict[WorkloadKey, float]:
+        """When each workload last renewed a Lease for leader election that all of these managers have written."""
+        renewals: dict[WorkloadKey, float] = {}
+        for record, lease in self._leases.items():
+            key = lease.holder_workload
+            if key and not lease.is_plain_lock and record.roles.spec_writers.issuperset(managers):
+                renewals[key] = max(renewals.get(key, 0), lease.renewed or 0)
+        return renewals
 
     def resolve_owners(self) -> None:
         """Looks up the owners of Leases with a new holder, and of ownerless ones that a new Pod may explain."""

@@ -27,6 +27,10 @@ class Permissions(NamedTuple):
     # A rule allows writing and watching `*` in every API group, as cluster-admin does. That alone marks no operator.
     unlimited: bool = False
 
+    @property
+    def may_write(self) -> bool:
+        return bool(self.writes) or self.unlimited
+
     def may_watch(self, kind: Resource) -> bool:
         return any((group, name) in self.watches for group in (kind.group, ANY) for name in (kind.plural, ANY))
 

@@ -11,7 +11,8 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from exporter.kube.model import Item, Metadata, OwnerReference
+from exporter.kube.model import Metadata, OwnerReference
+from exporter.objects.facts import ObjectVersion
 from exporter.objects.records import POD, Kind, KindKey, Record
 from exporter.operators.parts import PartReader
 from exporter.operators.workloads import DAEMON_SET, DEPLOYMENT, STATEFUL_SET, WorkloadKey
@@ -52,6 +53,10 @@ class OperatorPods:
     def readiness(self) -> Counter[bool]:
         """How many Pods are ready (True) and not ready (False). Terminating and finished Pods are neither."""
         return Counter(state.ready for pod, state in self.pods.items() if pod.deleted_at is None and not state.finished)
+
+    def oldest_creation(self) -> float | None:
+        running = (pod for pod, state in self.pods.items() if pod.deleted_at is None and not state.finished)
+        return min((pod.created_at for pod in running), default=None)
 
 
 class _Labels(Struct, frozen=True, rename="kebab"):
@@ -157,7 +162,8 @@ class PodTracker:
                 if pod in self._unusual or pod.name.startswith(prefixes):
                     self._assign(pod, self.state_of(pod))
 
-    def update(self, pod: Record, item: Item) -> None:
+    def update(self, seen: ObjectVersion) -> None:
+        pod, item = seen.record, seen.item
         workload = _controller(pod.namespace, item.metadata)
         state = _NO_WORKLOAD
         if workload is not None:

@@ -1,17 +1,16 @@
-"""Several workloads often have permission to operate a kind. This chooses among them, or declines to guess.
+"""Several workloads often have permission to operate a kind. This ranks them by their rights and their names.
 
-Only RBAC, names and creation times count: never Pods, replicas or the order of events. So every replica of the
-exporter chooses alike, and an operator that is down stays the operator. docs/operators.md lists the steps.
+Pods, replicas and the order of events never count. So every replica of the exporter ranks alike, and an operator that
+is down stays the operator. docs/operators.md lists the steps.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from exporter.kube.model import Resource
 from exporter.operators.candidates import CandidateGroup, RbacEvidence
+from exporter.operators.names import HELPER, OPERATOR, group_words, kind_words, operator_likeness, telling_words, words
 from exporter.operators.workloads import ServiceAccount, Workload
 
 Candidate = TypeVar("Candidate")
@@ -19,43 +18,51 @@ Candidate = TypeVar("Candidate")
 # Permissions that more workloads than this share, such as a role given to every tenant, identify none of them.
 MAX_TIED_WORKLOADS = 20
 
-_OPERATOR_WORDS = frozenset({"operator", "controller", "controllers", "manager", "reconciler"})
-# A helper is installed beside an operator, often with the same permissions, and reconciles nothing.
-_HELPER_WORDS = frozenset(
-    {"webhook", "webhooks", "admission", "cainjector", "ui", "dashboard", "console", "backup", "exporter", "metrics"}
-)
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+")
 
-
-class OperatorChoice(NamedTuple):
-    """The workload chosen as one kind's operator, if any, and those that are just as likely to operate it."""
+class Ranking(NamedTuple):
+    """The workload that ranks first for one kind, if one does, and those that come close."""
 
     primary: Workload | None = None
-    # The best-ranked workloads that have an account of their own and a rule for the kind's status or finalizers,
-    # such as one copy of the operator for each tenant. The primary may be among them.
+    # The finalists that have an account of their own and a rule for the kind's status or finalizers, such as one copy
+    # of the operator for each tenant. The primary may be among them.
     peers: Sequence[Workload] = ()
+    # All that tie for first place.
+    finalists: Sequence[Workload] = ()
 
 
-def choose_operator(kind: Resource, candidates: Sequence[CandidateGroup]) -> OperatorChoice:
-    kind_words = _words_of_kind(kind.group, kind.kind)
-    groups = [group for group in candidates if not _only_helpers(group.workloads, kind_words)]
-    groups = _best(groups, lambda group: (group.evidence.may_watch, group.evidence.bound_by_name))
+def rank(kind: Resource, candidates: Sequence[CandidateGroup]) -> Ranking:
+    own_words = group_words(kind) | kind_words(kind)
+    groups = [
+        group
+        for group in candidates
+        if any(operator_likeness(workload.key.name, own_words) != HELPER for workload in group.workloads)
+    ]
+    groups = best(groups, lambda group: (group.evidence.may_watch, group.evidence.bound_by_name))
+    groups = [group for group in groups if not any(_delegates_to(group, other) for other in groups)]
     all_evidence = {group.evidence for group in groups}
     groups = [group for group in groups if not any(_outranks(other, group.evidence) for other in all_evidence)]
-    if sum(len(group.workloads) for group in groups) > MAX_TIED_WORKLOADS:
-        return OperatorChoice()
+    if not 0 < sum(len(group.workloads) for group in groups) <= MAX_TIED_WORKLOADS:
+        return Ranking()
 
-    evidence = {workload: group.evidence for group in groups for workload in group.workloads}
-    finalists = _best(evidence, lambda workload: _name_score(workload, kind_words))
-    specific = [each for each in finalists if evidence[each].specificity and evidence[each].bound_by_name]
+    def name_score(workload: Workload) -> tuple[int, ...]:
+        name = workload.key.name
+        shared = (len(each.intersection(words(name))) for each in (group_words(kind), kind_words(kind)))
+        return operator_likeness(name, own_words), *shared
+
+    group_of = {workload: group for group in groups for workload in group.workloads}
+    finalists = best(group_of, name_score)
+    specific = [each for each in finalists if group_of[each].evidence.specificity > 0]
+    specific = [each for each in specific if group_of[each].evidence.bound_by_name]
     peers = [workload for workload in specific if sum(other.account == workload.account for other in finalists) == 1]
     if len(finalists) == 1:
-        return OperatorChoice(finalists[0], peers)
-    # The oldest peer wins only if all are cluster-wide. Where each serves its own namespace, naming one would blame
-    # it for the objects of the others.
-    if peers == finalists and all(evidence[workload].cluster_wide for workload in peers):
-        return OperatorChoice(min(peers, key=lambda workload: (workload.created, workload.key), default=None), peers)
-    return OperatorChoice(None, peers)
+        return Ranking(finalists[0], peers, finalists)
+    # The oldest peer wins only among cluster-wide copies, which have the same rights or like names. Where each serves
+    # its own namespace, naming one would blame it for the objects of the others.
+    names = sorted((telling_words(workload.key.name) for workload in peers), key=len)
+    are_copies = all(group_of[each] is group_of[peers[0]] for each in peers) or all(names[0] <= each for each in names)
+    if peers == finalists and are_copies and all(group_of[workload].evidence.cluster_wide for workload in peers):
+        return Ranking(min(peers, key=lambda workload: (workload.created, workload.key)), peers, finalists)
+    return Ranking(None, peers, finalists)
 
 
 def main_workload_by_account(workloads: Iterable[Workload]) -> dict[ServiceAccount, Workload]:
@@ -68,10 +75,17 @@ def main_workload_by_account(workloads: Iterable[Workload]) -> dict[ServiceAccou
         sharing[workload.account].append(workload)
     chosen = {}
     for account, members in sharing.items():
-        best = members if len(members) == 1 else _best(members, lambda each: (_operator_likeness(each.key.name),))
-        if len(best) == 1 and _operator_likeness(best[0].key.name) >= 0:
-            chosen[account] = best[0]
+        first = members if len(members) == 1 else best(members, lambda each: (operator_likeness(each.key.name),))
+        if len(first) == 1 and operator_likeness(first[0].key.name) != HELPER:
+            chosen[account] = first[0]
     return chosen
+
+
+def best(candidates: Iterable[Candidate], score: Callable[[Candidate], tuple[int, ...]]) -> list[Candidate]:
+    """All the candidates that tie for the highest score."""
+    scored = [(score(candidate), candidate) for candidate in candidates]
+    top = max((points for points, _ in scored), default=None)
+    return [candidate for points, candidate in scored if points == top]
 
 
 def _outranks(one: RbacEvidence, other: RbacEvidence) -> bool:
@@ -79,43 +93,15 @@ def _outranks(one: RbacEvidence, other: RbacEvidence) -> bool:
     return one != other and one.specificity >= other.specificity and one.cluster_wide >= other.cluster_wide
 
 
-def _only_helpers(workloads: Sequence[Workload], kind_words: frozenset[str]) -> bool:
-    return all(_operator_likeness(workload.key.name, kind_words) < 0 for workload in workloads)
+def _delegates_to(holder: CandidateGroup, other: CandidateGroup) -> bool:
+    """Whether `holder` has its rights only in order to grant them: RBAC lets nobody grant more than they hold.
 
-
-def _name_score(workload: Workload, kind_words: frozenset[str]) -> tuple[int, int]:
-    """First whether the name is an operator's, then how many words it shares with the kind and its API group."""
-    name = workload.key.name
-    return _operator_likeness(name, kind_words), len(kind_words.intersection(_words(name)))
-
-
-def _operator_likeness(name: str, kind_words: frozenset[str] = frozenset()) -> int:
-    """1 for an operator's name, -1 for a helper's, 0 for neither.
-
-    The last known word decides: `backup-operator` is an operator and `operator-webhook` a helper. A word of the kind
-    itself marks no helper: `acme-backup` may well operate the kind Backup.
+    The sign is a second operator that has, in some namespaces, equally exact rights to a small part of its kinds.
     """
-    for word in reversed(_words(name)):
-        if word in _OPERATOR_WORDS:
-            return 1
-        if word in _HELPER_WORDS and word not in kind_words:
-            return -1
-    return 0
-
-
-def _best(candidates: Iterable[Candidate], score: Callable[[Candidate], tuple[int, ...]]) -> list[Candidate]:
-    """All the candidates that tie for the highest score."""
-    scored = [(score(candidate), candidate) for candidate in candidates]
-    top = max((points for points, _ in scored), default=None)
-    return [candidate for points, candidate in scored if points == top]
-
-
-@lru_cache(maxsize=4096)
-def _words(name: str) -> tuple[str, ...]:
-    return tuple(word.lower() for word in _WORD.findall(name))
-
-
-@lru_cache(maxsize=4096)
-def _words_of_kind(group: str, kind: str) -> frozenset[str]:
-    """HelmRelease in `acme.io` gives acme, helm, release and helmrelease."""
-    return frozenset((*_words(group.rpartition(".")[0]), *_words(kind), kind.lower()))
+    return (
+        not other.evidence.cluster_wide
+        and other.evidence.specificity >= max(holder.evidence.specificity, 2)
+        and 2 * len(other.kinds) <= len(holder.kinds)
+        and other.kinds < holder.kinds
+        and all(operator_likeness(workload.key.name) == OPERATOR for workload in other.workloads)
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from exporter.kube.model import Item
+from exporter.objects.facts import ObjectVersion
 from exporter.objects.records import Record
 from exporter.operators.parts import PartReader
 from exporter.operators.permissions import ANY, Permissions, read_permissions
@@ -59,13 +59,14 @@ class RbacStore:
 
         `writing` selects either the roles that may write, or those that only watch.
         """
-        roles = {key: permissions for key, permissions in self._roles.items() if bool(permissions.writes) == writing}
+        roles = {key: permissions for key, permissions in self._roles.items() if permissions.may_write == writing}
         for record, binding in self._bindings.items():
             if permissions := roles.get(binding.role):
                 for account in binding.accounts:
                     yield account, permissions, record.namespace
 
-    def update_role(self, record: Record, item: Item) -> None:
+    def update_role(self, seen: ObjectVersion) -> None:
+        record, item = seen.record, seen.item
         key = (record.namespace, record.name)
         permissions = None if key in _USER_FACING_ROLES else read_permissions(item.parts.get("rules"))
         if permissions is None:
@@ -77,7 +78,8 @@ class RbacStore:
     def delete_role(self, record: Record) -> None:
         self.changed |= self._roles.pop((record.namespace, record.name), None) is not None
 
-    def update_binding(self, record: Record, item: Item) -> None:
+    def update_binding(self, seen: ObjectVersion) -> None:
+        record, item = seen.record, seen.item
         reference = _ROLE_REFERENCE.read(item.parts.get("roleRef"))
         role = (record.namespace if reference.kind == ROLE[1] else "", sys.intern(reference.name or ""))
         subjects = () if role in _USER_FACING_ROLES else _SUBJECTS.read(item.parts.get("subjects"))

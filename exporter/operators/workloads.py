@@ -1,14 +1,17 @@
 """RBAC names ServiceAccounts, but people know an operator by its workload. This finds what runs as each account."""
 
-import sys
 from collections import Counter
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
-from exporter.kube.model import Item
+from exporter.kube.model import ABSENT
+from exporter.objects.facts import ObjectVersion
 from exporter.objects.records import Record
+from exporter.objects.times import parse_time
 from exporter.operators.parts import PartReader
+from exporter.operators.rollouts import TemplateChange, listed_change, witnessed_change
+from exporter.operators.templates import Template, read_template, read_version_label
 
 DEPLOYMENT, STATEFUL_SET, DAEMON_SET = "Deployment", "StatefulSet", "DaemonSet"
 WORKLOAD_KINDS = tuple(("apps", kind) for kind in (DEPLOYMENT, STATEFUL_SET, DAEMON_SET))
@@ -33,32 +36,26 @@ class Workload(Struct, eq=False, gc=False):
     account: ServiceAccount
     # The server's creationTimestamp. Unlike `record.created_at`, it is the same in every replica of the exporter.
     created: str
+    template: Template
+    template_hash: int
+    template_change: TemplateChange
+    # Its own `app.kubernetes.io/version`.
+    version_label: str = ""
     desired_pods: int = 0
-    # The hash of the spec that was last decoded, so that a status update costs no decoding.
+    # The hashes of the spec and metadata that were last decoded, so that a status update costs no decoding.
     spec_digest: bytes = b""
+    metadata_digest: bytes = b""
 
-
-class _PodSpec(Struct, frozen=True, rename="camel"):
-    """A workload's `spec.template.spec`."""
-
-    service_account_name: str | None = None
-
-
-class _Template(Struct, frozen=True):
-    """A workload's `spec.template`."""
-
-    spec: _PodSpec | None = None
+    @property
+    def version(self) -> str:
+        return self.version_label or self.template.version
 
 
 class _Spec(Struct, frozen=True):
     """A workload's `spec`."""
 
     replicas: int | None = None
-    template: _Template | None = None
-
-    @property
-    def account_name(self) -> str:
-        return (self.template and self.template.spec and self.template.spec.service_account_name) or "default"
+    template: Raw = ABSENT
 
 
 class _DaemonSetStatus(Struct, frozen=True, rename="camel"):
@@ -80,17 +77,24 @@ class WorkloadStore:
         self.by_namespace: dict[str, dict[str, list[Workload]]] = {}
         # In how many namespaces each name and kind occurs.
         self.name_counts: Counter[tuple[str, str]] = Counter()
-        # The accounts that gained or lost a workload. OperatorDirectory clears it.
-        self.changed_accounts: set[ServiceAccount] = set()
+        # Those that came, went, or run another program. OperatorDirectory clears it.
+        self.changed: set[Workload] = set()
 
     def named(self, namespace: str, name: str) -> Workload | None:
         found = (self.by_key.get(WorkloadKey(namespace, name, kind)) for _, kind in WORKLOAD_KINDS)
         return next((workload for workload in found if workload), None)
 
+    def only_one_named(self, name: str) -> Workload | None:
+        """The workload of this name, if the whole cluster has exactly one."""
+        if sum(self.name_counts[name, kind] for _, kind in WORKLOAD_KINDS) != 1:
+            return None
+        return next(filter(None, (self.named(namespace, name) for namespace in self.by_namespace)))
+
     def running_as(self, account: ServiceAccount) -> list[Workload]:
         return self.by_namespace.get(account[0], {}).get(account[1], [])
 
-    def update(self, record: Record, item: Item) -> None:
+    def update(self, seen: ObjectVersion) -> None:
+        record, item = seen.record, seen.item
         if record.deleted_at is not None:
             self.delete(record)
             return
@@ -98,13 +102,14 @@ class WorkloadStore:
         workload = self.by_key.get(key)
         if workload is None or workload.spec_digest != record.spec_digest:
             spec = _SPEC.read(item.parts.get("spec"))
-            account = (record.namespace, sys.intern(spec.account_name))
-            if workload is None or workload.account != account:
-                self.delete(record)
-                workload = Workload(key, record, account, item.metadata.creation_timestamp or "")
-                self._add(workload)
+            template_hash = hash(bytes(spec.template))
+            if workload is None or workload.template_hash != template_hash:
+                workload = self._with_template(workload, seen, read_template(spec.template, key.name), template_hash)
             workload.spec_digest = record.spec_digest
             workload.desired_pods = 1 if spec.replicas is None else spec.replicas
+        if workload.metadata_digest != record.metadata_digest:
+            workload.metadata_digest = record.metadata_digest
+            workload.version_label = read_version_label(item.metadata.labels)
         if key.kind == DAEMON_SET:
             workload.desired_pods = _DAEMON_SET_STATUS.read(item.parts.get("status")).desired_number_scheduled or 0
 
@@ -112,7 +117,7 @@ class WorkloadStore:
         workload = self.by_key.pop(_key_of(record), None)
         if workload is None:
             return
-        self.changed_accounts.add(workload.account)
+        self.changed.add(workload)
         namespace, account = workload.account
         accounts = self.by_namespace[namespace]
         accounts[account].remove(workload)
@@ -124,12 +129,30 @@ class WorkloadStore:
         if not self.name_counts[workload.key[1:]]:
             del self.name_counts[workload.key[1:]]
 
+    def _with_template(self, known: Workload | None, seen: ObjectVersion, template: Template, hashed: int) -> Workload:
+        """The workload, now that it has a new Pod template or is seen for the first time."""
+        record, created = seen.record, seen.item.metadata.creation_timestamp or ""
+        if seen.witnessed and known:
+            change = witnessed_change(seen.item, seen.at)
+        else:
+            change = listed_change(seen.item, parse_time(created, seen.at) or record.created_at, seen.at)
+        account = (record.namespace, template.account_name)
+        if known is None or known.account != account:
+            self.delete(record)
+            workload = Workload(_key_of(record), record, account, created, template, hashed, change)
+            self._add(workload)
+            return workload
+        if known.template.program != template.program:
+            self.changed.add(known)
+        known.template, known.template_hash, known.template_change = template, hashed, change
+        return known
+
     def _add(self, workload: Workload) -> None:
         namespace, account = workload.account
         self.by_key[workload.key] = workload
         self.by_namespace.setdefault(namespace, {}).setdefault(account, []).append(workload)
         self.name_counts[workload.key[1:]] += 1
-        self.changed_accounts.add(workload.account)
+        self.changed.add(workload)
 
 
 def _key_of(record: Record) -> WorkloadKey:

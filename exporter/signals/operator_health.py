@@ -18,16 +18,26 @@ PODS = Metric(
     "reconcile_operator_pods",
     "gauge",
     (*OPERATOR, "ready"),
-    "The operator's Pods, less those that have finished or are terminating.",
+    "The operator's Pods, less those that have finished or are terminating. 0 if it is deleted and its objects remain.",
 )
 DESIRED_PODS = Metric(
     "reconcile_operator_desired_pods",
     "gauge",
     OPERATOR,
-    "How many Pods the operator's workload asks for: 0 when it is scaled down on purpose.",
+    "How many Pods the operator's workload asks for: 0 when it is scaled down on purpose, absent when it is deleted.",
 )
-VERSION = Metric("reconcile_operator_version_info", "gauge", (*OPERATOR, "version"), "x")
-UPDATED = Metric("reconcile_operator_updated_timestamp_seconds", "gauge", OPERATOR, "x")
+VERSION = Metric(
+    "reconcile_operator_version_info",
+    "gauge",
+    (*OPERATOR, "version"),
+    "Always 1: the operator's app.kubernetes.io/version label, else its image's tag, else empty.",
+)
+UPDATED = Metric(
+    "reconcile_operator_updated_timestamp_seconds",
+    "gauge",
+    OPERATOR,
+    "When the operator's Pod template last changed. Scaling and replaced Pods do not count.",
+)
 RESTARTS = Metric(
     "reconcile_operator_restarts_total",
     "counter",
@@ -64,7 +74,7 @@ class OperatorHealth(Signal):
     and stand still: one that vanished and came back would look like a burst.
     """
 
-    metrics = (INFO, PODS, DESIRED_PODS, RESTARTS, POD_WRITES, LEASE_RENEWED, LEADER_CHANGES)
+    metrics = (INFO, PODS, DESIRED_PODS, VERSION, UPDATED, RESTARTS, POD_WRITES, LEASE_RENEWED, LEADER_CHANGES)
 
     def __init__(self, index: Index, policy: Policy, operators: OperatorDirectory) -> None:
         super().__init__(index, policy)
@@ -92,12 +102,17 @@ class OperatorHealth(Signal):
         operators = self._operators
         for kind, operator in operators.primaries().items():
             yield INFO.sample((operator.namespace, operator.name, *kind.key), 1)
+        for operator in sorted(operators.deleted_operators()):
+            for ready in ("true", "false"):
+                yield PODS.sample((operator.namespace, operator.name, ready), 0)
         confirmed, leases = operators.confirmed(), operators.leases.by_owner()
         for operator, workload in operators.tracked.items():
             labels, pods = (operator.namespace, operator.name), operators.pods.by_workload[workload.key]
             sees_pods = operator in confirmed and self._watch_is_live(POD, operator.namespace)
             if operator in confirmed:
                 yield DESIRED_PODS.sample(labels, workload.desired_pods)
+                yield VERSION.sample((*labels, workload.version), 1)
+                yield UPDATED.sample(labels, workload.template_change.at)
             if sees_pods:
                 readiness = pods.readiness()
                 yield PODS.sample((*labels, "true"), readiness[True])

@@ -1,4 +1,7 @@
-"""OperatorDown: no Pod of an operator is ready. Scaling it to zero is maintenance, until a change waits for it."""
+"""OperatorDown: no Pod of an operator is ready, or it is deleted while its objects remain.
+
+Scaling it to zero is maintenance, until a change waits for it.
+"""
 
 from collections.abc import Iterator
 
@@ -19,6 +22,8 @@ def _measure(history: SampleHistory, limits: Thresholds) -> Iterator[Measurement
         scaled_down = desired.get(operator) == 0
         if pods.labels["ready"] == "true" and not pods.value and (operator in awaited or not scaled_down):
             detail = "Scaled to zero while a change waits for it" if scaled_down else "None of its pods is ready"
+            if operator not in desired:
+                detail = "It has been deleted, and its custom resources remain"
             yield Measurement(dict(zip(OPERATOR, operator, strict=True)), detail, 0, 0, Unit.READY_PODS, holds=True)
 
 

@@ -7,7 +7,7 @@ from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.dispatch import name_of
 from exporter.objects.index import Index
 from exporter.operators.directory import Operator, OperatorDirectory
-from exporter.signals.requests.audit_event import Request
+from exporter.signals.requests.audit_event import AcceptedWrite, Request
 from exporter.signals.requests.feed import AuditFeed, BatchResult, EventResult
 from exporter.signals.requests.noops import kinds_by_resource
 from exporter.signals.requests.tally import RequestTally
@@ -65,10 +65,12 @@ class ApiRequests(Signal):
             math.inf, MAX_WATCHES
         )
         self._next_expiry = 0.0
+        self._kinds = kinds_by_resource(index)
         feed.on_request.add(name_of(self), self._requested)
         feed.on_watch.add(name_of(self), self._watched)
 
     def tick(self, now: float) -> None:
+        self._kinds = kinds_by_resource(self.index)
         if now >= self._next_expiry:
             self._next_expiry = now + _EXPIRE_EVERY
             self._tally.expire(now)
@@ -88,7 +90,16 @@ class ApiRequests(Signal):
             yield LAST_EVENT.sample((), self._feed.last_event)
 
     def _requested(self, request: Request, now: float) -> None:
+        if request.write:
+            self._tell_who_writes_status(request.write)
         self._tally.count(operator_labels(self._operators.of_user(request.user)), request, now)
+
+    def _tell_who_writes_status(self, write: AcceptedWrite) -> None:
+        kind = self._kinds.get((write.group, write.resource))
+        record = kind.find(write.namespace, write.name) if kind and kind.custom else None
+        # A manager that also owns some of the spec may be a tool that applied a status along with it.
+        if record and write.manager in record.roles.status_writers and write.manager not in record.roles.spec_writers:
+            self._operators.status_written_by(write.user, record.kind, write.manager)
 
     def _watched(self, request: Request, now: float) -> None:
         if request.began and (operator := self._operators.of_user(request.user)):

@@ -44,9 +44,9 @@ class OperatorCluster:
         self.bind(self.role(rules, cluster_wide=cluster_wide), name, cluster_wide=cluster_wide)
         return self.workload(name, **options)
 
-    def workload(self, name, *, kind=kinds.DEPLOYMENT, account=None, namespace=None, **spec):
+    def workload(self, name, *, kind=kinds.DEPLOYMENT, account=None, namespace=None, containers=CONTAINERS, **spec):
         labels = {"app": name}
-        pod = {"containers": CONTAINERS, "serviceAccountName": name if account is None else account}
+        pod = {"containers": containers, "serviceAccountName": name if account is None else account}
         spec |= {"selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}, "spec": pod}}
         return self.of[kind].within(namespace or self.scene.namespace).create(name, spec=spec)
 
@@ -80,11 +80,11 @@ class OperatorCluster:
         container = {**CONTAINERS[0], "restartCount": count, "lastState": {"terminated": {"reason": reason}}}
         self.of[kinds.POD].by("kubelet").patch_status(pod, containerStatuses=[container])
 
-    def renew(self, holder, lease="lock", namespace=None):
+    def renew(self, holder, lease="lock", namespace=None, manager="user"):
         """Renews a Lease as this holder, and returns the renewTime."""
         now = int(self.scene.now)
         spec = {"holderIdentity": holder, "leaseDurationSeconds": 15, "renewTime": stamp(now).replace("Z", ".000000Z")}
-        self.of[kinds.LEASE].within(namespace or self.scene.namespace).apply(lease, spec=spec)
+        self.of[kinds.LEASE].within(namespace or self.scene.namespace).by(manager).apply(lease, spec=spec)
         return now
 
     def operators(self):

@@ -6,7 +6,7 @@ from exporter.objects.intake import Intake
 from exporter.operators.directory import GRACE_SECONDS, Operator
 from exporter.signals.operator_health import DESIRED_PODS, INFO, LEADER_CHANGES, PODS, RESTARTS, OperatorHealth
 from exporter.signals.support.signal import Scrape
-from tests.e2e.operators.cluster import STATUS, OperatorCluster
+from tests.e2e.operators.cluster import STATUS, OperatorCluster, rule
 from tests.lab import kinds
 
 
@@ -87,12 +87,13 @@ def test_an_exporter_scraped_after_every_event_gives_the_same_series_as_one_left
     tick_both_after(1)
 
     # The grace period starts at the tick, not at the scrape before it.
+    cluster.install("runner-up", [rule("*")])
     cluster.of[kinds.CLUSTER_ROLE_BINDING].delete(binding["metadata"]["name"])
     tick_both_after(10)
     tick_both_after(GRACE_SECONDS - 1)
-    assert values(scraped, INFO)
+    assert [key[0] for key in values(scraped, INFO)] == ["acme"]
     tick_both_after(2)
-    assert collect(scraped) == {}
+    assert [key[0] for key in values(scraped, INFO)] == ["runner-up"]
 
 
 @pytest.fixture(params=["inferred", "configured"])

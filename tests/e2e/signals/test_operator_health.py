@@ -80,14 +80,14 @@ def test_a_daemon_set_desires_what_its_status_says(scene, cluster):
 
 
 @pytest.mark.parametrize("finalizers", [[], ["example.com/hold"]], ids=["gone", "terminating"])
-def test_a_deleted_workload_leaves_the_metrics(scene, cluster, acme, finalizers):
+def test_a_deleted_workload_with_no_objects_leaves_the_metrics(scene, cluster, acme, finalizers):
     def exported():
         names = {sample.metric.name for sample in scene.assembly.read()}
         return {name for name in names if name.startswith("reconcile_operator_")}
 
     cluster.renew(cluster.pod(acme))
     cluster.of[kinds.DEPLOYMENT].patch("acme", metadata={"finalizers": finalizers})
-    assert len(exported()) == 7
+    assert len(exported()) == 9
     cluster.of[kinds.DEPLOYMENT].delete("acme")
     assert exported() == set()
 
