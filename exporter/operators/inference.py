@@ -107,7 +107,7 @@ class OperatorInference:
             # status but not watch must not win for lack of a rival.
             [group for group in self.candidates.for_kind(kind) if group.evidence.may_watch or not roles_only],
             self.candidates.admins,
-            CandidateGroup(NO_RIGHTS, self._namesakes(managers)),
+            CandidateGroup(NO_RIGHTS, self._namesakes(managers, self.incumbents.get(kind))),
             managers,
             self._lease_managers,
             self._writers.accounts(kind),
@@ -121,11 +121,13 @@ class OperatorInference:
             self.incumbents[kind] = incumbent
             self._ever_named.add(kind)
 
-    def _namesakes(self, managers: Iterable[str]) -> list[Workload]:
+    def _namesakes(self, managers: frozenset[str], incumbent: Incumbent | None) -> list[Workload]:
         """After a restart, only its name is left to show an operator whose binding has been deleted."""
+        # Where an account of that name is left over, or another workload is known, a namesake is some other install.
+        managers -= self._unused_accounts
         names = (each for each in managers if telling_words(each) and operator_likeness(each) == OPERATOR)
         found = (self._workloads.only_one_named(name) for name in names if not is_general_tool(name))
-        return [workload for workload in found if workload]
+        return [each for each in found if each and (incumbent is None or each.key == incumbent.key)]
 
     def _deleted_before_start(self, kind: Kind, clues: Clues, now: float) -> Incumbent | None:
         """The workload that a leftover Lease names, if the Lease's manager and leftover rights tie it to the kind."""

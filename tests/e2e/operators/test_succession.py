@@ -158,3 +158,14 @@ def test_after_a_restart_an_operator_without_rights_is_known_by_its_name(widgets
     cluster.workload(name)
     widgets.by(name).patch_status(widgets.create("main", spec={"size": 1}), phase="Ready")
     assert cluster.operators() == ({"Widget": name} if found else {})
+
+
+def test_a_namesake_in_another_namespace_is_no_successor(scene, widgets, cluster):
+    cluster.install("acme-operator")
+    cluster.workload("acme-operator", namespace=scene.client.namespace(f"{scene.namespace}-other"))
+    widgets.by("acme-operator").patch_status(widgets.create("main", spec={"size": 1}), phase="Ready")
+    assert cluster.operators() == {"Widget": "acme-operator"}
+    cluster.of[kinds.DEPLOYMENT].delete("acme-operator")
+    assert scene.series("reconcile_operator_info", "operator_namespace") == {scene.namespace: 1}
+    scene.restart()
+    assert cluster.operators() == {}

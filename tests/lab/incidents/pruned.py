@@ -7,33 +7,33 @@ from tests.lab.incidents.workloads import workload
 NAME = "broker-operator"
 
 
-def _working_operator(stage):
+def _working_operator(stage, manager="operator"):
     """The Brokers, their operator, and the Deployments in its namespace."""
     brokers = stage.define("Broker")
-    operator = stage.operator(brokers, NAME)
+    operator = stage.operator(brokers, manager)
     operator.ready(brokers.create("main", spec={"size": 1}))
     stage.wait_for_exporter()
     return brokers, operator, stage.builtin(kinds.DEPLOYMENT).within(operator.deployment.namespace)
 
 
-@row(fires("OperatorDown", needs_history=True), operator=NAME)
+@row(fires("OperatorDown"), operator=NAME)
 def pruned_operator(stage):
-    """The operator's Deployment is deleted, and its objects stay."""
+    """The operator's Deployment is deleted. Its objects stay, and so do its rights and its Lease."""
     _, _, deployments = _working_operator(stage)
     deployments.delete(NAME)
 
 
-@row(fires("OperatorUnresponsive", "Broker", "main"), operator=NAME)
+@row(fires("OperatorUnresponsive", "Broker", "main"), operator="unbound-operator")
 def pruned_binding(stage):
     """The operator's ClusterRoleBinding is deleted, so the next edit goes unanswered. It keeps its Lease."""
-    brokers, operator, _ = _working_operator(stage)
+    brokers, operator, _ = _working_operator(stage, "unbound-operator")
     namespace, rbac = operator.deployment.namespace, kinds.ROLE.group
     leases = {"apiGroups": [kinds.LEASE.group], "resources": [kinds.LEASE.plural], "verbs": ["*"]}
     stage.builtin(kinds.ROLE).within(namespace).create("election", rules=[leases])
     stage.builtin(kinds.ROLE_BINDING).within(namespace).create(
         "election",
         roleRef={"apiGroup": rbac, "kind": "Role", "name": "election"},
-        subjects=[{"kind": "ServiceAccount", "name": NAME}],
+        subjects=[{"kind": "ServiceAccount", "name": operator.deployment.name}],
     )
     stage.builtin(kinds.CLUSTER_ROLE_BINDING).delete(namespace)
     brokers.patch("main", spec={"size": 2})
