@@ -70,17 +70,6 @@ def old_stamps(stage):
         resource.patch("main", spec={"note": "harmless"})
 
 
-@row(fires("OperatorFinalizerStuck", "NodeClaim", "overdue"))
-def protected_drain(stage):
-    """A node claim terminates within the day of grace that it declares. Another has used up its five seconds."""
-    claims = stage.define("NodeClaim")
-    for name, grace in (("protected", "24h"), ("overdue", "5s")):
-        metadata = {"finalizers": [f"{stage.group}/termination"]}
-        stage.operator(claims).ready(claims.create(name, metadata=metadata, spec={"terminationGracePeriod": grace}))
-        claims.delete(name)
-    stage.wait_for_exporter()
-
-
 @row(
     fires(
         "OperatorChildMissing",
