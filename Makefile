@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 # The tests start the exporter hundreds of times, and each start would compile it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: test quick lint generate demo incidents bench
+.PHONY: test quick lint generate demo incidents operators bench
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
@@ -19,6 +19,9 @@ demo: $(INSTALLED)
 
 incidents: $(INSTALLED)
 	@$(BIN)/python -m tests.lab.incidents $(ARGS)
+
+operators: $(INSTALLED)
+	@$(BIN)/python -m tests.lab.real $(ARGS)
 
 bench: $(INSTALLED)
 	@$(BIN)/python -m tests.bench $(ARGS)

@@ -1,6 +1,7 @@
 """Finds the real programs that the lab runs, fetching each one once into a cache."""
 
 import fcntl
+import hashlib
 import os
 import re
 import shlex
@@ -23,6 +24,7 @@ CONDA_PACKAGES = {
     "kubectl": "kubernetes-client=={kubernetes}",
     "openssl": "openssl=3",
     "prometheus": "prometheus==2.34.0",
+    "traefik": "traefik==3.7.1",
 }
 
 # conda-forge has none of these.
@@ -73,6 +75,14 @@ def find_chromium():
         raise LabError(f"install Chromium and put it on PATH: Debian's could not be fetched ({error})") from None
 
 
+def find_python(requirements):
+    """The interpreter of a virtual environment that holds just the packages of this requirements file."""
+    # An environment only links to its interpreter, so another Python needs another environment.
+    contents = hashlib.sha256(requirements.read_bytes() + os.fsencode(Path(sys.executable).resolve())).hexdigest()
+    name = f"{requirements.stem}-{contents[:12]}"
+    return fetch_once(name, lambda prefix: _install_from_pypi(requirements, prefix)) / "bin/python"
+
+
 def fetch_once(name, fill):
     """A cache directory that `fill` has completed, however many processes ask and whenever one was interrupted."""
     cache = cache_directory()
@@ -96,6 +106,12 @@ def _install_from_conda(spec, prefix):
     # A process of its own: the caller may be inside an event loop, and Ctrl-C must end rattler's native threads.
     installer = Path(__file__).with_name("conda_install.py")
     _run([sys.executable, "-P", installer, spec, prefix], cwd=prefix, doing=f"fetching {spec} from conda-forge")
+
+
+def _install_from_pypi(requirements, prefix):
+    _run([sys.executable, "-m", "venv", "--without-pip", prefix], cwd=prefix, doing="making a virtual environment")
+    install = ["install", "--no-deps", "--no-compile", "--ignore-installed", "--requirement", requirements]
+    _run([sys.executable, "-m", "pip", "--python", prefix, *install], cwd=prefix, doing=f"fetching {requirements.name}")
 
 
 def _unpack_alertmanager(prefix):

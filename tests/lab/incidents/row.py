@@ -82,7 +82,8 @@ class Row:
         return f"{self.name}-system"
 
     def owns(self, alert):
-        namespaces = {alert.get("object_namespace"), alert.get("operator_namespace")}
+        # A cluster-scoped object, in an API group that several rows share, is named after its row.
+        namespaces = {alert.get("object_namespace") or alert.get("object_name"), alert.get("operator_namespace")}
         if alert.get("group") == self.group or namespaces & {self.name, self.operator_namespace}:
             return True
         return any(expected.matches(alert) for expected in self.expected)

@@ -1,0 +1,126 @@
+"""oper8, a Python framework, around a controller of ours. Each row has its own API group and its own install."""
+
+from pathlib import Path
+
+from tests.lab import kinds, programs
+from tests.lab.incidents.row import fires, row
+from tests.lab.incidents.workloads import run_kubelet, wait_for_status
+from tests.lab.real.replica import WRITE, Replica, rule
+
+NAME = "website-operator"
+_HERE = Path(__file__).parent
+
+
+def fetch():
+    return programs.find_python(_HERE / "requirements-oper8.txt")
+
+
+class Oper8(Replica):
+    """It is running, and holds its Lease."""
+
+    def __init__(self, stage):
+        self.websites = stage.define("Website")
+        rules = [
+            rule(stage.group, ["websites", "websites/status", "websites/finalizers"], WRITE),
+            rule("apps", ["deployments"], WRITE),
+            rule("", ["services"], WRITE),
+            rule(kinds.LEASE.group, ["leases"], WRITE),
+        ]
+        super().__init__(stage, f"{stage.namespace}-system", NAME, cluster_rules=rules)
+        manager = {
+            "PROCESS_CONTEXT": "forkserver",  # `spawn` is slow, and oper8 warns that `fork` can deadlock.
+            "WATCH_DEPENDENT_RESOURCES": "true",
+            "LOCK_TYPE": "leader-with-lease",
+            "LOCK_NAME": "leader",
+            "LOCK_NAMESPACE": self.namespace,
+            "LOCK_POLL_TIME": "3s",  # Shortened, as the thresholds are.
+        }
+        self.start(
+            *(fetch(), "-m", "oper8", "run", "--module_name=website_controller"),
+            PYTHONPATH=_HERE / "plugins",
+            WEBSITE_GROUP=stage.group,
+            WATCH_MANAGER="python",
+            WATCH_NAMESPACE=stage.namespace,
+            POD_NAME=self.pod,
+            # It watches children only after a first reconcile, so it may learn of a ready one by this retry alone.
+            REQUEUE_AFTER_SECONDS=10,
+            **{f"PYTHON_WATCH_MANAGER_{name}": value for name, value in manager.items()},
+        )
+        self.wait_until(lambda: stage.builtin(kinds.LEASE).within(self.namespace).find("leader"), "its Lease")
+
+    def roll_out(self, name, version, replicas=1):
+        """Create or edit a Website, and wait until it is stable at that version and size."""
+        self.websites.apply(name, spec=website(version, replicas))
+        self.wait_until(lambda: self._deployed(name) == (f"site:{version}", replicas), f"the Deployment of {name}")
+        wait_for_status(self._stage, kinds.DEPLOYMENT, name, replicas=replicas, readyReplicas=replicas)
+        self.wait_for_reasons(name, Ready="Stable", Updating="Stable")
+
+    def wait_for_reasons(self, name, **reasons):
+        def reported():
+            conditions = self.websites.get(name).get("status", {}).get("conditions", [])
+            return reasons.items() <= {each["type"]: each["reason"] for each in conditions}.items()
+
+        self.wait_until(reported, f"{name} to report {reasons}")
+
+    def _deployed(self, name):
+        if deployment := self._stage.builtin(kinds.DEPLOYMENT).find(name):
+            return deployment["spec"]["template"]["spec"]["containers"][0]["image"], deployment["spec"]["replicas"]
+        return None
+
+
+def website(version, replicas=1):
+    return {"version": f"{version}.0.0", "image": f"site:{version}", "replicas": replicas}
+
+
+@row(operator=NAME)
+def oper8_healthy(stage):
+    """Websites are created, upgraded, scaled up and down, and deleted; then nothing happens."""
+    run_kubelet(stage)
+    oper8 = Oper8(stage)
+    oper8.roll_out("blog", 1)
+    stage.wait_for_exporter()
+    for version, replicas in ((1, 1), (2, 1), (2, 3), (2, 2)):
+        oper8.roll_out("shop", version, replicas)
+    oper8.websites.delete("blog")
+    oper8.wait_until(lambda: not stage.builtin(kinds.DEPLOYMENT).find("blog"), "the Deployment of blog to go")
+    oper8.must_be_understood(oper8.websites.kind)
+    stage.must_show(f'reconcile_operator_lease_renewed_timestamp_seconds{{operator_namespace="{oper8.namespace}"}}')
+
+
+@row(
+    fires("OperatorUnresponsive", "Website", "shop", evidence="silence", needs_history=True),
+    fires("OperatorLeaderLost", lease="*"),
+    operator=NAME,
+)
+def oper8_frozen(stage):
+    """It reports no generation, and answers two edits. SIGSTOP, and then a third."""
+    run_kubelet(stage)
+    oper8 = Oper8(stage)
+    oper8.roll_out("shop", 1)
+    stage.wait_for_exporter()
+    for replicas in (2, 3):
+        oper8.roll_out("shop", 1, replicas)
+    oper8.freeze()
+    oper8.websites.apply("shop", spec=website(1, 4))
+
+
+@row(fires("OperatorRolloutStuck", "Website", "shop"), fires("OperatorDown"), operator=NAME)
+def oper8_killed(stage):
+    """SIGKILL while a new Website waits for its Pod, which then starts."""
+    oper8 = Oper8(stage)
+    stage.wait_for_exporter()
+    oper8.websites.apply("shop", spec=website(1))
+    oper8.wait_for_reasons("shop", Updating="VerifyWait")
+    oper8.kill()
+    run_kubelet(stage)
+
+
+@row(fires("OperatorRolloutStuck", "Website", "shop"), operator=NAME)
+def oper8_revoked(stage):
+    """It may no longer patch Deployments, and then a Website is upgraded."""
+    run_kubelet(stage)
+    oper8 = Oper8(stage)
+    oper8.roll_out("shop", 1)
+    stage.wait_for_exporter()
+    oper8.revoke("patch", "apps", "deployments")
+    oper8.websites.apply("shop", spec=website(2))
