@@ -131,12 +131,15 @@ def dask_healthy(stage):
 
 @row(fires_for_dask("OperatorUnresponsive", "DaskCluster", "etl", evidence="silence", needs_history=True))
 def dask_frozen(stage):
-    """It reports no generation, and answers two edits. SIGSTOP, and then a third."""
+    """It reports no generation, and answers five edits. SIGSTOP, and then a sixth."""
     dask = Dask(stage)
     dask.bring_up("etl")
     stage.wait_for_exporter()
-    for workers in (2, 3):
+    # Two answers are enough to learn from. But one is lost whenever the exporter sees kopf's annotation on the cluster
+    # before the write to the worker group, which came just before it.
+    for workers in (2, 3, 2, 1, 2):
         dask.scale("etl", workers)
+        stage.sleep(2)
     dask.freeze()
     dask.clusters.patch("etl", spec={"worker": {"replicas": 4}})
 

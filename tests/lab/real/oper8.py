@@ -1,5 +1,7 @@
 """oper8, a Python framework, around a controller of ours. Each row has its own API group and its own install."""
 
+import os
+import signal
 from pathlib import Path
 
 from tests.lab import kinds, programs
@@ -47,25 +49,47 @@ class Oper8(Replica):
             **{f"PYTHON_WATCH_MANAGER_{name}": value for name, value in manager.items()},
         )
         self.wait_until(lambda: stage.builtin(kinds.LEASE).within(self.namespace).find("leader"), "its Lease")
+        for semaphore in _named_semaphores(self._process.pid):
+            stage.cleanup.callback(semaphore.unlink, missing_ok=True)
 
     def roll_out(self, name, version, replicas=1):
         """Create or edit a Website, and wait until it is stable at that version and size."""
         self.websites.apply(name, spec=website(version, replicas))
         self.wait_until(lambda: self._deployed(name) == (f"site:{version}", replicas), f"the Deployment of {name}")
-        wait_for_status(self._stage, kinds.DEPLOYMENT, name, replicas=replicas, readyReplicas=replicas)
-        self.wait_for_reasons(name, Ready="Stable", Updating="Stable")
+        counts = dict.fromkeys(("replicas", "updatedReplicas", "availableReplicas"), replicas)
+        wait_for_status(self._stage, kinds.DEPLOYMENT, name, **counts)
+        self.wait_for_reason(name, "Stable")
 
-    def wait_for_reasons(self, name, **reasons):
-        def reported():
-            conditions = self.websites.get(name).get("status", {}).get("conditions", [])
-            return reasons.items() <= {each["type"]: each["reason"] for each in conditions}.items()
+    def wait_for_reason(self, name, reason):
+        self.wait_until(lambda: self._reason(name) == reason, f"{name} to report {reason}")
 
-        self.wait_until(reported, f"{name} to report {reasons}")
+    def freeze_at_rest(self, name):
+        """A reconcile is a process of its own, and one that is under way would go on writing after SIGSTOP."""
+
+        def frozen_at_rest():
+            self.freeze()
+            log = self._process.log
+            if log.count("Starting reconcile") == log.count("Reconcile completed") and self._reason(name) == "Stable":
+                return True
+            self._process.send_signal(signal.SIGCONT)
+            return False
+
+        self.wait_until(frozen_at_rest, "its last reconcile to end")
+
+    def _reason(self, name):
+        conditions = self.websites.get(name).get("status", {}).get("conditions", [])
+        return next((each["reason"] for each in conditions if each["type"] == "Updating"), None)
 
     def _deployed(self, name):
         if deployment := self._stage.builtin(kinds.DEPLOYMENT).find(name):
             return deployment["spec"]["template"]["spec"]["containers"][0]["image"], deployment["spec"]["replicas"]
         return None
+
+
+def _named_semaphores(pid):
+    """The files of multiprocessing's locks, which a killed process leaves behind. Its map has only their inodes."""
+    mapped = {int(line.split()[4]) for line in Path(f"/proc/{pid}/maps").read_text().splitlines() if "/sem." in line}
+    return [Path(entry) for entry in os.scandir("/dev/shm") if entry.inode() in mapped]
 
 
 def website(version, replicas=1):
@@ -89,18 +113,19 @@ def oper8_healthy(stage):
 
 @row(
     fires("OperatorUnresponsive", "Website", "shop", evidence="silence", needs_history=True),
-    fires("OperatorLeaderLost", lease="*"),
+    fires("OperatorLeaderLost", lease="leader"),
     operator=NAME,
 )
 def oper8_frozen(stage):
-    """It reports no generation, and answers two edits. SIGSTOP, and then a third."""
+    """It reports no generation, and answers three edits. SIGSTOP, and then a fourth."""
     run_kubelet(stage)
     oper8 = Oper8(stage)
     oper8.roll_out("shop", 1)
     stage.wait_for_exporter()
-    for replicas in (2, 3):
+    for replicas in (2, 3, 2):
         oper8.roll_out("shop", 1, replicas)
-    oper8.freeze()
+        stage.sleep(2)  # Or, on its separate watches, an exporter may see the next edit before this one's answer.
+    oper8.freeze_at_rest("shop")
     oper8.websites.apply("shop", spec=website(1, 4))
 
 
@@ -110,7 +135,7 @@ def oper8_killed(stage):
     oper8 = Oper8(stage)
     stage.wait_for_exporter()
     oper8.websites.apply("shop", spec=website(1))
-    oper8.wait_for_reasons("shop", Updating="VerifyWait")
+    oper8.wait_for_reason("shop", "VerifyWait")
     oper8.kill()
     run_kubelet(stage)
 

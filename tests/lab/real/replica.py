@@ -2,12 +2,13 @@
 
 import signal
 import threading
+from pathlib import Path
 
 from tests.lab import kinds
 from tests.lab.incidents.scripted import condition, name_of
 from tests.lab.incidents.workloads import run_kubelet, workload
 from tests.lab.process import Process
-from tests.lab.real.sockets import addresses_beyond_loopback
+from tests.lab.real.sockets import socket_addresses
 from tests.lab.waiting import LabError, wait_for
 
 READ = ["get", "list", "watch"]
@@ -100,8 +101,9 @@ class Replica:
 
     def _check_process(self):
         self._process.check()
-        if addresses := addresses_beyond_loopback(self._process.pid):
-            raise LabError(f"{self.name} has sockets beyond loopback: {addresses}")
+        addresses = socket_addresses(Path(f"/proc/{self._process.pid}"))
+        if beyond := [str(address) for address in addresses if not address.is_loopback]:
+            raise LabError(f"{self.name} has sockets beyond loopback: {beyond}")
 
     def _grant(self, role_kind, binding_kind, rules):
         roles = self._stage.builtin(role_kind)

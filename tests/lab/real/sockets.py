@@ -3,12 +3,10 @@
 import contextlib
 import ipaddress
 import sys
-from pathlib import Path
 
 
-def addresses_beyond_loopback(pid):
-    """The addresses, other than loopback, that its open sockets are bound or connected to."""
-    process = Path("/proc", str(pid))
+def socket_addresses(process):
+    """The IP addresses that its open sockets are bound or connected to. `process` is its directory in /proc."""
     held = set()
     for descriptor in (process / "fd").iterdir():
         with contextlib.suppress(FileNotFoundError):  # It was closed meanwhile.
@@ -19,7 +17,7 @@ def addresses_beyond_loopback(pid):
         if f"socket:[{columns[9]}]" in held:
             local, remote = _address(columns[1]), _address(columns[2])
             addresses |= {local} if remote.is_unspecified else {local, remote}
-    return sorted(str(address) for address in addresses if not address.is_loopback)
+    return addresses
 
 
 def _address(column):

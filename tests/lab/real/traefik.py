@@ -46,10 +46,11 @@ class Traefik(Replica):
         (self.directory / "traefik.yaml").write_text(json.dumps(config))
         self.start(fetch(), f"--configfile={self.directory / 'traefik.yaml'}")
 
-        self.add_class(stage.namespace, "traefik.io/gateway-controller")
+        own_class = f"traefik-of-{stage.namespace}"
+        self.add_class(own_class, "traefik.io/gateway-controller")
         self.add_backend("shop")
         listeners = [{"name": "web", "protocol": "HTTP", "port": port}]
-        stage.builtin(GATEWAY).create("edge", spec={"gatewayClassName": stage.namespace, "listeners": listeners})
+        stage.builtin(GATEWAY).create("edge", spec={"gatewayClassName": own_class, "listeners": listeners})
         self.wait_for_answer(GATEWAY, "edge")
 
     def add_class(self, name, controller):
@@ -115,9 +116,9 @@ def traefik_no_parent(stage):
 @row()
 def traefik_foreign_class(stage):
     """A GatewayClass for a controller that is not installed keeps its CRD's default status."""
-    install_crds(stage, gateway_api.crds())
+    traefik = Traefik(stage)
     stage.wait_for_exporter()
-    stage.builtin(GATEWAY_CLASS).create(stage.namespace, spec={"controllerName": "lab.test/not-installed"})
+    traefik.add_class(stage.namespace, "lab.test/not-installed")
 
 
 @row(fires_for_traefik("OperatorUnresponsive", "HTTPRoute", "orders", evidence="generation"))
