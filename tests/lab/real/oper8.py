@@ -1,7 +1,7 @@
 """oper8, a Python framework, around a controller of ours. Each row has its own API group and its own install."""
 
 import os
-import signal
+import re
 from pathlib import Path
 
 from tests.lab import kinds, programs
@@ -31,7 +31,6 @@ class Oper8(Replica):
         super().__init__(stage, f"{stage.namespace}-system", NAME, cluster_rules=rules)
         manager = {
             "PROCESS_CONTEXT": "forkserver",  # `spawn` is slow, and oper8 warns that `fork` can deadlock.
-            "WATCH_DEPENDENT_RESOURCES": "true",
             "LOCK_TYPE": "leader-with-lease",
             "LOCK_NAME": "leader",
             "LOCK_NAMESPACE": self.namespace,
@@ -44,8 +43,7 @@ class Oper8(Replica):
             WATCH_MANAGER="python",
             WATCH_NAMESPACE=stage.namespace,
             POD_NAME=self.pod,
-            # It watches children only after a first reconcile, so it may learn of a ready one by this retry alone.
-            REQUEUE_AFTER_SECONDS=10,
+            REQUEUE_AFTER_SECONDS=5,  # By default it watches no children, and finds them ready by trying again.
             **{f"PYTHON_WATCH_MANAGER_{name}": value for name, value in manager.items()},
         )
         self.wait_until(lambda: stage.builtin(kinds.LEASE).within(self.namespace).find("leader"), "its Lease")
@@ -53,28 +51,25 @@ class Oper8(Replica):
             stage.cleanup.callback(semaphore.unlink, missing_ok=True)
 
     def roll_out(self, name, version, replicas=1):
-        """Create or edit a Website, and wait until it is stable at that version and size."""
+        """Create or edit a Website, and wait until oper8 has finished with it."""
         self.websites.apply(name, spec=website(version, replicas))
         self.wait_until(lambda: self._deployed(name) == (f"site:{version}", replicas), f"the Deployment of {name}")
         counts = dict.fromkeys(("replicas", "updatedReplicas", "availableReplicas"), replicas)
         wait_for_status(self._stage, kinds.DEPLOYMENT, name, **counts)
+        self.wait_until(self._at_rest, "its last reconcile to end")
         self.wait_for_reason(name, "Stable")
 
     def wait_for_reason(self, name, reason):
         self.wait_until(lambda: self._reason(name) == reason, f"{name} to report {reason}")
 
-    def freeze_at_rest(self, name):
-        """A reconcile is a process of its own, and one that is under way would go on writing after SIGSTOP."""
+    def _at_rest(self):
+        """Whether no reconcile runs or is due. oper8 drops an edit that finds another request waiting.
 
-        def frozen_at_rest():
-            self.freeze()
-            log = self._process.log
-            if log.count("Starting reconcile") == log.count("Reconcile completed") and self._reason(name) == "Stable":
-                return True
-            self._process.send_signal(signal.SIGCONT)
-            return False
-
-        self.wait_until(frozen_at_rest, "its last reconcile to end")
+        Besides, a reconcile is a process of its own, which would go on writing after SIGSTOP.
+        """
+        log = self._process.log
+        retries = re.findall(r"Reconcile completed with result ReconciliationResult\(requeue=(\w+)", log)
+        return len(retries) == log.count("Starting reconcile") and retries[-1:] == ["False"]
 
     def _reason(self, name):
         conditions = self.websites.get(name).get("status", {}).get("conditions", [])
@@ -125,7 +120,7 @@ def oper8_frozen(stage):
     for replicas in (2, 3, 2):
         oper8.roll_out("shop", 1, replicas)
         stage.sleep(2)  # Or, on its separate watches, an exporter may see the next edit before this one's answer.
-    oper8.freeze_at_rest("shop")
+    oper8.freeze()
     oper8.websites.apply("shop", spec=website(1, 4))
 
 
