@@ -14,6 +14,7 @@ from exporter.objects.ownership import OwnershipTracker
 from exporter.objects.records import Kind, KindKey, OwnerLinks, Record, Regression, Stream
 from exporter.objects.state_tracker import StateTracker
 from exporter.objects.times import parse_time
+from exporter.state import reasons
 from exporter.state.judge import ROLLOUT_KINDS, Judge
 from exporter.state.verdict import UNCONVERGED, GenerationSource, State, Verdict
 
@@ -23,7 +24,7 @@ _HIDDEN_CONTENT = Difference(Change.UNKNOWN)
 _SPEC, _STATUS, _METADATA = Part.SPEC, Part.STATUS, Part.METADATA
 _RELIABLE = GenerationSource.RELIABLE
 # For an object that still has the status which its CRD gives by default, such as "waiting for a controller".
-_NO_CONTROLLER = Verdict(State.PAUSED, "NoController", waiting=True)
+_NO_CONTROLLER = Verdict(State.PAUSED, reasons.NO_CONTROLLER, waiting=True)
 
 
 class Index:

@@ -6,16 +6,18 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from heapq import nsmallest
-from itertools import groupby
+from itertools import groupby, islice
 from operator import attrgetter
 
 from exporter.objects.facts import ObjectVersion, Write
 from exporter.objects.index import Index
 from exporter.objects.managers import is_general_tool, is_kubectl_or_kubernetes
 from exporter.objects.records import Kind, Record
-from exporter.signals.freshness.dependencies import Dependencies
+from exporter.signals.freshness.dependencies import MAX_PARENTS, Dependencies, chosen_class
 from exporter.signals.freshness.evidence import Answered, Evidence
 from exporter.signals.freshness.precedents import Precedents
+from exporter.state import reasons
+from exporter.state.verdict import State
 
 # An answer is expected only if this many older objects of the kind got one, and twice as many as did not.
 OLDER_SIBLINGS_NEEDED = 3
@@ -124,7 +126,7 @@ class UnansweredCreations(Evidence):
             return {}
         of_group = self._pending[kind.resource.group]
         if kind not in of_group:
-            of_group[kind] = self._find_pending(kind, siblings)
+            of_group[kind] = self._find_pending(kind, siblings) or self._find_unclaimed(kind, siblings)
         return of_group[kind]
 
     def _changed(self, kind: Kind) -> None:
@@ -176,6 +178,25 @@ class UnansweredCreations(Evidence):
                 precedents.add(record)
             unexplained += len(waiting)
         return pending
+
+    def _find_unclaimed(self, kind: Kind, siblings: _Siblings) -> Mapping[Record, float]:
+        """The oldest whose default status waits for a controller that has taken up its class. It needs no siblings."""
+        waiting = (each for each in siblings.unanswered if each.verdict.reason == reasons.NO_CONTROLLER)
+        oldest = nsmallest(MAX_COMPARED, waiting, _CREATED_AT)
+        if not oldest:
+            return {}
+        relatives = (each for each in self._index.custom_kinds() if each.resource.group == kind.resource.group)
+        classes = [
+            each
+            for relative in relatives
+            if relative is not kind
+            for each in islice(relative.records(), MAX_PARENTS)
+            if each.verdict.state is State.CONVERGED
+        ]
+        for record in oldest:
+            if self._is_ignored(record, siblings) and (chosen := chosen_class(record, classes)):
+                return {record: max(record.created_at, chosen.created_at)}
+        return {}
 
     def _is_ignored(self, record: Record, siblings: _Siblings) -> bool:
         # If a younger one in its namespace was answered, the operator has seen this one too.

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
-from exporter.objects.digest import field_hashes
+from exporter.objects.digest import field_hashes, is_hash_of
 from exporter.objects.mentions import mention_of
 from exporter.objects.records import Kind, Record
 
@@ -19,6 +19,14 @@ MAX_PARENTS = 500
 # A field that says which controller is to act on the object.
 _CHOOSES_A_CONTROLLER = re.compile(r"(?i)(class(name|ref\.name)?|controller(name|id)?|managed-?by|provisioner)$")
 _REFERS_TO_AN_OBJECT = re.compile(r"(?i)(refs?(\[\])?\.name|ref|(?<=[a-z])name|\.name)$")
+
+
+def chosen_class(record: Record, classes: Iterable[Record]) -> Record | None:
+    """The one among `classes` that the object's spec chooses to have itself handled by, as a Gateway does its class."""
+    fields = record.kind.tree.fields
+    hashes = field_hashes(record.spec_digest).items()
+    choices = [value for number, value in hashes if _CHOOSES_A_CONTROLLER.search(fields[number].path)]
+    return next((each for each in classes if any(is_hash_of(choice, each.name) for choice in choices)), None)
 
 
 class Dependencies:

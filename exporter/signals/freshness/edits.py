@@ -149,7 +149,9 @@ class UnansweredEdits(Evidence):
         elif write.part is Part.SPEC and not write.touched_status and not write.withdraws_request:
             self._edited(write, edits)
         elif write.change is not Change.TIMESTAMPS and edits.find(record) and not _is_nudge(write):
-            self._end_silence(record, write.at, is_answer=write.part is not Part.METADATA)
+            # kopf answers with an annotation, which may come before the rest of its work.
+            is_answer = write.part is not Part.METADATA or write.manager in record.roles.status_writers
+            self._end_silence(record, write.at, is_answer=is_answer)
 
     def forgotten(self, record: Record) -> None:
         if record.kind.custom:

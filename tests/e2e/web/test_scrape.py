@@ -32,7 +32,7 @@ def troubled(plane):
             finalizers = ["example.com/hold"] if name == "deleting" else []
             owner = widgets.create(name, metadata=marked | {"finalizers": finalizers}, spec={"password": MARKER})
             operator.patch_status(name, observedGeneration=1, conditions=[ready(message=MARKER)], note=MARKER)
-        broken = ready("False", reason=f"{MARKER}Failed", message=f"error: {MARKER}")
+        broken = ready("False", reason=f"Failed: {MARKER}", message=f"error: {MARKER}")
         operator.patch_status("failing", phase=f"Failed {MARKER}", conditions=[broken], log=MARKER * 110_000)
         widgets.patch("ignored", spec={"password": f"{MARKER}2"})
         widgets.delete("deleting")

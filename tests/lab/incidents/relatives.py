@@ -35,9 +35,13 @@ def no_parent(stage):
     routes.create("ignored", spec={"parentRefs": [{"name": "edge"}]})
 
 
-@row(fires("OperatorRolloutStuck", "GatewayClass", "ours"))
+@row(
+    fires("OperatorRolloutStuck", "GatewayClass", "ours"),
+    fires("OperatorUnresponsive", "Gateway", "ignored", evidence="silence"),
+)
 def foreign_class(stage):
-    """A class for a controller that is not installed keeps its CRD's default status. A controller leaves another so."""
+    """A class for a controller that is not installed keeps its CRD's default status. So does its Gateway. A
+    controller that is installed leaves another class pending, and never looks at the Gateway of a third."""
     waiting = {
         "type": "Accepted",
         "status": "Unknown",
@@ -46,10 +50,14 @@ def foreign_class(stage):
     }
     free = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
     properties = {"spec": free, "status": free | {"default": {"conditions": [waiting]}}}
-    classes = stage.define("GatewayClass", schema={"type": "object", "properties": properties})
+    schema = {"type": "object", "properties": properties}
+    classes, gateways = stage.define("GatewayClass", schema=schema), stage.define("Gateway", schema=schema)
     classes.create("foreign", spec={"controllerName": "elsewhere.example/gateway"})
     ours = classes.create("ours", spec={"controllerName": "lab.test/gateway"})
     stage.operator(classes).status(ours, conditions=[waiting | {"lastTransitionTime": now()}])
+    stage.operator(classes).ready(classes.create("served", spec={"controllerName": "lab.test/gateway"}))
+    gateways.create("foreign", spec={"gatewayClassName": "foreign"})
+    gateways.create("ignored", spec={"gatewayClassName": "served"})
     stage.wait_for_exporter()
 
 
