@@ -36,6 +36,8 @@ def troubled(plane):
         operator.patch_status("failing", phase=f"Failed {MARKER}", conditions=[broken], log=MARKER * 110_000)
         widgets.patch("ignored", spec={"password": f"{MARKER}2"})
         widgets.delete("deleting")
+        # Each kind has its own watch, and a child that overtakes its owner is not counted.
+        wait_for(lambda: exporter.scrape().series("reconcile_object_terminating_seconds"))
         for name in ("settings", "lost"):
             maps.create(name, metadata=marked | owned_by(owner), data={"mode": MARKER})
         secrets.create("key", metadata=marked | owned_by(owner), stringData={"key": MARKER})

@@ -196,6 +196,15 @@ class TestSilentEdits:
         edit("b")
         assert pending(scene) == {("a", "silence"), ("b", "silence")}
 
+    @pytest.mark.parametrize(("manager", "expected"), [("operator", {("a", "silence")}), ("cost-tagger", set())])
+    def test_an_annotation_is_an_answer_only_from_who_writes_the_status(self, scene, widgets, edit, manager, expected):
+        for size in (-1, -2):
+            widgets.patch("a", spec={"size": size})
+            widgets.by(manager).patch("a", metadata={"annotations": {"last-handled": str(size)}})
+            scene.wait(40)
+        edit("a")
+        assert pending(scene) == expected
+
     def test_one_answer_does_not(self, scene, edit):
         edit("a", answer=True)
         edit("a")
