@@ -43,7 +43,9 @@ class Oper8(Replica):
             WATCH_MANAGER="python",
             WATCH_NAMESPACE=stage.namespace,
             POD_NAME=self.pod,
-            REQUEUE_AFTER_SECONDS=5,  # By default it watches no children, and finds them ready by trying again.
+            # By default it watches no children, and finds them ready by trying again. At 5 s its refused requests
+            # would come at just the rate of OperatorRequestsFailing's threshold.
+            REQUEUE_AFTER_SECONDS=9,
             **{f"PYTHON_WATCH_MANAGER_{name}": value for name, value in manager.items()},
         )
         self.wait_until(lambda: stage.builtin(kinds.LEASE).within(self.namespace).find("leader"), "its Lease")
@@ -124,9 +126,9 @@ def oper8_frozen(stage):
     oper8.websites.apply("shop", spec=website(1, 4))
 
 
-@row(fires("OperatorRolloutStuck", "Website", "shop"), fires("OperatorDown"), operator=NAME)
+@row(fires("OperatorDown"), operator=NAME)
 def oper8_killed(stage):
-    """SIGKILL while a new Website waits for its Pod, which then starts."""
+    """SIGKILL while a new Website waits for its Pod, which then starts. Its own alert gives way."""
     oper8 = Oper8(stage)
     stage.wait_for_exporter()
     oper8.websites.apply("shop", spec=website(1))
