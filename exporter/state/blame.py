@@ -32,4 +32,6 @@ def _is_bad_news(claim: Claim, condition: Condition) -> bool:
 
 def _blames(wording: Wording, kind: str) -> bool:
     referent = wording.unready_referent
-    return wording.object_fault or (bool(referent) and not " ".join(vocabulary.words(kind)).endswith(referent))
+    # "Cluster main is not ready" on a Cluster, and "ClusterPolicy is not ready" on a ClusterPolicy, name the object.
+    is_itself = " ".join(vocabulary.words(kind)).endswith((referent, referent.rpartition(" ")[0] or referent))
+    return wording.object_fault or (bool(referent) and not is_itself)

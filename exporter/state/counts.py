@@ -63,12 +63,17 @@ def read(counts: Counts, intent: Intent) -> tuple[Evidence, FieldPath]:
 
 def _read_roles(roles: dict[str, tuple[int, FieldPath]], intent: Intent, own: bool) -> tuple[Evidence, FieldPath]:
     reported = roles["wanted"][0] if "wanted" in roles else None
-    wanted = intent.replicas if own and intent.replicas is not None else reported
+    wanted_key = "".join(roles["wanted"][1][-1:]) if "wanted" in roles else ""
+    # An autoscaler's desiredReplicas overrules the spec.
+    by_spec = (
+        own and intent.replicas is not None and not (intent.replicas and reported and wanted_key == "desiredReplicas")
+    )
+    wanted = intent.replicas if by_spec else reported
     if not wanted:
         if intent.replicas == 0:
             return SCALED_TO_ZERO, ("spec", "replicas")
         # A plain `replicas: 0` may only be a field that the operator never fills in.
-        return IDLE if own and reported == 0 and "desiredReplicas" in roles["wanted"][1] else NO_EVIDENCE, ()
+        return IDLE if own and reported == 0 and wanted_key == "desiredReplicas" else NO_EVIDENCE, ()
     # An autoscaler may have overruled spec.replicas, so fewer are accepted if the status wants fewer.
     fewest = min(wanted, reported or wanted)
     if "updated" in roles:
@@ -87,4 +92,7 @@ def _read_roles(roles: dict[str, tuple[int, FieldPath]], intent: Intent, own: bo
         return NO_EVIDENCE, ()
     if ready >= intent.needed_of(wanted):
         return _READY, path
+    if not own and wanted_key.startswith("total") and "".join(path[-1:]).startswith("available"):
+        # totalAddresses and availableAddresses tell how much of a pool is in use.
+        return NO_EVIDENCE, ()
     return SOME_UNREADY if own and 0 < ready < intent.needed_of(fewest) else _UNREADY, path

@@ -42,6 +42,8 @@ def role_of(key: str) -> FieldRole | None:
             return FieldRole("phase" if role == "aspect" else role)
     past = not vocabulary.PAST.isdisjoint(words)
     if words[-1] in FIELDS["phase"] or words[-1] in FIELDS["aspect"]:
+        if words[0] in vocabulary.FUTURE:
+            return None
         # lastReconcileStatus describes the present, whereas lastBackupStatus and lastPhase describe the past.
         return FieldRole("past phase" if past and vocabulary.RECONCILE_WORDS.isdisjoint(words) else "phase")
     if words[-1] in FIELDS["error"] or "".join(words[-2:]) in FIELDS["error"]:

@@ -9,9 +9,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from exporter.state.values import count, dig
+from exporter.state.values import count
 
 _PERCENT = re.compile(r"([0-9]{1,3})%")
+_OTHER_REPLICA_KEYS = frozenset({"instances", "numberOfInstances", "replicaCount"})
 
 
 class Intent(Struct, frozen=True, gc=False):
@@ -62,9 +63,23 @@ def int_or_percent(value: Any) -> tuple[int, bool] | None:
     return None if count(value) is None else (value, False)
 
 
+def replicas_of(spec: Any) -> int | None:
+    """A custom resource's `spec.replicas`. Under another name, which may count something else, only a zero counts."""
+    if type(spec) is not dict:
+        return None
+    if "replicas" in spec:
+        return count(spec["replicas"])
+    return 0 if any(count(spec[key]) == 0 for key in spec.keys() & _OTHER_REPLICA_KEYS) else None
+
+
 def partition_of(spec: Any, replicas: int | None) -> int:
     """How many replicas the spec's update strategy holds at the old revision. A percentage is rounded up."""
-    strategy = dig(spec, "updateStrategy")
-    partition = dig(strategy, "rollingUpdate", "partition") or dig(strategy, "partition")
-    size, in_percent = int_or_percent(partition) or (0, False)
-    return -(-size * (replicas or 0) // 100) if in_percent else size
+    if type(spec) is not dict:
+        return 0
+    strategy = spec.get("updateStrategy") or spec.get("rolloutStrategy") or spec.get("strategy")
+    # It lies in a map such as rollingUpdate, or in the strategy itself.
+    for each in (*strategy.values(), strategy) if type(strategy) is dict else ():
+        if type(each) is dict and (partition := each.get("partition")):
+            size, in_percent = int_or_percent(partition) or (0, False)
+            return -(-size * (replicas or 0) // 100) if in_percent else size
+    return 0

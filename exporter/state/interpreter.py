@@ -7,7 +7,7 @@ Creating, and `paused` for Suspended.
 from msgspec import Struct
 from msgspec.structs import replace
 
-from exporter.state import reasons, vocabulary
+from exporter.state import phrases, reasons, vocabulary
 from exporter.state.evidence import (
     FINISHED_WEIGHT,
     HINT,
@@ -29,7 +29,7 @@ from exporter.state.evidence import (
     progressing,
 )
 from exporter.state.values import canonical, truth
-from exporter.state.verdict import State
+from exporter.state.verdict import UNCONVERGED, State
 from exporter.state.vocabulary import POSITIVE, Meaning, meaning_of
 
 
@@ -46,6 +46,10 @@ class _ParsedCondition(Struct, frozen=True):
     unqualified: bool
     # Whether the type describes the whole object. Unqualified types do, and so does ReconcileError.
     about_whole_object: bool
+    # Whether it is about the whole object, or its type or reason names a part such as Pods that is never optional.
+    is_vital: bool
+    # Whether the type names a step of a rollout as its subject: CanaryPaused.
+    about_rollout: bool
     # The condition's status. None for Unknown.
     is_true: bool | None
     has_reason: bool
@@ -55,6 +59,8 @@ class _ParsedCondition(Struct, frozen=True):
     # Whether the reason says that there is nothing to do, as NoTraffic does.
     reason_names_rest: bool
     reason_is_severe: bool
+    # Whether the reason names a pause or a rest that nothing but a request brings about, as Suspended does.
+    reason_is_deliberate: bool
 
 
 class WordInterpreter:
@@ -73,6 +79,8 @@ class WordInterpreter:
         meaning = vocabulary.meaning_of_phase(text)
         if self._run_once and meaning in (Meaning.DONE, Meaning.FAULT):
             return RUN_SUCCEEDED if meaning is Meaning.DONE else RUN_FAILED
+        if phrases.may_be_by_design(text, is_phase=True):
+            return contradiction(WEAK)
         if meaning is Meaning.FAULT:
             return failing(reasons.PHASE, SUMMARY)
         if meaning in (Meaning.WORKING, Meaning.UNMET) or (self._run_once and meaning is Meaning.RUNNING):
@@ -91,6 +99,8 @@ class WordInterpreter:
     def phase_of_part(text: str, tier_of_fault: int = WEAK) -> Evidence:
         """The evidence of a phase that describes one part, such as `status.backupState`."""
         meaning = vocabulary.meaning_of_phase(text)
+        if phrases.may_be_by_design(text, of_minor_part=True, is_phase=True):
+            return inconclusive(WEAK)
         if meaning is Meaning.FAULT:
             return failing(reasons.PHASE, tier_of_fault)
         if meaning in (Meaning.WORKING, Meaning.UNMET):
@@ -122,7 +132,13 @@ class WordInterpreter:
         terms = vocabulary.terms_of_condition_type(condition_type)
         if not terms or not vocabulary.ADVISORY.isdisjoint(terms):
             return NO_EVIDENCE
-        evidence = self._read(self._parse(condition_type, terms, status, reason), status)
+        parsed = self._parse(condition_type, terms, status, reason)
+        evidence = self._read(parsed, status)
+        if evidence.state in UNCONVERGED:
+            said = f"{condition_type if parsed.is_true else ''} {reason if type(reason) is str else ''}"
+            if phrases.may_be_by_design(said, of_minor_part=not parsed.is_vital):
+                sums_up = parsed.about_whole_object and parsed.meaning in POSITIVE
+                evidence = contradiction(WEAK) if sums_up else inconclusive(WEAK)
         return overridable(evidence) if vocabulary.tells_of_the_past(terms) else evidence
 
     def condition_is_about_whole_object(self, condition_type: str) -> bool:
@@ -147,6 +163,9 @@ class WordInterpreter:
                 return RUN_FAILED
             if condition.reason_meaning is Meaning.DONE:
                 return RUN_SUCCEEDED
+        if not self._run_once and _is_run_at_work(condition):
+            # It weighs less than other work, so that `phase: Pending` still counts.
+            return Evidence(SUMMARY + 1, State.PROGRESSING, reasons.RUNNING)
         if condition.meaning in POSITIVE:
             return _read_goal_met(condition) if condition.is_true else _read_goal_unmet(condition)
         if condition.meaning in (Meaning.FAULT, Meaning.UNMET):
@@ -155,24 +174,31 @@ class WordInterpreter:
             return _read_activity(condition)
         if condition.meaning is Meaning.PAUSED:
             return _read_pause(condition)
-        return NO_EVIDENCE if condition.meaning is Meaning.IDLE else _read_unfamiliar(condition)
+        return _read_idleness(condition) if condition.meaning is Meaning.IDLE else _read_unfamiliar(condition)
 
     def _parse(self, condition_type: str, terms: list[str], status: object, reason: object) -> _ParsedCondition:
         state_word = next((term for term in reversed(terms) if vocabulary.meaning_of_term(term)), "")
         subject = [term for term in terms if term != state_word and not vocabulary.is_negation(term)]
+        whole = self.names_whole_object(subject)
         return _ParsedCondition(
             name=reasons.of_condition(condition_type),
             meaning=vocabulary.meaning_of_condition_type(terms),
             state_word=state_word,
             unqualified=self._kind_words.issuperset(subject),
-            about_whole_object=self.names_whole_object(subject),
+            about_whole_object=whole,
+            is_vital=whole
+            or not vocabulary.VITAL_PARTS.isdisjoint(subject)
+            or vocabulary.has_any(reason, vocabulary.VITAL_PARTS),
+            about_rollout=not vocabulary.ROLLOUT_PARTS.isdisjoint(subject),
             # A condition with no `status` is true: some operators list only the conditions that hold.
             is_true=True if status is None else truth(status),
             has_reason=bool(reason),
             reason_meaning=meaning_of(reason),
             reason_names_rollout=vocabulary.has_any(reason, vocabulary.ROLLOUT),
             reason_names_rest=vocabulary.has_any(reason, vocabulary.RESTING),
-            reason_is_severe=meaning_of(reason) is Meaning.FAULT and vocabulary.has_any(reason, vocabulary.SEVERE),
+            reason_is_severe=vocabulary.is_severe(reason),
+            reason_is_deliberate=meaning_of(reason) is not Meaning.FAULT
+            and vocabulary.has_any(reason, vocabulary.DELIBERATE),
         )
 
 
@@ -182,11 +208,24 @@ def _excused(reason: str, idle: bool) -> Evidence:
 
 def _read_pause(condition: _ParsedCondition) -> Evidence:
     """The evidence of a condition such as Paused. A pause that an error forced outweighs a phase of Paused too."""
-    if not (condition.is_true and condition.about_whole_object):
+    if not condition.is_true:
         return NO_EVIDENCE
-    if condition.reason_is_severe:
+    if condition.reason_is_severe and (condition.about_whole_object or condition.about_rollout):
         return replace(failing(condition.name, SUMMARY), weight=PAUSED_WEIGHT + 1)
-    return paused(condition.name)
+    return paused(condition.name) if condition.about_whole_object else NO_EVIDENCE
+
+
+def _read_idleness(condition: _ParsedCondition) -> Evidence:
+    """The evidence of a condition such as Disabled, which tells only if a fault is its reason."""
+    if not (condition.is_true and condition.unqualified and condition.reason_meaning is Meaning.FAULT):
+        return NO_EVIDENCE
+    return failing(condition.name, STRONG) if condition.reason_is_severe else contradiction(WEAK)
+
+
+def _is_run_at_work(condition: _ParsedCondition) -> bool:
+    """Succeeded=Unknown or Complete=False because of Running marks a run, whatever its kind is called."""
+    is_outcome = condition.unqualified and condition.state_word in ("succeeded", "complete", "completed", "finished")
+    return is_outcome and not condition.is_true and condition.reason_meaning is Meaning.RUNNING
 
 
 def _is_warning(phase: str) -> bool:
@@ -266,23 +305,26 @@ def _read_goal_unmet(condition: _ParsedCondition) -> Evidence:
     if summary and state_word == "healthy" and condition.is_true is None and reason_meaning is None:
         # Health that nobody reports does not outweigh Ready=True.
         return overridable(progressing(name, STRONG))
+    if summary and condition.is_true is None and reason_meaning is Meaning.GOOD:
+        # Available=Unknown because of Healthy: the operator has stopped looking, and all was well when it last did.
+        return contradiction(STRONG)
     if summary or (
         condition.unqualified and (reason_meaning is Meaning.WORKING or (prerequisite and condition.is_true is False))
     ):
         return progressing(name, SUMMARY)
-    if reason_meaning in (Meaning.WORKING, Meaning.UNMET) and essential:
-        return progressing(name, STRONG)
-    if (
-        reason_meaning is Meaning.WORKING
-        or prerequisite
-        or (condition.is_true is False and (condition.unqualified or state_word in vocabulary.SUMMARIES))
-    ):
-        evidence = progressing(name, WEAK)
-        return (
-            evidence
-            if reason_meaning is Meaning.WORKING or (prerequisite and condition.is_true is False)
-            else overridable(evidence)
-        )
+    if reason_meaning is Meaning.WORKING:
+        return progressing(name, STRONG if essential else WEAK)
+    if reason_meaning is Meaning.UNMET and essential:
+        # BackupReady=False because of BackupNotReady only repeats itself, and backups may not be in use.
+        return progressing(name, STRONG) if condition.is_vital else contradiction(WEAK)
+    if prerequisite:
+        return progressing(name, WEAK) if condition.is_true is False else overridable(progressing(name, WEAK))
+    # A milestone such as Attached may never be due.
+    is_goal = state_word in vocabulary.SUMMARIES or (
+        condition.unqualified and condition.meaning is not Meaning.MILESTONE
+    )
+    if condition.is_true is False and condition.is_vital and is_goal:
+        return overridable(progressing(name, WEAK))
     return inconclusive(WEAK)
 
 
@@ -290,6 +332,8 @@ def _read_trouble(condition: _ParsedCondition) -> Evidence:
     """The evidence of a condition that is bad when true, such as Degraded, ReconcileError or NotReady."""
     if not condition.is_true:
         return converged(condition.name, HINT) if condition.is_true is False else NO_EVIDENCE
+    if condition.meaning is Meaning.FAULT and condition.reason_is_deliberate:
+        return contradiction(WEAK)
     tier = SUMMARY if condition.about_whole_object else STRONG
     superseded_by_weight = None if condition.state_word in vocabulary.NEVER_SUPERSEDED else STRONG
     if condition.meaning is Meaning.FAULT or condition.reason_meaning is Meaning.FAULT:
@@ -311,6 +355,9 @@ def _read_activity(condition: _ParsedCondition) -> Evidence:
         return contradiction(WEAK) if condition.unqualified and not condition.has_reason else NO_EVIDENCE
     if not condition.is_true or reason_meaning in (Meaning.DONE, Meaning.GOOD, Meaning.IDLE):
         return converged(name, HINT)
+    waits = vocabulary.meaning_of_term(condition.state_word) is Meaning.WAITING
+    if condition.state_word in vocabulary.ROUTINE or (tier == WEAK and not (condition.is_vital or waits)):
+        return inconclusive(WEAK)
     if condition.state_word != "progressing":
         evidence = progressing(name, tier, superseded_by_weight=STRONG)
         return evidence if tier == SUMMARY else overridable(evidence)

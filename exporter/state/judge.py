@@ -17,11 +17,10 @@ from exporter.state.counts import USUAL_INTENT
 from exporter.state.disputes import Clue, find_clues
 from exporter.state.evidence import NO_EVIDENCE, STRONG, Evidence
 from exporter.state.generic import GenericReader, StatusReading
-from exporter.state.intent import Intent, interned, partition_of
+from exporter.state.intent import Intent, interned, partition_of, replicas_of
 from exporter.state.pauses import Pause, conventional_pauses, first_holding_deletion
 from exporter.state.profile import Profile
 from exporter.state.profile_reader import ProfileReader
-from exporter.state.values import count, dig
 from exporter.state.verdict import UNCONVERGED, GenerationSource, State, Verdict
 
 __all__ = ["ROLLOUT_KINDS", "Intent", "Judge", "KindJudge", "with_children"]
@@ -69,7 +68,7 @@ class KindJudge:
             intent = workloads.read_intent(self._kind, spec)
             pauses = [Pause(intent.paused_by, True)] if intent.paused_by else []
         else:
-            replicas = count(dig(spec, "replicas"))
+            replicas = replicas_of(spec)
             facts, grace = spec_facts.read(spec)
             partition = partition_of(spec, replicas)
             intent = replace(USUAL_INTENT, replicas=replicas, partition=partition, deletion_grace=grace, facts=facts)

@@ -36,9 +36,7 @@ _FIELD_REASONS: Final = frozenset(
     {reasons.PHASE, reasons.FLAG, reasons.ERROR_REPORTED, reasons.NO_EVIDENCE}
     | {reasons.REPLICAS_OUTDATED, reasons.REPLICAS_UNREADY, reasons.REPLICAS_READY}
 )
-_IS_SEVERE: Final[BoundedCache[str, bool]] = BoundedCache(
-    lambda text: vocabulary.meaning_of(text) is vocabulary.Meaning.FAULT and vocabulary.has_any(text, vocabulary.SEVERE)
-)
+_IS_SEVERE: Final = BoundedCache(vocabulary.is_severe)
 
 
 class PartReader:

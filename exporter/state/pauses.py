@@ -17,6 +17,7 @@ from exporter.state.vocabulary import PAUSE, Meaning
 _MAX_KEY_LENGTH = 317
 # Not `disabled`: `managed: disabled` asks a GitOps tool to leave the object alone, and not its operator.
 _FALSE = ("false", False)
+_IN_SECTIONS = ("when_true", "spec_modes")
 
 
 class Pause(Struct, frozen=True, gc=False):
@@ -42,6 +43,8 @@ def conventional_pauses(spec: Any, labels: dict[str, str], annotations: dict[str
         for key, value in spec.items():
             if type(value) in (bool, str, int) and (rule := _SPEC_RULES[key]) and _spec_pauses(rule, value):
                 pauses.append(Pause(("spec", key), value))
+            elif type(value) is dict and _SPEC_RULES[key] == "spec_sections":
+                pauses += _pauses_in_section(key, value)
     for place, entries in (("annotations", annotations), ("labels", labels)):
         for key, value in entries.items():
             # An empty value counts too: Cluster API's `cluster.x-k8s.io/paused` is usually set to "".
@@ -57,10 +60,19 @@ def first_holding_deletion(pauses: list[Pause]) -> tuple[str, ...]:
     return next((pause.path for pause in pauses if pause.holds_deletion), ())
 
 
-def _spec_pauses(rule: str, value: Any) -> bool:
+def _pauses_in_section(name: str, section: dict[str, Any]) -> list[Pause]:
+    """Here `enabled: false` is no pause: it switches off only the section."""
+    return [
+        Pause(("spec", name, key), value)
+        for key, value in section.items()
+        if type(value) in (bool, str) and (rule := _SPEC_RULES[key]) in _IN_SECTIONS and _spec_pauses(rule, value)
+    ]
+
+
+def _spec_pauses(rule: str | None, value: Any) -> bool:
     if rule == "spec_modes":
         return vocabulary.meaning_of(value) is Meaning.PAUSED
-    return truth(value) is (rule != "spec_when_false")
+    return rule != "spec_sections" and truth(value) is (rule != "spec_when_false")
 
 
 def _without_qualifiers(words: list[str]) -> str:
@@ -79,7 +91,8 @@ def _spec_rule(key: str) -> str | None:
     if _is_pause_name(key):
         return "when_true"
     name = "".join(vocabulary.words(key))
-    return next((rule for rule in ("spec_when_false", "spec_modes") if name in PAUSE[rule]), None)
+    rule = next((rule for rule in ("spec_when_true", "spec_when_false", "spec_modes") if name in PAUSE[rule]), None)
+    return rule or ("spec_sections" if name.endswith(tuple(PAUSE["spec_sections"])) else None)
 
 
 _SPEC_RULES = BoundedCache(_spec_rule)

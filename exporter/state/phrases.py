@@ -4,6 +4,7 @@ Only what a text means leaves this module, and never the text.
 """
 
 import re
+from enum import Enum
 from importlib.resources import files
 from typing import Final
 
@@ -47,6 +48,15 @@ class WaitMention(Struct, frozen=True, gc=False):
     beside_fault: bool
 
 
+class Rest(Enum):
+    """A sign that an object is at rest. `rests` in phrases.yaml lists the phrases for each."""
+
+    ENDED = "ended"
+    MAYBE_ENDED = "maybe_ended"
+    PARKED = "parked"
+    STEP_PAUSED = "step_paused"
+
+
 class Wording(Struct, frozen=True, gc=False):
     """What a text says about why an object is unconverged. Each flag stands for the list of its name."""
 
@@ -56,7 +66,9 @@ class Wording(Struct, frozen=True, gc=False):
     vague_fault: bool = False
     broken_reference: bool = False
     object_fault: bool = False
-    # The sort of thing that is said not to be ready, such as "issuer".
+    # For `said_to_be_paused`.
+    paused: bool = False
+    # The sort of thing that is said not to be ready, such as "issuer", with any word that follows it.
     unready_referent: str = ""
 
 
@@ -75,7 +87,10 @@ _VAGUE_FAULTS: Final = _any_of(DATA["vague_faults"])
 _BROKEN_REFERENCES: Final = _any_of(DATA["broken_references"])
 _MISSING_CHILDREN: Final = _any_of(DATA["missing_children"])
 _OBJECT_FAULTS: Final = _any_of(DATA["object_faults"])
-_UNREADY_REFERENT: Final = re.compile(rf"\b({DATA['referents']})(?: \w+)?? (?:is |are )?(?:not ready|unready)\b")
+_UNREADY_REFERENT: Final = re.compile(rf"\b((?:{DATA['referents']})(?: \w+)??) (?:is |are )?(?:not ready|unready)\b")
+_RESTS: Final = {Rest(name): _any_of(listed) for name, listed in DATA["rests"].items()}
+_SAID_TO_BE_PAUSED: Final = _any_of(DATA["said_to_be_paused"])
+_BY_DESIGN: Final = {place: _any_of(listed) for place, listed in DATA["by_design"].items()}
 _NO_REPLICAS: Final = _any_of(DATA["no_replicas"])
 _VAGUE_WORDS: Final = frozenset(DATA["vague_words"].split())
 
@@ -107,6 +122,7 @@ def _read_words(words: str) -> Wording:
         vague_fault=bool(_VAGUE_FAULTS.search(words)),
         broken_reference=bool(_BROKEN_REFERENCES.search(words)),
         object_fault=bool(_OBJECT_FAULTS.search(_MISSING_CHILDREN.sub(" ", rest))),
+        paused=bool(_SAID_TO_BE_PAUSED.search(words)),
         unready_referent=referent[1] if referent else "",
     )
     return PLAIN if wording == PLAIN else wording
@@ -129,6 +145,22 @@ def wording_of(text: str) -> Wording:
 def names_a_fault(name: str) -> bool:
     """Whether a phase or a condition tells of a failure, other than being turned out of a queue."""
     return _has_fault(_in_words(name))
+
+
+def rest_of(text: str, kind: str) -> Rest | None:
+    """The rest that a field or a condition tells of, as in "stage finished" or "Running False Completed"."""
+    of_kind = vocabulary.words(kind)
+    words = " ".join(word for word in vocabulary.words(text) if word not in of_kind)
+    return next((rest for rest, pattern in _RESTS.items() if pattern.search(words)), None)
+
+
+def may_be_by_design(text: str, of_minor_part: bool = False, is_phase: bool = False) -> bool:
+    """Whether a reason or a phase that sounds bad, such as LimitReached, is as often what the user chose."""
+    words = " ".join(vocabulary.words(text))
+    if is_phase and _BY_DESIGN["phase"].search(words):
+        return True
+    found = _BY_DESIGN["anywhere"].search(words) or (of_minor_part and _BY_DESIGN["part"].search(words))
+    return bool(found) and not (_BY_DESIGN["unless"].search(words) or _HARD_FAULTS.search(words))
 
 
 def is_about_replicas(name: str) -> bool:

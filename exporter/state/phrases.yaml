@@ -15,6 +15,7 @@ spec_facts:
   held: {key: status|(desired )?state, value: .*pending|hold|held}
   inactive: {key: active, value: "false"}
   offline: {key: online, value: "false"}
+  taken_offline: {key: offline, value: "true"}
   blank_address: {key: &address "(.* )?(url|uri|endpoint|address)", value: ""}
   address: {key: *address, value: .+}
   resumed: {key: paused?|suspend(ed)?, value: "false"}
@@ -63,6 +64,7 @@ waits:
   - {reason: OnHold, needs: held, whole: [pending$]}
   - {reason: OnHold, needs: inactive, anywhere: [deactivated, inactive]}
   - {reason: OnHold, needs: offline, whole: [not provisioned, offline]}
+  - {reason: OnHold, needs: taken_offline, whole: [offline]}
 
   - reason: AwaitingSchedule
     anywhere:
@@ -72,6 +74,7 @@ waits:
       - window (is )?(closed|not open|not active|not reached|pending)
       - (awaiting|wait|waiting)( for)?( the| its)?( first| next)? (schedule|scheduled \w+|start time)
       - (awaiting|pending|wait|waiting)( for)?( the| its)? (first|next) (run|execution|trigger)
+      - (awaiting|waiting for)( the| its)? next (sync|backup|scan|check|cycle|interval|refresh|rotation)
       - (scheduled for|deferred to|postponed to)( \w+){0,3} (window|later)|(awaiting|waiting for|pending) maintenance
       - outside( of)?( \w+)? (schedule|hours)|(change|deploy|deployment|release) freeze|freeze (window|period)|blackout
       - cron job scheduled|not (yet )?due|first run pending
@@ -83,7 +86,8 @@ waits:
     whole:
       - ^(complete|completed|succeeded|ready) (false|unknown) (\w+ )?(?<!not )scheduled$
       - (never|not yet|has not) (run|ran)|not (run|started|scheduled) yet|no (runs?|backups?|jobs?|executions?) yet
-      - (awaiting|waiting for) first \w+|^completed? false not started$
+      - (awaiting|waiting for) first \w+|^completed? false not started$|^waiting$
+      - ^running false( not running| waiting| no active \w+)?$
 
   - reason: Queued
     ended_by: [admitted, running]
@@ -111,7 +115,10 @@ waits:
     whole: [pending population, upload ready, no (consumers?|subscribers?), (awaiting|waiting for) first (use|request),
       not in use, unclaimed]
 
-  - {reason: NoTraffic, whole: [no (active |recent )?(traffic|requests), (awaiting|waiting for) traffic]}
+  - reason: NoTraffic
+    whole:
+      - no (active |recent )?(traffic|requests)
+      - (awaiting|waiting for) (traffic|(new )?(requests|events|messages|work|changes)$)
   # Not a wait: the object is converged, whatever its parts say.
   - {reason: ScaledToZero, whole: [scaled? to zero]}
 
@@ -127,6 +134,46 @@ waits:
       - ignored.*|not applicable|not managed|^(skipped|disabled)
       - (for|on) (another|other|a different|different) (cloud|platform|provider)
       - ^(mark|marked)( as| for)? (removed|removal)$
+
+# Signs that an object is at rest, for rests.py. Here a field reads as its key and its value, a condition as its type,
+# its status and its reason, and both without the words of the kind's name. The first list that matches counts.
+rests:
+  ended:
+    - ^(running|active) false (pod |job |run |task )?(is |has )?(finished|completed?|succeeded)$
+    - ^(ready|available) false (pod |job |run |task )?(is |has )?(finished|completed?)$
+    - ^stage finished$
+  maybe_ended:
+    - ^(job |run |execution )?((phase|stage|state|status) ){1,2}(finished|completed?|succeeded|done|cancell?ed)$
+    - ^(finished|completed?) true
+  parked:
+    - ^((current |cluster )?(phase|state|status) )?(idled?|standby|passive|inactive|dormant|parked|scaled down)($| true)
+    - ^(power|hibernation|job) ((phase|state|status) ){1,2}(off|stopped|hibernated|suspended)$|^enabled false
+  step_paused:
+    - (canary|step|rollout|update|upgrade|promotion)( phase| state| status)* (paused|suspended)(?! false| unknown)
+# So is this, in the message of a condition about the whole object.
+said_to_be_paused: [(is|been) (paused|suspended|hibernated|hibernating|scaled (down )?to zero)]
+
+# Reasons and phases that sound bad, and are as often what the user chose. They leave doubt, and raise no alert.
+by_design:
+  anywhere:
+    # A limit is reached.
+    - limits? reached|max(imum)? \w+ reached|at (max|maximum|capacity)|max(imum)? (capacity|size|replicas)$
+    - too (many|few) replicas|scaling limited
+    # A selector finds nothing.
+    - no (matching|matched|selected) (\w+ )?(nodes?|pods?|clusters?|namespaces?|targets?|resources?|workloads?|objects?)
+    - no (\w+ ){1,2}(matched|selected)|nothing (matched|selected)
+    - no (targets|rules|routes)$
+    # A guard holds, an update is on offer, or somebody has called the work off.
+    - (deletion|disruption|eviction|scale down) blocked|(new|newer) version available|(updates?|upgrade) available
+    - (?<!context )cancell?ed$|user requested|manual mode|^(off|draft|removed)$
+  # Only of a part that is not vital.
+  part:
+    - not supported|unsupported|crds? (not found|missing)|^not found$
+    - ^not (started|installed|deployed|created|scheduled|running|provisioned)$
+  # Only as the whole of a phase.
+  phase: [^(expired|unassigned|unallocated|unattached|unmounted|not active|failed over)$]
+  # Never beside one of these, or of `hard_faults`: such a limit is reached only by failing.
+  unless: [retry|retries|restarts?|back ?off|attempts?|rate|time|timeout|deadline|quota|memory|disk]
 
 # No wait is believed beside one of these.
 hard_faults:

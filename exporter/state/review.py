@@ -4,13 +4,15 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from exporter.state import blame, counts, phrases, reasons, spec_facts, waits
+from exporter.state import blame, counts, phrases, reasons, rests, spec_facts, vocabulary, waits
+from exporter.state.cache import BoundedCache
 from exporter.state.conditions import Condition
 from exporter.state.counts import FieldPath
 from exporter.state.evidence import (
     PAUSED_WEIGHT,
     RULE_WEIGHT,
     RUN_FAILED,
+    RUN_SUCCEEDED,
     STRONG,
     SUMMARY,
     WEAK,
@@ -20,7 +22,7 @@ from exporter.state.evidence import (
     progressing,
 )
 from exporter.state.intent import Intent
-from exporter.state.phrases import PLAIN
+from exporter.state.phrases import PLAIN, Rest
 from exporter.state.statements import Claim, Statement, StatementReader, without_superseded
 from exporter.state.values import canonical, truth
 from exporter.state.verdict import UNCONVERGED, State
@@ -30,6 +32,8 @@ Review = tuple[Evidence, Condition | None, FieldPath, bool]
 
 _PROGRESSING: Final = State.PROGRESSING
 _FAILING: Final = State.FAILING
+_PAUSED: Final = State.PAUSED
+_IS_SEVERE: Final = BoundedCache(vocabulary.is_severe)
 _OUTDATED: Final = Claim(
     progressing(reasons.REPLICAS_OUTDATED, SUMMARY), wording=phrases.wording_of(reasons.REPLICAS_OUTDATED)
 )
@@ -45,6 +49,8 @@ class Reviewer:
     def review(
         self, status: dict[str, Any], intent: Intent, evidence: Evidence, condition: Condition | None, field: FieldPath
     ) -> Review:
+        if evidence.state is _PAUSED and evidence.reason == reasons.PHASE and _is_forced(status.get("reason")):
+            evidence = failing(reasons.PHASE, SUMMARY)
         if intent.facts:
             evidence = _set_against_spec(evidence, condition, intent)
         is_usual = (
@@ -80,12 +86,22 @@ class Reviewer:
             return progressing(reason, SUMMARY), naming, at, False
         if state not in UNCONVERGED:
             return evidence, condition, field, False
+        if may_wait and not by_rule and (rest := rests.find_rest(statements, status, intent)):
+            if rest[0].rest is Rest.ENDED:
+                return RUN_SUCCEEDED, rest[2], rest[3], False
+            if intent.replicas != 0:
+                return contradiction(WEAK), None, (), False
         if state is _PROGRESSING and not by_rule and (failed := _failure_behind(condition, statements)):
             evidence, condition, field = failed[0].evidence, failed[2], failed[3]
         blamed = blame.points_at_object(statements, condition, self._kind)
         if intent.replicas == 0 and not (blamed or by_rule):
             return _at_zero_replicas(statements, evidence, condition, field)
         return evidence, condition, field, blamed
+
+
+def _is_forced(reason: object) -> bool:
+    """Whether the `reason` beside a phase of Paused is one word for a fault, such as CrashLoopBackOff."""
+    return type(reason) is str and " " not in reason and _IS_SEVERE[reason]
 
 
 def _set_against_spec(evidence: Evidence, condition: Condition | None, intent: Intent) -> Evidence:

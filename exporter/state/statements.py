@@ -15,7 +15,7 @@ from exporter.state.conditions import MAX_TYPES, Condition, as_list, latest_of_e
 from exporter.state.counts import FieldPath
 from exporter.state.evidence import ERROR_REPORTED, NO_EVIDENCE, SUMMARY, Evidence
 from exporter.state.interpreter import WordInterpreter
-from exporter.state.phrases import PLAIN, Wording, wording_of
+from exporter.state.phrases import PLAIN, Rest, Wording, wording_of
 from exporter.state.values import canonical, truth
 from exporter.state.verdict import UNCONVERGED, State
 from exporter.state.vocabulary import FIELDS, POSITIVE, Meaning
@@ -40,8 +40,9 @@ class Claim(Struct, frozen=True, gc=False):
     has_own_cause: bool = False
     # Whether it is a condition whose type is in unknown words.
     is_unfamiliar: bool = False
-    # Whether it names no wait, no fault and no culprit.
+    # Whether it names no wait, no rest, no fault and no culprit.
     is_plain: bool = False
+    rest: Rest | None = None
 
 
 # (its claim, what its message says, its condition if it is one, its field).
@@ -123,7 +124,7 @@ class StatementReader:
                         found.append((_MESSAGE, wording, None, path))
             elif type(value) in (str, bool):
                 if under and role == "phase":
-                    role = roles[under[1]]
+                    role, key = roles[under[1]], f"{under[1]} {key}"
                 if claim := self._of_field[role, key, value]:
                     found.append((claim, PLAIN, None, path))
         return found
@@ -168,43 +169,45 @@ class StatementReader:
         meaning = vocabulary.meaning_of_condition_type(terms)
         is_true = status is None or truth(status) is True
         as_it_should_be = is_true if meaning in POSITIVE else not is_true and meaning not in _AT_WORK
-        if as_it_should_be and evidence.state not in UNCONVERGED:
-            return None
         subject = " ".join(vocabulary.words(name.rpartition("/")[2].rpartition(".")[2]))
+        reason = reason[:_MAX_NAME] if type(reason) is str else ""
+        rest = phrases.rest_of(f"{subject} {'true' if is_true else canonical(status)} {reason}", self._kind)
+        if as_it_should_be and evidence.state not in UNCONVERGED:
+            return Claim(NO_EVIDENCE, subject, rest=rest) if rest else None
         if not is_true:
             # The type of AwaitingApproval=False is just what does not hold.
             denied = meaning not in POSITIVE and wording_of(subject) is not PLAIN
             subject = "" if denied else f"{subject} {canonical(status) or ''}"
-        text = " ".join(f"{subject} {reason[:_MAX_NAME] if type(reason) is str else ''}".split())
+        text = " ".join(f"{subject} {reason}".split())
         whole = self._interpreter.condition_is_about_whole_object(name)
-        claim = self._claim(evidence, text, whole, sums_up=whole and terms[-1] in vocabulary.SUMMARIES)
+        claim = self._claim(evidence, text, whole, whole and terms[-1] in vocabulary.SUMMARIES, rest)
         return replace(claim, is_unfamiliar=meaning is None)
 
     def _claim_of_field(self, key: tuple[str | None, str, Any]) -> Claim | None:
         role, name, value = key
+        rest = phrases.rest_of(f"{name} {str(value)[:_MAX_NAME]}", self._kind)
         if role in ("phase", "part phase"):
             if type(value) is not str:
                 return None
             whole = role == "phase"
             evidence = self._interpreter.phase(value) if whole else self._interpreter.phase_of_part(value)
-            claim = self._claim(evidence, value[:_MAX_NAME], whole, sums_up=whole)
+            claim = self._claim(evidence, value[:_MAX_NAME], whole, sums_up=whole, rest=rest)
         elif (holds := truth(value)) is None or ("status", name) in self._ignored_fields:
             return None
         else:
             evidence = self._interpreter.flag(name, value) if role == "flag" else NO_EVIDENCE
-            claim = self._claim(evidence, name if holds else f"{name} false", whole=True, sums_up=False)
+            claim = self._claim(evidence, name if holds else f"{name} false", whole=True, sums_up=False, rest=rest)
             if not holds and evidence.state not in UNCONVERGED:
                 return None
-        return claim if claim.wording.waits or evidence.state in UNCONVERGED else None
+        return claim if claim.wording.waits or rest or evidence.state in UNCONVERGED else None
 
-    def _claim(self, evidence: Evidence, text: str, whole: bool, sums_up: bool) -> Claim:
+    def _claim(self, evidence: Evidence, text: str, whole: bool, sums_up: bool, rest: Rest | None) -> Claim:
         is_fault = evidence.state is State.FAILING and phrases.names_a_fault(text)
         unready = sums_up and evidence.state in UNCONVERGED and evidence.weight >= SUMMARY
         has_own_cause = unready and not phrases.is_vague(text, self._kind)
         wording = wording_of(text)
-        return Claim(
-            evidence, text, wording, whole, is_fault, has_own_cause, is_plain=wording is PLAIN and not is_fault
-        )
+        is_plain = wording is PLAIN and not is_fault and not rest
+        return Claim(evidence, text, wording, whole, is_fault, has_own_cause, is_plain=is_plain, rest=rest)
 
 
 def without_superseded(statements: list[Statement], status: dict[str, Any]) -> list[Statement]:

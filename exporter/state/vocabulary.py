@@ -61,6 +61,9 @@ APPLYING = frozenset(_phrases(_DATA["applying"]))
 CONCLUSIVE = frozenset(_phrases(_DATA["conclusive"]))
 OPTIONAL = frozenset(_phrases(_DATA["optional"]))
 ROLLOUT = frozenset(_phrases(_DATA["rollout"]))
+ROUTINE = frozenset(_phrases(_DATA["routine"]))
+VITAL_PARTS = frozenset(_phrases(_DATA["vital_parts"]))
+ROLLOUT_PARTS = frozenset(_phrases(_DATA["rollout_parts"]))
 EARLY_CONDITIONS = frozenset(_phrases(_DATA["early_conditions"]))
 NEVER_SUPERSEDED = frozenset(_phrases(_DATA["never_superseded"]))
 ADVISORY = frozenset(_phrases(_DATA["advisory"]))
@@ -73,6 +76,7 @@ COUNTS = {
     for sort, roles in _DATA["counts"].items()
 }
 PAST = frozenset(_phrases(_DATA["past"]))
+FUTURE = frozenset(_phrases(_DATA["future"]))
 FLAG_ENDINGS = frozenset(_phrases(_DATA["flag_endings"]))
 RECONCILE_WORDS = frozenset(_phrases(_DATA["reconcile_words"]))
 SETTINGS = frozenset(_phrases(_DATA["settings"]))
@@ -81,6 +85,7 @@ NO_ERROR = frozenset(_phrases(_DATA["no_error"])) | {"", "-", "n/a", "no error",
 WARNING_WORDS = frozenset(_phrases(_DATA["warning_words"]))
 PART_SUMMARIES = frozenset(_phrases(_DATA["part_summaries"]))
 RESTING = frozenset(_phrases(_DATA["resting"]))
+DELIBERATE = frozenset(_phrases(_DATA["deliberate"]))
 SEVERE = frozenset(_phrases(_DATA["severe"]))
 PHASE_HEADINGS = frozenset(_phrases(_DATA["phase_headings"]))
 PAUSE = {rule: frozenset(_phrases(listing)) for rule, listing in _DATA["pause"].items()}
@@ -129,6 +134,11 @@ def meaning_of(text: object) -> Meaning | None:
     if type(text) is not str:
         return None
     return next(filter(None, map(_meaning_of_clause, _CLAUSE_END.split(text[:_MAX_TEXT]))), None)
+
+
+def is_severe(text: object) -> bool:
+    """Whether a text tells of a fault in words that leave no doubt, as CrashLoopBackOff does and NotFound does not."""
+    return meaning_of(text) is Meaning.FAULT and has_any(text, SEVERE)
 
 
 def meaning_of_phase(text: str) -> Meaning | None:

@@ -8,13 +8,14 @@ meanings:
   # Somebody has asked for nothing to happen.
   paused: >-
     paused pause suspended suspend suspension hibernated hibernating hibernation stopped halted frozen unmanaged
-    sleeping asleep shutdown powered-off shut-off on-hold
+    sleeping asleep shutdown powered-off power-off shut-off on-hold
   # There is nothing to do, and that is fine.
   idle: >-
-    idle passive detached inactive disabled deactivated standby dormant skipped ignored unused uninstalled superseded archived retired
-    scaled-to-zero scale-to-zero scaled-down zero-replicas no-traffic not-required not-needed not-applicable not-enabled
-    not-requested not-configured not-in-use not-used no-changes nothing-to-do no-op wait-for-first-consumer
-    waiting-for-first-consumer pending-population
+    idle passive detached inactive disabled deactivated standby dormant skipped ignored unused uninstalled superseded
+    archived retired scaled-to-zero scale-to-zero scaled-down zero-replicas no-traffic not-required not-needed
+    not-applicable not-enabled not-requested not-configured not-in-use not-used no-changes nothing-to-do no-op
+    wait-for-first-consumer waiting-for-first-consumer pending-population idled parked dry-run externally-managed
+    managed-externally nothing-to-apply not-referenced
   fault: >-
     fail fails failed failing failure failures error errors errored erred err fault faulty faulted fatal panic exception
     invalid illegal malformed misconfigured misconfiguration corrupt corrupted broken bad crash crashed crashing
@@ -70,8 +71,10 @@ warning_words: warning warnings warn yellow amber orange
 
 # The idle words that say that the whole object has nothing to do.
 resting: idle dormant detached no-traffic scaled-to-zero scale-to-zero scaled-down zero-replicas
+# The words for a pause or a rest that no fault is called by, unlike Stopped.
+deliberate: paused suspended hibernated hibernating scaled-to-zero
 # The fault words that are sure enough to outweigh a pause, or Ready=True from within a nested `health`.
-severe: err error failed failure critical red
+severe: err error failed failure critical red crashed crash-loop back-off oom-killed
 # Names of printer columns that show the object's state in a word.
 phase_headings: phase state status health health-status
 
@@ -91,6 +94,16 @@ rollout: >-
   creating created provisioning installing deploying updating updated upgrading rolling rolling-out rolling-update
   rolling-restart rolling-upgrade rolling-back restarting scaling-up scaling-down upgrade-in-progress
   update-in-progress rollout-in-progress restart-in-progress reconfiguring replacing
+
+# Work that a healthy object may be at for its whole life.
+routine: syncing synchronizing backing-up snapshotting checking
+# Parts that an object does not do without. Any other part, such as a backup or metrics, may not be in use.
+vital_parts: >-
+  pod pods replica replicas replicaset deployment deployments stateful statefulset daemon daemonset workload workloads
+  container containers instances member members node nodes worker workers machine machines plane infrastructure host
+  component components dependency dependencies database server servers primary leader quorum storage
+# Parts whose pause is a pause of the rollout.
+rollout_parts: canary step update upgrade promotion
 
 # Conditions that sum up the whole object.
 summaries: ready ready-to-use available healthy succeeded up-to-date operational
@@ -137,8 +150,9 @@ fields:
   message: message msg reason status-message state-message status-reason state-reason
   flag: >-
     ready ready-to-use is-ready available healthy synced reconciled applied valid succeeded completed finished failed
-    degraded paused suspended ok success active created provisioned deployed installed enforced updating upgrading
-    is-updating is-upgrading is-rolling-update update-in-progress upgrade-in-progress rollout-in-progress
+    degraded paused suspended stopped hibernated ok success active created provisioned deployed installed enforced
+    updating upgrading is-updating is-upgrading is-rolling-update update-in-progress upgrade-in-progress
+    rollout-in-progress
   error: >-
     error errors error-message error-msg error-description error-reason failure-message failure-reason problems
     failure
@@ -159,7 +173,7 @@ counts:
       ready-replicas available-replicas number-ready current-healthy ready-instances ready-members ready-machine-count
       replicas-ready
     # In a pool, these are no longer counted as ready.
-    busy: allocated-replicas busy-replicas
+    busy: allocated-replicas busy-replicas standby-replicas
     unready: unavailable-replicas number-unavailable unready-replicas
     updated: >-
       updated-replicas updated-number-scheduled up-to-date-replicas up-to-date-nodes updated-members updated-instances
@@ -174,6 +188,8 @@ counts:
 flag_endings: ready healthy synced generated
 # A key or a condition with one of these words tells of the past.
 past: last previous prev recent history historical old
+# A key that starts with one of these tells of what is yet to come: nextStep, desiredPhase.
+future: next desired target
 # Words for a reconcile. With one of these, "last" still describes the present: lastSyncStatus.
 reconcile_words: operation reconcile reconciliation sync apply update
 # A key with one of these words is a setting, even if it ends in "errors".
@@ -192,11 +208,14 @@ pause:
     skip-reconciliation disable-reconcile disable-reconciliation do-not-reconcile
   # The words that may come with one of those in a label or annotation: pause-reconciliation.
   qualifiers: reconcile reconciliation reconciling controller operator is
+  spec_when_true: disabled
   spec_when_false: running enabled
   # Names of annotations, under any prefix, that pause with the value "false".
   annotation_when_false: managed
   # Fields of a spec that hold a word such as Stopped or Unmanaged.
-  spec_modes: state desired-state desire-state management-state run-strategy power-state
+  spec_modes: state desired-state desire-state desired-phase management-state run-strategy power-state
+  # Last words of the keys of a spec whose maps govern the whole object: runPolicy.suspend, but not backup.suspend.
+  spec_sections: run-policy lifecycle operation strategy rollout
   # A pause with one of these words in its key, or as its value, switches the reconciler off and so holds a deletion:
   # skip-reconcile, `managementState: Unmanaged`.
   reconciler_words: reconcile reconciliation reconciling reconciler controller operator unmanaged

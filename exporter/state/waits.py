@@ -25,7 +25,7 @@ def find_wait(
             waits.append((min(rules), statement))
         else:
             others.append(statement)
-    if not waits or any(map(_is_trouble, others)) or _has_lost_replicas(status, intent):
+    if not waits or any(map(is_trouble, others)) or has_lost_replicas(status, intent):
         return None
     # An upgrade that awaits approval does not explain why the Pods are not ready.
     if not any(claim.about_whole_object for _, (claim, *_) in waits) and any(each[0].has_own_cause for each in others):
@@ -70,13 +70,13 @@ def _tells_of_a_fault(statement: Statement) -> bool:
     return claim.wording.hard_fault or message.hard_fault or message.outside_fault or message.object_fault
 
 
-def _is_trouble(statement: Statement) -> bool:
+def is_trouble(statement: Statement) -> bool:
     claim, _, condition, _ = statement
     is_message = condition is None and not claim.name
     return claim.is_fault or ((is_message or claim.evidence.state in UNCONVERGED) and _tells_of_a_fault(statement))
 
 
-def _has_lost_replicas(status: dict[str, Any], intent: Intent) -> bool:
+def has_lost_replicas(status: dict[str, Any], intent: Intent) -> bool:
     """Whether some replicas are ready and too few. An object that has not been let start yet has none."""
     counted: counts.Counts = {}
     for key, value in status.items():
