@@ -207,7 +207,8 @@ class RolloutAge(Signal):
     def _admit_labels(self, record: Record) -> None:
         reasons, verdict = self._reasons[record.kind], record.verdict
         reasons.admit(verdict.reason)
-        reasons.admit(verdict.cause)
+        if verdict.cause:
+            reasons.admit(verdict.cause)
 
     def _count_by_state(self, kind: Kind) -> Counter[State]:
         return sum((self._states.get(stream, Counter()) for stream in kind.live_streams()), Counter())
