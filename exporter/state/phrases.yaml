@@ -14,6 +14,7 @@ spec_facts:
   queue: {key: (local |cluster )?queue( name| ref)?, value: .+}
   held: {key: status|(desired )?state, value: .*pending|hold|held}
   inactive: {key: active, value: "false"}
+  unwanted: {key: apply|deploy|install|provision|activate|publish, value: "false"}
   offline: {key: online, value: "false"}
   taken_offline: {key: offline, value: "true"}
   blank_address: {key: &address "(.* )?(url|uri|endpoint|address)", value: ""}
@@ -63,6 +64,7 @@ waits:
     whole: [on hold, held$, cordoned, (in|under) maintenance$, maintenance mode, scheduling gated]
   - {reason: OnHold, needs: held, whole: [pending$]}
   - {reason: OnHold, needs: inactive, anywhere: [deactivated, inactive]}
+  - {reason: OnHold, needs: unwanted, anywhere: [^not (applied|deployed|installed|provisioned|activated|published)$]}
   - {reason: OnHold, needs: offline, whole: [not provisioned, offline]}
   - {reason: OnHold, needs: taken_offline, whole: [offline]}
 
@@ -120,7 +122,7 @@ waits:
       - no (active |recent )?(traffic|requests)
       - (awaiting|waiting for) (traffic|(new )?(requests|events|messages|work|changes)$)
   # Not a wait: the object is converged, whatever its parts say.
-  - {reason: ScaledToZero, whole: [scaled? to zero]}
+  - {reason: ScaledToZero, whole: [scaled? (down )?to zero, zero size, (size|replicas) (is )?zero]}
 
   - {reason: NotConfigured, whole: [not (yet )?configured, unconfigured, no \w+ configured]}
   - reason: NotConfigured

@@ -31,6 +31,13 @@ TWINS = {
         ("Succeeded=Unknown/Running", "progressing Running", "Succeeded=Unknown/Pending"),
         ("Complete=False/Running", "progressing Running", conditions("Complete=False/Running", phase="Pending")),
     ],
+    "no replicas wanted": [
+        (
+            "Deployed=False/ZeroSizeDeployment Ready=False/WaitingForAllConditions",
+            "converged ScaledToZero",
+            "Deployed=False/PodsNotReady Ready=False/WaitingForAllConditions",
+        ),
+    ],
     "a limit": [
         ("CapacityAvailable=False/MaxCapacity", UNKNOWN, "CapacityAvailable=False/InsufficientCapacity"),
         ("Ready=False/LimitReached", UNKNOWN, "Ready=False/RetryLimitReached"),
@@ -139,6 +146,7 @@ TWINS = {
 }
 # (a status, a spec that explains it, the outcome, a spec that does not)
 BY_SPEC = [
+    ({"applicationState": "NotApplied"}, {"apply": False}, "paused OnHold", {"apply": True}),
     ("Available=False/Offline", {"offline": True}, "paused OnHold", {"offline": False}),
     ("Ready=False", {"disabled": True}, "paused PauseRequested", {"backup": {"disabled": True}}),
     ("Ready=False", {"runPolicy": {"suspend": True}}, "paused PauseRequested", {"backup": {"suspend": True}}),
