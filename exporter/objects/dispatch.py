@@ -4,7 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Callable
-from typing import Any, Generic, TypeVarTuple
+from typing import Any, Generic, TypeVar, TypeVarTuple
 
 from exporter.common.bugs import log_once
 from exporter.objects.facts import Event, ObjectVersion, Observer, Write
@@ -14,6 +14,7 @@ from exporter.state.verdict import State
 log = logging.getLogger(__name__)
 
 _Arguments = TypeVarTuple("_Arguments")
+_Argument = TypeVar("_Argument")
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 
 
@@ -55,6 +56,14 @@ class ListenerList(Generic[*_Arguments]):
         for observer, listener in self._listeners:
             try:
                 listener(*arguments)
+            except Exception as error:
+                self._errors.note(observer, self._name, error)
+
+    def call_with(self: "ListenerList[_Argument]", argument: _Argument) -> None:
+        """The same for the hooks that run on every event: Python calls much faster without a `*`."""
+        for observer, listener in self._listeners:
+            try:
+                listener(argument)
             except Exception as error:
                 self._errors.note(observer, self._name, error)
 

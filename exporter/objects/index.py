@@ -221,7 +221,7 @@ class Index:
             status_shrank=status.shrank,
             through_scale=entry is not None and entry.subresource == "scale",
         )
-        self._observers.written(write)
+        self._observers.written.call_with(write)
 
     def _update_managers(self, record: Record, metadata: Metadata, stamps: bytes) -> None:
         if stamps != record.manager_stamps:
@@ -259,7 +259,7 @@ class Index:
         if record.lag_counts and observed is not None and observed < metadata.generation:
             lagging_since = now if witnessed else start_times.start_of_lag(metadata, now)
         seen = ObjectVersion(record, now, witnessed, new, item, lagging_since)
-        self._observers.sighted(seen)
+        self._observers.sighted.call_with(seen)
 
 
 def _has_only_default_status(record: Record) -> bool:
