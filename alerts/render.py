@@ -180,8 +180,9 @@ def _active_rivals(rule: Rule, rival: GivesWay) -> str:
     on, active = rival.on, f"ALERTS{{{_selector(rival.alert, rival.form)}}}"
     if on == OPERATOR and _gains_operator(rule):
         on, active = KIND, f"(reconcile_operator_info and on ({_matching(OPERATOR)}) {active})"
-    if rival.unless_own_fault and rule.age:
-        own = 'reconcile_object_blame_info{blame="object"}' if rule.details else f'{rule.age.name}{{blame="object"}}'
+    if rival.unless_blame and rule.age:
+        blamed = "reconcile_object_blame_info" if rule.details else rule.age.name
+        own = f'{blamed}{{blame=~"{"|".join(rival.unless_blame)}"}}'
         identity = _matching(rule.identity)
         on, active = rule.identity, f"({rule.age.name} and on ({_matching(on)}) {active} unless on ({identity}) {own})"
     return f"on ({_matching(on)}) {active}"

@@ -769,22 +769,28 @@ groups:
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
         ALERTS{alertname="OperatorKindRegressed", alertstate="firing"}
         and on (cluster, group, kind) (
-          max_over_time(reconcile_regressed_objects[5m]) >= 5 / 2
+          (
+            last_over_time(reconcile_regressed_together_objects[5m]) >= 5
+            unless on (cluster, group, kind) reconcile_regressed_objects
+          )
           or on (cluster, group, kind) (
             last_over_time(kind:reconcile_unconverged_objects:count[5m])
             > max_over_time(kind:reconcile_unconverged_objects:count[1d]) - 5 / 2
+            and on (cluster, group, kind)
+              max_over_time(reconcile_regressed_together_objects[1d]) >= 5
           )
         )
         or on (cluster, group, kind) (
           label_replace(
             (
               (
-                reconcile_regressed_objects >= 5 and reconcile_regressed_objects > 0
-                unless reconcile_regressed_together_objects < 5
+                (reconcile_regressed_together_objects or reconcile_regressed_objects) >= 5 > 0
                 unless (
-                  reconcile_regressed_objects < 0.25
-                    * (reconcile_regressed_objects + ignoring (state) reconcile_objects{state="converged"})
-                  and reconcile_regressed_objects < 10 * 5
+                  (reconcile_regressed_together_objects or reconcile_regressed_objects) < 0.25 * (
+                    (reconcile_regressed_together_objects or reconcile_regressed_objects)
+                    + ignoring (state) reconcile_objects{state="converged"}
+                  )
+                  and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * 5
                 )
               )
               unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
@@ -792,12 +798,13 @@ groups:
               topk by (cluster, group, kind) (1, reconcile_operator_info)
             or on (cluster, group, kind) (
               (
-                reconcile_regressed_objects >= 5 and reconcile_regressed_objects > 0
-                unless reconcile_regressed_together_objects < 5
+                (reconcile_regressed_together_objects or reconcile_regressed_objects) >= 5 > 0
                 unless (
-                  reconcile_regressed_objects < 0.25
-                    * (reconcile_regressed_objects + ignoring (state) reconcile_objects{state="converged"})
-                  and reconcile_regressed_objects < 10 * 5
+                  (reconcile_regressed_together_objects or reconcile_regressed_objects) < 0.25 * (
+                    (reconcile_regressed_together_objects or reconcile_regressed_objects)
+                    + ignoring (state) reconcile_objects{state="converged"}
+                  )
+                  and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * 5
                 )
               )
               unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
@@ -918,37 +925,58 @@ groups:
           ALERTS{alertname="OperatorRolloutStuck", alertstate="pending"}
           and on (cluster, group, kind, object_namespace, object_name) (
             (
-              (reconcile_object_rollout_age_seconds > 3600)
-              * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
-              or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+              (
+                (reconcile_object_rollout_age_seconds > 3600)
+                * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+              )
+              unless on (cluster, group, kind, object_namespace, object_name)
+              (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
+                ALERTS{alertname="OperatorKindRegressed"}
+                unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
+              ))
             )
             unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-            unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
-            unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+            unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
+            unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
           )
           or on (cluster, group, kind, object_namespace, object_name) (
             label_replace(
               label_replace(
                 (
                   (
-                    (reconcile_object_rollout_age_seconds > 3600)
-                    * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
-                    or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+                    (
+                      (reconcile_object_rollout_age_seconds > 3600)
+                      * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                      or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name)
+                    (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
+                      ALERTS{alertname="OperatorKindRegressed"}
+                      unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
+                    ))
                   )
                   unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
-                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
+                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
                 ) * on (cluster, group, kind) group_left (operator_namespace, operator)
                   topk by (cluster, group, kind) (1, reconcile_operator_info)
                 or on (cluster, group, kind, object_namespace, object_name) (
                   (
-                    (reconcile_object_rollout_age_seconds > 3600)
-                    * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
-                    or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+                    (
+                      (reconcile_object_rollout_age_seconds > 3600)
+                      * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                      or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name)
+                    (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
+                      ALERTS{alertname="OperatorKindRegressed"}
+                      unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
+                    ))
                   )
                   unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
-                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
+                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
                 ),
                 "namespace", "$1", "operator_namespace", "(.+)"
               ),
@@ -987,17 +1015,27 @@ groups:
             (
               (
                 reconcile_hidden_rollout_age_seconds > 3600
+                unless
+                (reconcile_hidden_rollout_age_seconds{blame="unknown"} and on (cluster, group, kind) (
+                  ALERTS{alertname="OperatorKindRegressed"}
+                  unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
+                ))
               )
-              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame="object"})
-              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame="object"})
+              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object|unknown"})
+              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object"})
             ) * on (cluster, group, kind) group_left (operator_namespace, operator)
               topk by (cluster, group, kind) (1, reconcile_operator_info)
             or on (cluster, group, kind, blame) (
               (
                 reconcile_hidden_rollout_age_seconds > 3600
+                unless
+                (reconcile_hidden_rollout_age_seconds{blame="unknown"} and on (cluster, group, kind) (
+                  ALERTS{alertname="OperatorKindRegressed"}
+                  unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
+                ))
               )
-              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame="object"})
-              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame="object"})
+              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object|unknown"})
+              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object"})
             ),
             "namespace", "$1", "operator_namespace", "(.+)"
           )
@@ -1013,12 +1051,12 @@ groups:
         }}{{ $labels.operator }}.{{ end }}'
       description: '{{ if eq $labels.blame "object" }}The fault is in its own spec, or in something that it refers to. {{
         end }}{{ if eq $labels.blame "operator" }}The fault is the operator''s, or in something that the operator depends
-        on. {{ end }}They are in namespaces that have no alert of their own for this kind. `reconcile-exporter explain` lists
-        them all, and the config file''s `suspects` raises the caps.{{ if and $labels.operator (ne $labels.blame "object")
-        }}{{ if printf `(time() - scalar(max(reconcile_hidden_rollout_age_seconds{cluster=%q, group=%q, kind=%q, blame=%q})))
-        - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >= -60 <= 3600`
-        $labels.cluster $labels.group $labels.kind $labels.blame $labels.cluster $labels.operator_namespace $labels.operator
-        | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+        on. {{ end }}They are in namespaces that have no alert of their own for this kind. `kubectl get KIND -A -o yaml |
+        reconcile-exporter explain` lists them all, and the config file''s `suspects` raises the caps.{{ if and $labels.operator
+        (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_hidden_rollout_age_seconds{cluster=%q,
+        group=%q, kind=%q, blame=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+        operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.blame $labels.cluster $labels.operator_namespace
+        $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
         operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
       runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md

@@ -94,6 +94,9 @@ tests:
           reconcile_regressed_objects{namespace="monitoring", group="example.com", kind="Database"}
         values: 45+0x70 0+0x170
       - series: >-
+          reconcile_regressed_together_objects{namespace="monitoring", group="example.com", kind="Database"}
+        values: 45+0x70 stale
+      - series: >-
           reconcile_objects{namespace="monitoring", group="example.com", kind="Database", state="failing"}
         values: 70+0x120 25+0x120
     promql_expr_test:
@@ -104,4 +107,26 @@ tests:
             value: 1
       - expr: count(ALERTS{alertname="OperatorKindRegressed", alertstate="firing"})
         eval_time: 130m
+        exp_samples: []
+
+  - name: it ends a day later where the objects recover too slowly for their number to show it
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_regressed_objects{namespace="monitoring", group="example.com", kind="Database"}
+        values: 5+0x70 4+0x1500
+      - series: >-
+          reconcile_regressed_together_objects{namespace="monitoring", group="example.com", kind="Database"}
+        values: 5+0x70 4+0x1500
+      - series: >-
+          reconcile_objects{namespace="monitoring", group="example.com", kind="Database", state="failing"}
+        values: 5+0x70 4+0x1500
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="OperatorKindRegressed", alertstate="firing"})
+        eval_time: 1500m
+        exp_samples:
+          - labels: '{}'
+            value: 1
+      - expr: count(ALERTS{alertname="OperatorKindRegressed", alertstate="firing"})
+        eval_time: 1520m
         exp_samples: []

@@ -250,8 +250,8 @@ tests:
               summary: >-
                 More objects of Database.example.com have not converged for over 1h than the caps let it name.
               description: >-
-                They are in namespaces that have no alert of their own for this kind. `reconcile-exporter explain`
-                lists them all, and the config file's `suspects` raises the caps.
+                They are in namespaces that have no alert of their own for this kind. `kubectl get KIND -A -o yaml |
+                reconcile-exporter explain` lists them all, and the config file's `suspects` raises the caps.
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
 
   - name: a cause that changes at each retry is still one alert, on time

@@ -118,7 +118,7 @@ def _operator_of(labels: Mapping[str, str], by_kind: Mapping[Labels, Labels]) ->
 
 
 def _gives_way(found: Finding, rival: GivesWay, active: set[Labels | None]) -> bool:
-    return found.on(rival.on) in active and not (rival.unless_own_fault and found.is_own_fault)
+    return found.on(rival.on) in active and found.measurement.labels.get("blame") not in rival.unless_blame
 
 
 def _active_alerts(rival: GivesWay, findings: Sequence[Finding]) -> set[Labels | None]:

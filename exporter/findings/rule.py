@@ -47,8 +47,8 @@ class GivesWay(Struct, frozen=True):
     on: Labels
     # Only to this form of the other alert. Empty for any.
     form: str = ""
-    # Whether an object's own fault is exempt, and alerts all the same.
-    unless_own_fault: bool = False
+    # The values of the label `blame` with which an alert is exempt, and starts all the same.
+    unless_blame: Labels = ()
 
 
 class Rule(Struct, frozen=True, kw_only=True):

@@ -35,7 +35,9 @@ def note_version(record: Record, own: Verdict, now: float, *, new: bool) -> None
 
 def _has_settled(record: Record, verdict: Verdict, now: float) -> bool:
     # An operator may say Ready at once and only then make the Deployment, whose first rollout is no regression.
-    if record.edited_at == record.created_at and verdict.reason != reasons.CHILD_ROLLOUT:
+    # Or it may say Ready before it has checked the spec.
+    is_unedited = record.edited_at == record.created_at
+    if is_unedited and verdict.reason != reasons.CHILD_ROLLOUT and not verdict.points_at_object:
         return True
-    is_current = record.observed_generation is not None or record.edited_at == record.created_at
+    is_current = record.observed_generation is not None or is_unedited
     return now - record.edited_at > (_SETTLED_WITH_GENERATION if is_current else _SETTLED_WITHOUT)

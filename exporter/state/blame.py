@@ -21,7 +21,8 @@ def points_at_object(statements: list[Statement], deciding: Condition | None, ki
     if any(wording.broken_reference for wording in wordings):
         return True
     # Under ReconcileError, "not found" may as well be about something that the operator should have made.
-    return not any(wording.vague_fault for wording in wordings) and any(_blames(each, kind) for each in wordings)
+    is_unclear = any(wording.vague_fault or wording.missing_child for wording in wordings)
+    return not is_unclear and any(_blames(each, kind) for each in wordings)
 
 
 def _is_bad_news(claim: Claim, condition: Condition) -> bool:

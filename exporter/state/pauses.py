@@ -71,7 +71,7 @@ def _pauses_in_section(name: str, section: dict[str, Any]) -> list[Pause]:
 
 def _spec_pauses(rule: str | None, value: Any) -> bool:
     if rule == "spec_modes":
-        return vocabulary.meaning_of(value) is Meaning.PAUSED
+        return vocabulary.meaning_of(value) is Meaning.PAUSED or canonical(value) in PAUSE["mode_words"]
     return rule != "spec_sections" and truth(value) is (rule != "spec_when_false")
 
 

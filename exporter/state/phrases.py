@@ -66,6 +66,8 @@ class Wording(Struct, frozen=True, gc=False):
     vague_fault: bool = False
     broken_reference: bool = False
     object_fault: bool = False
+    # Something that the operator makes itself is missing.
+    missing_child: bool = False
     # For `said_to_be_paused`.
     paused: bool = False
     # The sort of thing that is said not to be ready, such as "issuer", with any word that follows it.
@@ -122,6 +124,7 @@ def _read_words(words: str) -> Wording:
         vague_fault=bool(_VAGUE_FAULTS.search(words)),
         broken_reference=bool(_BROKEN_REFERENCES.search(words)),
         object_fault=bool(_OBJECT_FAULTS.search(_MISSING_CHILDREN.sub(" ", rest))),
+        missing_child=bool(_MISSING_CHILDREN.search(rest)),
         paused=bool(_SAID_TO_BE_PAUSED.search(words)),
         unready_referent=referent[1] if referent else "",
     )

@@ -189,6 +189,7 @@ outside_faults:
   - connection (refused|reset|error|failed|closed)|dial tcp|no such host|no route to host|unreachable|eof|tls handshake
   - forbidden|rbac|(status|code|http) (code )?(403|429|50[0-4])|service unavailable|bad gateway
   - internal (server )?error|panic|nil pointer|calling webhook|object has been modified
+  - security token|unauthori[sz]ed|auth(entication)? fail\w+
   - no matches for kind|could not find the requested resource|no such file
 # These say only that the operator failed. Beside one, only `broken_references` points at the object.
 vague_faults: [reconcil\w+ (error|failed|failure), error reconcile]

@@ -214,6 +214,8 @@ pause:
   annotation_when_false: managed
   # Fields of a spec that hold a word such as Stopped or Unmanaged.
   spec_modes: state desired-state desire-state desired-phase management-state run-strategy power-state
+  # Words that pause only there: in a status they may tell of a loss.
+  mode_words: removed
   # Last words of the keys of a spec whose maps govern the whole object: runPolicy.suspend, but not backup.suspend.
   spec_sections: run-policy lifecycle operation strategy rollout
   # A pause with one of these words in its key, or as its value, switches the reconciler off and so holds a deletion:

@@ -6,17 +6,19 @@ from exporter.config.thresholds import Thresholds
 from exporter.findings.model import Unit
 from exporter.findings.rule import GivesWay, Measurement, Rule
 from exporter.findings.sample_history import SampleHistory
-from exporter.signals.rollouts.blame import ENOUGH_IN_ANY_KIND, has_kind_regressed
+from exporter.signals.rollouts.blame import ENOUGH_IN_ANY_KIND, are_many
 from exporter.signals.rollouts.rollout_age import OBJECTS, REGRESSED, REGRESSED_TOGETHER
 from exporter.signals.support.metrics import KIND, OPERATOR
+
+_TOGETHER = "(reconcile_regressed_together_objects or reconcile_regressed_objects)"
 
 
 def _measure(history: SampleHistory, limits: Thresholds) -> Iterator[Measurement]:
     for regressed in history.series(REGRESSED):
-        kind, count = regressed.on(KIND), regressed.value
-        together = history.values(REGRESSED_TOGETHER).get(kind, count)
+        kind = regressed.on(KIND)
+        count = history.values(REGRESSED_TOGETHER).get(kind, regressed.value)
         converged = history.values(OBJECTS).get((*kind, "converged"), 0)
-        if has_kind_regressed(count, together, converged, limits):
+        if are_many(count, converged, limits):
             detail = f"{count:,.0f} objects that had converged broke with no edit, and {converged:,.0f} are still fine"
             yield Measurement(regressed.labels, detail, count, limits.regressed_objects, Unit.COUNT, holds=True)
 
@@ -32,21 +34,27 @@ RULES = (
         description="The fault is the operator's, or in something that the operator depends on. "
         "reconcile_regressed_objects counts them, and their own alerts give way to this one.",
         fires=f"""
-            reconcile_regressed_objects >= %regressed_objects and reconcile_regressed_objects > 0
-            unless reconcile_regressed_together_objects < %regressed_objects
+            {_TOGETHER} >= %regressed_objects > 0
             unless (
-              reconcile_regressed_objects < %regressed_share
-                * (reconcile_regressed_objects + ignoring (state) reconcile_objects{{state="converged"}})
-              and reconcile_regressed_objects < {ENOUGH_IN_ANY_KIND} * %regressed_objects
+              {_TOGETHER} < %regressed_share * (
+                {_TOGETHER}
+                + ignoring (state) reconcile_objects{{state="converged"}}
+              )
+              and {_TOGETHER} < {ENOUGH_IN_ANY_KIND} * %regressed_objects
             )
         """,
-        # A restarted exporter may not know that the objects had converged. So the alert also goes on for as long as
-        # the number of unconverged objects has not come down.
+        # A restarted exporter may not know that the objects had converged. So for up to `regressed_hold` the alert
+        # also goes on while the number of unconverged objects has not come down.
         keeps_firing="""
-            max_over_time(reconcile_regressed_objects[%bridge:t]) >= %regressed_objects / 2
+            (
+              last_over_time(reconcile_regressed_together_objects[%bridge:t]) >= %regressed_objects
+              unless on (cluster, %K) reconcile_regressed_objects
+            )
             or on (cluster, %K) (
               last_over_time(kind:reconcile_unconverged_objects:count[%bridge:t])
               > max_over_time(kind:reconcile_unconverged_objects:count[%regressed_hold:t]) - %regressed_objects / 2
+              and on (cluster, %K)
+                max_over_time(reconcile_regressed_together_objects[%regressed_hold:t]) >= %regressed_objects
             )
         """,
         measure=_measure,

@@ -18,9 +18,14 @@ _WHOSE_TEMPLATE = "".join(
     f'{{{{ if eq $labels.blame "{blame}" }}}}{text}. {{{{ end }}}}' for blame, text in _WHOSE.items()
 )
 _TO_KIND_OR_OPERATOR = (
-    GivesWay("OperatorKindRegressed", on=KIND, unless_own_fault=True),
-    GivesWay("OperatorDown", on=OPERATOR, unless_own_fault=True),
+    GivesWay("OperatorKindRegressed", on=KIND, unless_blame=(Blame.OBJECT, Blame.UNKNOWN)),
+    GivesWay("OperatorDown", on=OPERATOR, unless_blame=(Blame.OBJECT,)),
 )
+# The kinds whose OperatorKindRegressed outlasts a restart. The exporter can no longer tell which objects it stands for.
+_REGRESSION_FORGOTTEN = """(
+              ALERTS{alertname="OperatorKindRegressed"}
+              unless on (cluster, %K) reconcile_regressed_together_objects >= %regressed_objects
+            )"""
 
 
 def _measure(history: SampleHistory, limits: Thresholds) -> Iterator[Measurement]:
@@ -53,10 +58,14 @@ RULES = (
         summary="%object has not converged for over %rollout_after:t{{ with $labels.cause }} ({{ . }}){{ end }}.",
         description=_WHOSE_TEMPLATE + "It has been progressing or failing all that time. reconcile_object_state_info "
         "names the condition or rule that says so.",
-        fires="""
-            (reconcile_object_rollout_age_seconds > %rollout_after)
-            * on (cluster, %O) group_left (blame, cause) topk by (cluster, %O) (1, reconcile_object_blame_info)
-            or on (cluster, %O) reconcile_object_rollout_age_seconds > %rollout_after
+        fires=f"""
+            (
+              (reconcile_object_rollout_age_seconds > %rollout_after)
+              * on (cluster, %O) group_left (blame, cause) topk by (cluster, %O) (1, reconcile_object_blame_info)
+              or on (cluster, %O) reconcile_object_rollout_age_seconds > %rollout_after
+            )
+            unless on (cluster, %O)
+            (reconcile_object_blame_info{{blame="unknown"}} and on (cluster, %K) {_REGRESSION_FORGOTTEN})
         """,
         keeps_firing="last_over_time(reconcile_object_rollout_age_seconds[%bridge:t])",
         measure=_measure,
@@ -69,8 +78,13 @@ RULES = (
         gives_way_to=_TO_KIND_OR_OPERATOR,
         summary="More objects of %kind have not converged for over %rollout_after:t than the caps let it name.",
         description=_WHOSE_TEMPLATE + "They are in namespaces that have no alert of their own for this kind. "
-        "`reconcile-exporter explain` lists them all, and the config file's `suspects` raises the caps.",
-        fires="reconcile_hidden_rollout_age_seconds > %rollout_after",
+        "`kubectl get KIND -A -o yaml | reconcile-exporter explain` lists them all, and the config file's `suspects` "
+        "raises the caps.",
+        fires=f"""
+            reconcile_hidden_rollout_age_seconds > %rollout_after
+            unless
+            (reconcile_hidden_rollout_age_seconds{{blame="unknown"}} and on (cluster, %K) {_REGRESSION_FORGOTTEN})
+        """,
         keeps_firing="last_over_time(reconcile_hidden_rollout_age_seconds[%bridge:t])",
         measure=_measure_capped,
     ),

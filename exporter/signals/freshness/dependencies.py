@@ -5,12 +5,13 @@ Which fields name those differs from kind to kind. So this looks at what the kin
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 
 from exporter.objects.digest import field_hashes, is_hash_of
 from exporter.objects.mentions import mention_of
 from exporter.objects.records import Kind, Record
+from exporter.state.verdict import State
 
 # These bound the cost: the answered objects that are compared, and the possible parents of each kind.
 MAX_ANSWERED = 20
@@ -27,6 +28,25 @@ def chosen_class(record: Record, classes: Iterable[Record]) -> Record | None:
     hashes = field_hashes(record.spec_digest).items()
     choices = [value for number, value in hashes if _CHOOSES_A_CONTROLLER.search(fields[number].path)]
     return next((each for each in classes if any(is_hash_of(choice, each.name) for choice in choices)), None)
+
+
+def without_detached(
+    lagging: Mapping[Record, float], kind: Kind, kinds: Callable[[], Iterable[Kind]]
+) -> Mapping[Record, float]:
+    """Leaves out the routes whose `parentRefs` name nothing that is served. Only a parent's controller answers one."""
+    spec = kind.tree.root.children.get("spec")
+    if not lagging or spec is None or "parentRefs" not in spec.children:
+        return lagging
+    relatives = [each for each in kinds() if each is not kind and each.resource.group == kind.resource.group]
+    if not relatives or sum(each.size for each in relatives) > MAX_PARENTS:
+        return lagging
+    served = [
+        mention_of(parent.name)
+        for relative in relatives
+        for parent in relative.records()
+        if parent.verdict.state is not State.PAUSED
+    ]
+    return {record: at for record, at in lagging.items() if any(name in record.mentions for name in served)}
 
 
 class Dependencies:

@@ -13,6 +13,7 @@ from exporter.objects.records import Kind, Record
 from exporter.signals.freshness.canary import CanaryAnswers, CanaryState
 from exporter.signals.freshness.child_events import ChildEvents
 from exporter.signals.freshness.creations import UnansweredCreations
+from exporter.signals.freshness.dependencies import without_detached
 from exporter.signals.freshness.edits import UnansweredEdits
 from exporter.signals.freshness.evidence import Evidence
 from exporter.signals.freshness.generation import GenerationLag
@@ -101,12 +102,13 @@ class WatchFreshness(Signal):
             yield OBJECT_PENDING.sample((*labels, self._evidence(record)), age)
             if (progress := self._generation.last_progress(record)) is not None:
                 yield OBJECT_PROGRESS.sample(labels, scrape.now - progress)
-            last_sign = max(scrape.now - age, progress or 0.0, self._last_answer.get(record.kind, 0.0))
-            if scrape.now - last_sign > self.policy.thresholds.unresponsive_after:
+            began = scrape.now - age
+            is_overdue = scrape.now - max(began, progress or 0.0) > self.policy.thresholds.unresponsive_after
+            if is_overdue and self._last_answer.get(record.kind, 0.0) <= began:
                 scrape.deaf_kinds.add(record.kind)
 
     def _pending(self, kind: Kind) -> Mapping[Record, float]:
-        starts = self._generation.pending(kind)
+        starts = without_detached(self._generation.pending(kind), kind, self.index.custom_kinds)
         # The answer may be a write to a child, so silence proves nothing while children cannot be seen.
         if self.index.sees_children_of(kind):
             for evidence in self._from_silence:

@@ -7,7 +7,7 @@ from exporter.objects.facts import ObjectVersion, Observer
 from exporter.objects.index import Index
 from exporter.objects.records import Kind, Record, Stream
 from exporter.operators.directory import OperatorDirectory
-from exporter.signals.rollouts.blame import Blame, KindHealth, has_kind_regressed, most_together
+from exporter.signals.rollouts.blame import Blame, KindHealth, find_mass_regression
 from exporter.signals.support.metrics import KIND, OBJECT, LabelLimiter, Metric, Sample, object_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.record_times import RecordTimes
@@ -67,6 +67,8 @@ REGRESSED_TOGETHER = Metric(
 MAX_REASONS_PER_KIND = 64
 # An owner takes a while to report its child's trouble. One whose trouble began later than this has another.
 OWNER_FOLLOWS_WITHIN = 600.0
+# For this long after its alert is due, an object gets a slot before older ones do.
+NEWS_FOR = 86_400.0
 
 _SEVERITY = {blame: place for place, blame in enumerate(Blame)}
 
@@ -145,10 +147,11 @@ class RolloutAge(Signal):
         health = {}
         for kind in kinds:
             regressed = len(regressions[kind])
-            together = most_together(self._regression_times(kind, suspects[kind], scrape.now)) if regressed else 0
+            own = self._regression_times(kind, suspects[kind], scrape.now) if regressed else {}
+            together, regression = find_mass_regression(own, counts[kind][State.CONVERGED], self.policy.thresholds)
             health[kind] = KindHealth(
                 kind in scrape.deaf_kinds or self._operators.is_down(kind),
-                has_kind_regressed(regressed, together, counts[kind][State.CONVERGED], self.policy.thresholds),
+                regression,
                 kind.resource.group in served_groups,
             )
             for state in State:
@@ -165,8 +168,10 @@ class RolloutAge(Signal):
 
     def _rollout_suspects(self, scrape: Scrape, starts: _Starts, health: Mapping[Kind, KindHealth]) -> Iterator[Sample]:
         def priority(record: Record) -> int:
-            """By blame, and within that a regression comes first."""
-            return 2 * _SEVERITY[health[record.kind].blame_for(record)] + (record.regression is None)
+            """By blame. Within that, first those whose alert is news, then regressions."""
+            is_news = 0 <= scrape.now - starts[record.kind][record] - self.policy.thresholds.rollout_after < NEWS_FOR
+            place = 0 if is_news else 2 if record.regression is None else 1
+            return 3 * _SEVERITY[health[record.kind].blame_for(record)] + place
 
         namespaces_shown: defaultdict[Kind, set[str]] = defaultdict(set)
         dropped_before = scrape.dropped.copy()
@@ -188,10 +193,10 @@ class RolloutAge(Signal):
                 if scrape.now - start >= self.policy.wait_for(Fault.ROLLOUT, kind):
                     yield HIDDEN_ROLLOUT_AGE.sample((*kind.key, blame.value), scrape.now - start)
 
-    def _regression_times(self, kind: Kind, starts: Mapping[Record, float], now: float) -> list[float]:
+    def _regression_times(self, kind: Kind, starts: Mapping[Record, float], now: float) -> dict[Record, float]:
         """A Ready that blinks for a moment at each reconcile is no regression, so these must have lasted a while."""
         latest = now - self.policy.wait_for(Fault.ROLLOUT, kind)
-        return [start for record, start in starts.items() if record.regression is not None and start <= latest]
+        return {record: start for record, start in starts.items() if record.regression is not None and start <= latest}
 
     def _state_sample(self, record: Record) -> Sample:
         reason = self._reasons[record.kind].label_for(record.verdict.reason)
@@ -225,10 +230,12 @@ def _without_children(starts: _Starts, times: RecordTimes) -> _Starts:
     """One fault is one alert: a child gives way to an owner that is in the same trouble."""
 
     def has_owner_in_trouble(child: Record, start: float) -> bool:
+        # A child that had converged under an owner in trouble has broken for a reason of its own.
+        earliest = 0.0 if child.regression is None else start - OWNER_FOLLOWS_WITHIN
         for owner in child.owners:
-            since = times.get(owner)
+            since = times.get(owner) if owner.stream.live else None
             # Two objects that own each other must not hide each other.
-            if since and since <= start + OWNER_FOLLOWS_WITHIN and owner.stream.live and child not in owner.owners:
+            if since and earliest <= since <= start + OWNER_FOLLOWS_WITHIN and child not in owner.owners:
                 return True
         return False
 

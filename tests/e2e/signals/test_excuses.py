@@ -70,6 +70,12 @@ class TestParentsAndControllers:
         routes.create("new", spec=self.spec(parent))
         assert pending(scene) == expected
 
+    @pytest.mark.parametrize(("parent", "expected"), [("absent", set()), ("spare", {"old-0"})])
+    def test_nor_does_one_that_is_moved_to_another_gateway(self, scene, routes, parent, expected):
+        routes.by("operator").patch_status("old-0", observedGeneration=1)
+        routes.patch("old-0", spec=self.spec(parent))
+        assert pending(scene) == expected
+
     def test_the_wait_starts_when_the_parent_comes_and_an_orphan_hides_no_other_route(self, scene, routes):
         routes.create("orphan", spec=self.spec("late"))
         routes.create("ignored", spec=self.spec("edge"))

@@ -56,6 +56,19 @@ def test_nothing_is_the_objects_fault_while_the_operator_is_deaf():
     assert blames(listed(thing("typo", "IssuerNotFound"), thing("fine"), edited))["typo"][0] == "operator"
 
 
+def test_an_operator_that_has_answered_another_edit_since_is_not_deaf():
+    lost = thing("lost", generation=2, made=START - 90 * DAY)
+    lost["status"]["observedGeneration"] = 1
+    rig = listed(thing("typo", "IssuerNotFound"), thing("fine"), lost)
+    rig.wait(5)
+    edited = thing("fine", generation=2, made=START)
+    edited["status"]["observedGeneration"] = 1
+    rig.send(KIND, "MODIFIED", edited)
+    rig.send(KIND, "MODIFIED", thing("fine", generation=2, made=START))
+    rig.wait(700)
+    assert blames(rig)["typo"][0] == "object"
+
+
 @pytest.mark.parametrize(("count", "blame"), [(1, "unknown"), (4, "unknown"), (5, "operator")])
 def test_objects_that_break_unedited_are_the_operators_fault_if_they_are_many(count, blame):
     rig = listed(thing("typo", "IssuerNotFound"), *(thing(f"n{n}") for n in range(10)))
@@ -65,6 +78,22 @@ def test_objects_that_break_unedited_are_the_operators_fault_if_they_are_many(co
     rig.wait(31)
     assert regressed(rig) == count
     assert Counter(blame for blame, _ in blames(rig).values()) == {blame: count, "object": 1}
+
+
+def test_a_mass_regression_stands_only_for_its_members_and_for_later_objects_that_fail_alike():
+    members = [thing(f"n{n}", "Failed", made=START - 99 * DAY, since=START - 90 * DAY) for n in range(5)]
+    earlier = thing("earlier", "Failed", made=START - 99 * DAY, since=START - 95 * DAY)
+    found = blames(listed(*members, earlier, thing("alike", "Failed"), thing("other", "DiskFull", since=START - 60)))
+    assert {name for name, (blame, _) in found.items() if blame != "operator"} == {"earlier", "other"}
+
+
+def test_a_new_object_that_is_ready_until_its_spec_is_checked_has_not_regressed():
+    rig = listed(thing("fine"))
+    rig.send(KIND, "ADDED", thing("new", made=START, since=START))
+    rig.wait(3)
+    rig.send(KIND, "MODIFIED", thing("new", "InvalidSpec", made=START, since=rig.now))
+    rig.wait(31)
+    assert (regressed(rig), blames(rig)["new"][0]) == (0, "object")
 
 
 def test_an_edit_ends_a_regression():
@@ -120,6 +149,21 @@ def test_a_child_gives_way_to_its_owner(owner, shown):
     assert blames(rig).keys() == shown
 
 
+def test_a_child_that_breaks_under_an_owner_in_old_trouble_does_not():
+    owner = thing("owner", "SecretNotFound")
+    rig = listed(owner)
+    rig.list(CHILD, [thing("child", "Failed", kind=CHILD, owner=owner, since=START - 60)])
+    assert blames(rig).keys() == {"owner", "child"}
+
+
+@pytest.mark.parametrize("namespace_of", [lambda n: "production", lambda n: f"team-{n}"], ids=["one", "many"])
+def test_a_fault_whose_alert_is_due_gets_a_slot_before_old_ones(namespace_of):
+    long_ago = {"made": START - 99 * DAY, "since": START - 99 * DAY}
+    old = [thing(f"old-{n}", "Failed", namespace=namespace_of(n), **long_ago) for n in range(25)]
+    new = thing("new", "Failed", made=START - 3700, since=START - 3700, namespace="production")
+    assert "new" in blames(listed(*old, new))
+
+
 def test_old_failures_in_a_sandbox_leave_room_for_production():
     sandbox = [thing(f"old-{n}", "Failed", namespace="sandbox") for n in range(25)]
     rig = listed(*sandbox, thing("new", "Failed", made=START - 7200, since=START - 7200, namespace="production"))
@@ -129,7 +173,7 @@ def test_old_failures_in_a_sandbox_leave_room_for_production():
 
 def test_within_a_namespace_a_regression_comes_first_and_a_typo_last():
     typos = [thing(f"typo-{n}", "IssuerNotFound", made=START - 9 * DAY, since=START - 9 * DAY) for n in range(20)]
-    old = [thing(f"old-{n}", "Failed") for n in range(25)]
+    old = [thing(f"old-{n}", "Failed", made=START - 2 * DAY, since=START - 2 * DAY) for n in range(25)]
     shown = blames(listed(*typos, *old, thing("fine"), thing("broke", "Failed", since=START - 60)))
     assert Counter(name.partition("-")[0] for name in shown) == {"broke": 1, "old": 19}
 

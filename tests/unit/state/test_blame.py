@@ -90,6 +90,8 @@ def test_what_points_at_the_object(status):
         saying("Ready=False/Failed", "panic: invalid memory address"),
         saying("Ready=False/Pending", 'waiting for "invalid" in shop/missing-pages'),
         saying("Ready=False/Pending", 'deployments.apps "a" not found'),
+        saying("Ready=False/NotFound", 'deployments.apps "a" not found'),
+        saying("Ready=False/AuthFailed", "The security token included in the request is invalid"),
     ],
 )
 def test_what_does_not(status):

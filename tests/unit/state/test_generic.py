@@ -208,6 +208,7 @@ def test_no_status_is_unknown(status):
         ({"spec": {"suspend": "Yes"}}, ("spec", "suspend")),
         ({"spec": {"running": False}}, ("spec", "running")),
         ({"spec": {"managementState": "Unmanaged"}}, ("spec", "managementState")),
+        ({"spec": {"managementState": "Removed"}}, ("spec", "managementState")),
         ({"annotations": {"x.io/paused": ""}}, ("metadata", "annotations", "x.io/paused")),
         ({"annotations": {"x.io/pause-reconcile": "true"}}, ("metadata", "annotations", "x.io/pause-reconcile")),
         ({"labels": {"x.io/controller-paused": "1"}}, ("metadata", "labels", "x.io/controller-paused")),
