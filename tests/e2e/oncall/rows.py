@@ -20,11 +20,13 @@ def dead_operator(stage):
     deployment = operator.deployment
     account = f"system:serviceaccount:{deployment.namespace}:{deployment.name}"
     stage.plane.grant(account, [stage.group], ["exchanges", "exchanges/status"], ["list", "watch", "patch"])
+    teams = [stage.user.namespace(team) for team in TEAMS]
+    # Team by team in turn. A team that came late would take slots from objects whose alerts had already fired.
     objects = [
         (resource, resource.within(team).create(f"item-{number}", spec={"size": 1}))
-        for team in map(stage.user.namespace, TEAMS)
-        for resource in (queues, exchanges)
         for number in range(OBJECTS_PER_TEAM)
+        for team in teams
+        for resource in (queues, exchanges)
     ]
     for resource, obj in objects:
         resource.by("operator").patch_status(obj, observedGeneration=1)
