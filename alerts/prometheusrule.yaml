@@ -166,42 +166,173 @@ spec:
         severity: warning
     - alert: OperatorChildThrashing
       annotations:
-        description: The operator replaces a child that it cannot update, or something else keeps deleting it.{{ if and $labels.operator
-          (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="recreation",
-          cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
-          target_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
-          operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
-          $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind $labels.cluster
-          $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
-          printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
-          $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
-          end }}{{ end }}
+        description: The operator may have read a failed list as an empty one. What they held may be lost.{{ if and $labels.operator
+          (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="mass_deletion",
+          cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+          $labels.object_name $labels.child_kind $labels.cluster $labels.operator_namespace $labels.operator | query }} The
+          operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+          operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
+          . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
-        summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
-          }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
-          . }}/{{ end }}{{ $labels.object_name }}, is deleted and made again without end.{{ if $labels.operator }} Operator:
-          {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+        summary: 'Most children of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
+          }} were deleted at once and made again, though nobody edited it.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
+          }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
-          ALERTS{alertname="OperatorChildThrashing", form="recreation", alertstate="firing"}
-          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-            label_replace(
-              rate(reconcile_child_recreations_total[15m]) > 0,
-              "child_kind", "$1", "target_kind", "(.+)")
+        group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+          ALERTS{alertname="OperatorChildThrashing", form="mass_deletion", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, child_kind) (
+            last_over_time(reconcile_child_mass_deletion_size[5m])
           )
-          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+          or on (cluster, group, kind, object_namespace, object_name, child_kind) (
             label_replace(
               label_replace(
                 (
-                  label_replace(
-                    rate(reconcile_child_recreations_total[15m]) > 0.003,
-                    "child_kind", "$1", "target_kind", "(.+)")
+                  reconcile_child_mass_deletion_size > 3
                 ) * on (cluster, group, kind) group_left (operator_namespace, operator)
                   topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-                  label_replace(
-                    rate(reconcile_child_recreations_total[15m]) > 0.003,
-                    "child_kind", "$1", "target_kind", "(.+)")
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  reconcile_child_mass_deletion_size > 3
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      for: 2m
+      labels:
+        form: mass_deletion
+        severity: warning
+    - alert: OperatorChildThrashing
+      annotations:
+        description: A program keeps making them, and whatever should use or delete them does not. They fill etcd.{{ if and
+          $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing",
+          form="flood", cluster=%q, group=%q, kind=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.child_kind
+          $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+          this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+          $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+          }}{{ end }}.{{ end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+        summary: 'Objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} have been piling up for over 2h.{{
+          if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
+          end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, child_kind, operator_namespace, operator) (
+          ALERTS{alertname="OperatorChildThrashing", form="flood", alertstate="firing"}
+          and on (cluster, group, kind, child_kind) (
+            label_replace(
+              rate(reconcile_pile_changes_total{action="added"}[15m]) > 0
+              unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[15m])
+                >= ignoring (action) 2 * 0.25 * rate(reconcile_pile_changes_total{action="added"}[15m]),
+              "child_kind", "$1", "kind", "(.+)")
+          )
+          or on (cluster, group, kind, child_kind) (
+            label_replace(
+              (
+                label_replace(
+                  rate(reconcile_pile_changes_total{action="added"}[15m]) > 0.05
+                  unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[15m])
+                    >= ignoring (action) 0.25 * rate(reconcile_pile_changes_total{action="added"}[15m]),
+                  "child_kind", "$1", "kind", "(.+)")
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, child_kind) (
+                label_replace(
+                  rate(reconcile_pile_changes_total{action="added"}[15m]) > 0.05
+                  unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[15m])
+                    >= ignoring (action) 0.25 * rate(reconcile_pile_changes_total{action="added"}[15m]),
+                  "child_kind", "$1", "kind", "(.+)")
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 2h
+      labels:
+        form: flood
+        severity: warning
+    - alert: OperatorFieldFight
+      annotations:
+        description: Two writers want different values in one field. It is reported under {{ $labels.kind }} {{ with $labels.object_namespace
+          }}{{ . }}/{{ end }}{{ $labels.object_name }}. The manager "unknown" is a writer that only removes, which leaves
+          no name.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFieldFight",
+          cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
+          target_name=%q, field=%q, manager=%q, undone_manager=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+          $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.field
+          $labels.manager $labels.undone_manager $labels.cluster $labels.operator_namespace $labels.operator | query }} The
+          operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+          operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
+          . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorFieldFight.md
+        summary: '{{ $labels.manager }} keeps undoing {{ $labels.undone_manager }} on {{ $labels.field }} of {{ $labels.target_kind
+          }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name
+          }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
+          }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
+          ALERTS{alertname="OperatorFieldFight", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+            max_over_time(reconcile_fight_recent_reverts[45m]) >= 3
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+            label_replace(
+              label_replace(
+                (
+                  reconcile_fight_recent_reverts >= 3
+                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+                  reconcile_fight_recent_reverts >= 3
+                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      for: 2m
+      labels:
+        severity: warning
+    - alert: OperatorChildThrashing
+      annotations:
+        description: The garbage collector deletes each of them, and the operator makes another.{{ if and $labels.operator
+          (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="orphans",
+          cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+          $labels.object_name $labels.child_kind $labels.cluster $labels.operator_namespace $labels.operator | query }} The
+          operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+          operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
+          . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+        summary: '{{ $labels.child_kind }} children are still made for {{ $labels.kind }} {{ with $labels.object_namespace
+          }}{{ . }}/{{ end }}{{ $labels.object_name }}, which does not exist.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
+          }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+          ALERTS{alertname="OperatorChildThrashing", form="orphans", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, child_kind) (
+            rate(reconcile_child_orphans_total[15m]) > 0
+          )
+          or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+            label_replace(
+              label_replace(
+                (
+                  rate(reconcile_child_orphans_total[15m]) > 0.003
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  rate(reconcile_child_orphans_total[15m]) > 0.003
                 ),
                 "namespace", "$1", "operator_namespace", "(.+)"
               ),
@@ -211,7 +342,7 @@ spec:
         )
       for: 45m
       labels:
-        form: recreation
+        form: orphans
         severity: warning
     - alert: OperatorChildThrashing
       annotations:
@@ -342,57 +473,6 @@ spec:
           )
         )
       for: 10m
-      labels:
-        severity: warning
-    - alert: OperatorFieldFight
-      annotations:
-        description: Two writers want different values in one field. It is reported under {{ $labels.kind }} {{ with $labels.object_namespace
-          }}{{ . }}/{{ end }}{{ $labels.object_name }}. The manager "unknown" is a writer that only removes, which leaves
-          no name.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFieldFight",
-          cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
-          target_name=%q, field=%q, manager=%q, undone_manager=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-          $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.field
-          $labels.manager $labels.undone_manager $labels.cluster $labels.operator_namespace $labels.operator | query }} The
-          operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
-          operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
-          . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
-        runbook_url: http://localhost:9741/runbooks/OperatorFieldFight.md
-        summary: '{{ $labels.manager }} keeps undoing {{ $labels.undone_manager }} on {{ $labels.field }} of {{ $labels.target_kind
-          }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name
-          }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
-          }}.{{ end }}'
-      expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
-          ALERTS{alertname="OperatorFieldFight", alertstate="firing"}
-          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-            max_over_time(reconcile_fight_recent_reverts[45m]) >= 3
-          )
-          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-            label_replace(
-              label_replace(
-                (
-                  reconcile_fight_recent_reverts >= 3
-                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  )
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-                  reconcile_fight_recent_reverts >= 3
-                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  )
-                ),
-                "namespace", "$1", "operator_namespace", "(.+)"
-              ),
-              "namespace", "$1", "object_namespace", "(.+)"
-            )
-          )
-        )
-      for: 2m
       labels:
         severity: warning
     - alert: OperatorFinalizerStuck
@@ -713,6 +793,61 @@ spec:
       for: 2m
       labels:
         severity: critical
+    - alert: OperatorChildThrashing
+      annotations:
+        description: The operator replaces a child that it cannot update, or something else keeps deleting it.{{ if and $labels.operator
+          (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="recreation",
+          cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
+          target_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+          operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
+          $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind $labels.cluster
+          $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+          printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+          $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
+          end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+        summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
+          }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
+          . }}/{{ end }}{{ $labels.object_name }}, is deleted and made again without end.{{ if $labels.operator }} Operator:
+          {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
+          ALERTS{alertname="OperatorChildThrashing", form="recreation", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+            label_replace(
+              rate(reconcile_child_recreations_total[15m]) > 0,
+              "child_kind", "$1", "target_kind", "(.+)")
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+            label_replace(
+              label_replace(
+                (
+                  (
+                    label_replace(
+                      rate(reconcile_child_recreations_total[15m]) > 0.003,
+                      "child_kind", "$1", "target_kind", "(.+)")
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                  (
+                    label_replace(
+                      rate(reconcile_child_recreations_total[15m]) > 0.003,
+                      "child_kind", "$1", "target_kind", "(.+)")
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      for: 45m
+      labels:
+        form: recreation
+        severity: warning
     - alert: OperatorHotLoop
       annotations:
         description: Each write wakes the operator of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end
@@ -925,6 +1060,103 @@ spec:
       for: 15m
       labels:
         form: client
+        severity: warning
+    - alert: OperatorChildThrashing
+      annotations:
+        description: They live for less than the min_child_lifetime of its profile.{{ if and $labels.operator (ne $labels.blame
+          "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="churn", cluster=%q,
+          group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+          $labels.object_name $labels.child_kind $labels.cluster $labels.operator_namespace $labels.operator | query }} The
+          operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+          operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
+          . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+        summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} keeps losing
+          young {{ $labels.child_kind }} children.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
+          . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+          ALERTS{alertname="OperatorChildThrashing", form="churn", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, child_kind) (
+            rate(reconcile_child_early_deletions_total[15m]) > 0
+          )
+          or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+            label_replace(
+              label_replace(
+                (
+                  (
+                    rate(reconcile_child_early_deletions_total[15m]) > 0.001
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  (
+                    rate(reconcile_child_early_deletions_total[15m]) > 0.001
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      for: 45m
+      labels:
+        form: churn
+        severity: warning
+    - alert: OperatorChildThrashing
+      annotations:
+        description: Each change restarts its Pods. The operator finds a difference at every reconcile.{{ if and $labels.operator
+          (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="roll",
+          cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
+          target_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+          operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
+          $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind $labels.cluster
+          $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+          printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+          $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
+          end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+        summary: 'The Pod template of {{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
+          }}{{ . }}/{{ end }}{{ $labels.target_name }} keeps changing, though nobody edits {{ $labels.kind }} {{ with $labels.object_namespace
+          }}{{ . }}/{{ end }}{{ $labels.object_name }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
+          }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
+          ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+            rate(reconcile_child_rolls_total[15m]) > 0
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+            label_replace(
+              label_replace(
+                (
+                  (
+                    rate(reconcile_child_rolls_total[15m]) > 0.001
+                  )
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                  (
+                    rate(reconcile_child_rolls_total[15m]) > 0.001
+                  )
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      for: 45m
+      labels:
+        form: roll
         severity: warning
     - alert: OperatorRolloutStuck
       annotations:

@@ -119,4 +119,20 @@ def _children() -> list[Panel]:
             "ops",
             {_TARGET: IT.rate(f"{O}, {T}", "reconcile_child_recreations_total")},
         ),
+        graph(
+            "Replacements that nobody asked for",
+            "Changes of a Pod template, children that die younger than a profile allows, and those of a deleted owner.",
+            "ops",
+            {
+                f"{_TARGET} rolled": IT.rate(f"{O}, {T}", "reconcile_child_rolls_total"),
+                "{{child_kind}} died young": IT.rate(f"{O}, child_kind", "reconcile_child_early_deletions_total"),
+                "{{child_kind}} orphaned": IT.rate(f"{O}, child_kind", "reconcile_child_orphans_total"),
+            },
+        ),
+        graph(
+            "Deleted at once",
+            "Most of its children, which then came back. Shown for an hour.",
+            "short",
+            {"{{object_name}}: {{child_kind}}": IT.gauge(f"{O}, child_kind", "reconcile_child_mass_deletion_size")},
+        ),
     ]

@@ -71,6 +71,7 @@ def _signals() -> list[Panel]:
     status_writes = KINDS.rate(f"{K}, manager, change", "reconcile_writes_total", 'part="status"')
     other_writes = KINDS.rate(f"{K}, manager, part, change", "reconcile_writes_total", 'part!="status"')
     children = KINDS.rate(f"{K}, child_kind, action", "reconcile_child_changes_total")
+    lifetimes = KINDS.rate(f"{K}, child_kind, le", "reconcile_child_lifetime_seconds_bucket")
     return [
         graph(
             "Reconcile frequency",
@@ -128,6 +129,18 @@ def _signals() -> list[Panel]:
             "Steady recreations, or creations without deletions, are thrashing.",
             "ops",
             {"{{kind}}: {{child_kind}} {{action}}": children},
+        ),
+        graph(
+            "Lifetime of children",
+            "The median age of those that were deleted.",
+            "s",
+            {"{{kind}}: {{child_kind}}": f"histogram_quantile(0.5, {lifetimes})"},
+        ),
+        graph(
+            "Piles",
+            "Machine-made objects with no custom owner. Far more added than taken is a flood.",
+            "ops",
+            {"{{kind}} {{action}}": KINDS.rate(f"{K}, action", "reconcile_pile_changes_total")},
         ),
     ]
 

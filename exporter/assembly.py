@@ -9,7 +9,13 @@ from exporter.objects.dispatch import name_of
 from exporter.objects.index import Index
 from exporter.operators.directory import OperatorDirectory
 from exporter.signals.children.child_churn import ChildChurn
+from exporter.signals.children.floods import Floods
+from exporter.signals.children.lifetimes import ChildLifetimes
+from exporter.signals.children.mass_deletions import MassDeletions
 from exporter.signals.children.missing_children import MissingChildren
+from exporter.signals.children.orphans import Orphans
+from exporter.signals.children.owner_edits import OwnerEdits
+from exporter.signals.children.template_rolls import TemplateRolls
 from exporter.signals.exporter_health import ExporterHealth
 from exporter.signals.fights.field_fights import FieldFights
 from exporter.signals.fleet_loops import FleetLoops
@@ -46,6 +52,7 @@ class Assembly:
         self.canaries = canaries = [CanaryState(canary) for canary in config.canaries]
         self.audit_feed = feed = AuditFeed(index)
         index.attach(operators)
+        index.attach(owner_edits := OwnerEdits(index))
         self.signals: list[Signal] = [ExporterHealth(index, policy)]
 
         # The list of signals. A new one needs a line here, and no other file needs to know of it.
@@ -60,6 +67,11 @@ class Assembly:
             FieldFights(index, policy),
             ChildChurn(index, policy),
             MissingChildren(index, policy),
+            TemplateRolls(index, policy, owner_edits),
+            ChildLifetimes(index, policy, owner_edits),
+            Orphans(index, policy),
+            MassDeletions(index, policy, owner_edits),
+            Floods(index, policy),
             ObjectSize(index, policy),
             OperatorHealth(index, policy, operators),
         ):

@@ -103,3 +103,170 @@ tests:
       - expr: sum(count_over_time(ALERTS{alertname="OperatorChildThrashing", alertstate="firing"}[3h]))
         eval_time: 120m
         exp_samples: []
+
+  - name: a Pod template changes every minute
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_child_rolls_total{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders", target_group="apps", target_kind="Deployment",
+          target_namespace="shop", target_name="db", child_kind="Deployment"}
+        values: 0+1x240
+    alert_rule_test:
+      - eval_time: 45m
+        alertname: OperatorChildThrashing
+      - eval_time: 46m
+        alertname: OperatorChildThrashing
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              form: roll
+              group: example.com
+              kind: Database
+              object_namespace: shop
+              object_name: orders
+              namespace: shop
+              child_kind: Deployment
+              target_group: apps
+              target_kind: Deployment
+              target_namespace: shop
+              target_name: db
+            exp_annotations:
+              summary: The Pod template of Deployment.apps shop/db keeps changing, though nobody edits Database shop/orders.
+              description: Each change restarts its Pods. The operator finds a difference at every reconcile.
+              runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+
+  - name: twenty minutes of rolls fire nothing
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_child_rolls_total{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders", target_group="apps", target_kind="Deployment",
+          target_namespace="shop", target_name="db", child_kind="Deployment"}
+        values: 0+1x20 20+0x200
+    promql_expr_test:
+      - expr: sum(count_over_time(ALERTS{alertname="OperatorChildThrashing", alertstate="firing"}[4h]))
+        eval_time: 200m
+        exp_samples: []
+
+  - name: children are made for a deleted owner
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_child_orphans_total{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders", child_kind="Deployment"}
+        values: 0+200x240
+    alert_rule_test:
+      - eval_time: 45m
+        alertname: OperatorChildThrashing
+      - eval_time: 46m
+        alertname: OperatorChildThrashing
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              form: orphans
+              group: example.com
+              kind: Database
+              object_namespace: shop
+              object_name: orders
+              namespace: shop
+              child_kind: Deployment
+            exp_annotations:
+              summary: Deployment children are still made for Database shop/orders, which does not exist.
+              description: The garbage collector deletes each of them, and the operator makes another.
+              runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+
+  - name: children die younger than the profile allows
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_child_early_deletions_total{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders", child_kind="Deployment"}
+        values: 0+1x240
+    alert_rule_test:
+      - eval_time: 45m
+        alertname: OperatorChildThrashing
+      - eval_time: 46m
+        alertname: OperatorChildThrashing
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              form: churn
+              group: example.com
+              kind: Database
+              object_namespace: shop
+              object_name: orders
+              namespace: shop
+              child_kind: Deployment
+            exp_annotations:
+              summary: Database shop/orders keeps losing young Deployment children.
+              description: They live for less than the min_child_lifetime of its profile.
+              runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+
+  - name: most children were deleted at once
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_child_mass_deletion_size{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders", child_kind="Deployment"}
+        values: 4+0x240
+    alert_rule_test:
+      - eval_time: 1m
+        alertname: OperatorChildThrashing
+      - eval_time: 2m
+        alertname: OperatorChildThrashing
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              form: mass_deletion
+              group: example.com
+              kind: Database
+              object_namespace: shop
+              object_name: orders
+              namespace: shop
+              child_kind: Deployment
+            exp_annotations:
+              summary: Most children of Database shop/orders were deleted at once and made again, though nobody edited it.
+              description: The operator may have read a failed list as an empty one. What they held may be lost.
+              runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+
+  - name: a kind's objects pile up
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_pile_changes_total{namespace="monitoring", group="example.com", kind="Database", action="added"}
+        values: 0+100x240
+      - series: >-
+          reconcile_pile_changes_total{namespace="monitoring", group="example.com", kind="Database", action="taken"}
+        values: 0+10x240
+    alert_rule_test:
+      - eval_time: 120m
+        alertname: OperatorChildThrashing
+      - eval_time: 121m
+        alertname: OperatorChildThrashing
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              form: flood
+              group: example.com
+              kind: Database
+              namespace: monitoring
+              child_kind: Database
+            exp_annotations:
+              summary: Objects of Database.example.com have been piling up for over 2h.
+              description: A program keeps making them, and whatever should use or delete them does not. They fill etcd.
+              runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+
+  - name: a pile that is worked off fires nothing
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_pile_changes_total{namespace="monitoring", group="example.com", kind="Database", action="added"}
+        values: 0+100x240
+      - series: >-
+          reconcile_pile_changes_total{namespace="monitoring", group="example.com", kind="Database", action="taken"}
+        values: 0+30x240
+    promql_expr_test:
+      - expr: sum(count_over_time(ALERTS{alertname="OperatorChildThrashing", alertstate="firing"}[4h]))
+        eval_time: 200m
+        exp_samples: []

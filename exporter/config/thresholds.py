@@ -56,6 +56,14 @@ class Thresholds(Struct, frozen=True, forbid_unknown_fields=True):
     thrash_window: Seconds = 900
     # Longer than the window, so that one burst fires nothing.
     thrash_for: Seconds = 2700
+    # Rolls that nobody asked for, and children that die younger than a profile allows: one in every window.
+    replacement_rate: Rate = 0.001
+    # More children than this, deleted at once and made again.
+    mass_deletion_size: Count = 3
+    # Objects that are added to a kind's pile, while fewer than this share are taken from it.
+    flood_rate: Rate = 0.05
+    flood_taken_share: Rate = 0.25
+    flood_for: Seconds = 7200
 
     size_bytes: Count = 1024 * 1024
 

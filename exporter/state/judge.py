@@ -119,6 +119,10 @@ class KindJudge:
         idle = waiting and evidence.idle
         return Verdict(state, evidence.reason, since, field, observed, source, cause, blamed, waiting, idle)
 
+    def profile_of(self, intent: Intent | None) -> Profile | None:
+        """The profile that matched an object, if any did."""
+        return None if intent is None or intent.profile is None else self._profiles[intent.profile].profile
+
     def clues(self, intent: Intent, status: Any, generation: int) -> list[Clue]:
         """For an `unknown` object, the conditions and fields that disagree. Too slow for every write."""
         read = self._read if intent.profile is None else self._profiles[intent.profile].read_generically

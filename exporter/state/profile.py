@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from exporter.common.documents import load_documents
+from exporter.common.durations import Duration
 from exporter.state.values import truth
 from exporter.state.verdict import State
 
@@ -93,6 +94,8 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     # holds a deletion. By default `Pause.holds_deletion` decides.
     deletion_held_by: tuple[DeletionHold, ...] | None = None
     expects_status: bool = True
+    # A duration, such as 30m. Children that keep being deleted younger than this are a fault.
+    min_child_lifetime: str | None = None
     run_once: bool | None = None
     # Where the operator reports the generation, or false where what it reports cannot be trusted.
     observed_generation: str | bool = True
@@ -106,6 +109,8 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     def __post_init__(self) -> None:
         if not self.kinds or not all(self.kinds):
             raise ValueError("`kind` must not be empty")
+        if self.min_child_lifetime is not None and not self.min_child_seconds:
+            raise ValueError("`min_child_lifetime` must be longer than 0s")
         if "/" in self.group:
             raise ValueError("`group` is the API group without a version, such as cert-manager.io")
         if self.otherwise is not None:
@@ -114,6 +119,10 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
             _check_status_path("observed_generation", self.generation_path)
         for path in self.ignore_fields:
             _check_status_path("ignore_fields", path)
+
+    @property
+    def min_child_seconds(self) -> float:
+        return 0.0 if self.min_child_lifetime is None else Duration.parse(self.min_child_lifetime).seconds
 
     @property
     def kinds(self) -> tuple[str, ...]:

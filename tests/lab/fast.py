@@ -22,6 +22,7 @@ FAST = replace(
     fight_hold=2 * _WINDOW,
     thrash_window=_WINDOW,
     thrash_for=_WINDOW + 8,
+    flood_for=_WINDOW + 8,
     request_window=_WINDOW,
     request_for=_WINDOW + 8,
     operator_down_for=_WINDOW,

@@ -21,6 +21,11 @@ thresholds:
   growth_rate: number
   thrash_window: time
   thrash_for: time
+  replacement_rate: number
+  mass_deletion_size: count
+  flood_rate: number
+  flood_taken_share: number
+  flood_for: time
   size_bytes: count
   request_window: time
   request_for: time
@@ -192,26 +197,160 @@ groups:
       runbook_url: '@{runbook_base}/OperatorChildMissing.md'
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="recreation", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-          label_replace(
-            rate(reconcile_child_recreations_total[@{thrash_window:t}]) > 0,
-            "child_kind", "$1", "target_kind", "(.+)")
+      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+        ALERTS{alertname="OperatorChildThrashing", form="mass_deletion", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name, child_kind) (
+          last_over_time(reconcile_child_mass_deletion_size[@{bridge:t}])
         )
-        or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+        or on (cluster, group, kind, object_namespace, object_name, child_kind) (
           label_replace(
             label_replace(
               (
-                label_replace(
-                  rate(reconcile_child_recreations_total[@{thrash_window:t}]) > @{recreation_rate},
-                  "child_kind", "$1", "target_kind", "(.+)")
+                reconcile_child_mass_deletion_size > @{mass_deletion_size}
               ) * on (cluster, group, kind) group_left (operator_namespace, operator)
                 topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-                label_replace(
-                  rate(reconcile_child_recreations_total[@{thrash_window:t}]) > @{recreation_rate},
-                  "child_kind", "$1", "target_kind", "(.+)")
+              or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                reconcile_child_mass_deletion_size > @{mass_deletion_size}
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            ),
+            "namespace", "$1", "object_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{confirm_for:t}'
+    labels:
+      severity: warning
+      form: mass_deletion
+    annotations:
+      summary: 'Most children of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
+        }} were deleted at once and made again, though nobody edited it.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
+        }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      description: The operator may have read a failed list as an empty one. What they held may be lost.{{ if and $labels.operator
+        (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="mass_deletion",
+        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.child_kind $labels.cluster $labels.operator_namespace $labels.operator | query }} The
+        operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
+        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+      runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
+  - alert: OperatorChildThrashing
+    expr: |-
+      group by (namespace, cluster, group, kind, child_kind, operator_namespace, operator) (
+        ALERTS{alertname="OperatorChildThrashing", form="flood", alertstate="firing"}
+        and on (cluster, group, kind, child_kind) (
+          label_replace(
+            rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]) > 0
+            unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[@{thrash_window:t}])
+              >= ignoring (action) 2 * @{flood_taken_share} * rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]),
+            "child_kind", "$1", "kind", "(.+)")
+        )
+        or on (cluster, group, kind, child_kind) (
+          label_replace(
+            (
+              label_replace(
+                rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]) > @{flood_rate}
+                unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[@{thrash_window:t}])
+                  >= ignoring (action) @{flood_taken_share} * rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]),
+                "child_kind", "$1", "kind", "(.+)")
+            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+              topk by (cluster, group, kind) (1, reconcile_operator_info)
+            or on (cluster, group, kind, child_kind) (
+              label_replace(
+                rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]) > @{flood_rate}
+                unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[@{thrash_window:t}])
+                  >= ignoring (action) @{flood_taken_share} * rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]),
+                "child_kind", "$1", "kind", "(.+)")
+            ),
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{flood_for:t}'
+    labels:
+      severity: warning
+      form: flood
+    annotations:
+      summary: 'Objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} have been piling up for over @{flood_for:t}.{{
+        if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end
+        }}'
+      description: A program keeps making them, and whatever should use or delete them does not. They fill etcd.{{ if and
+        $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing",
+        form="flood", cluster=%q, group=%q, kind=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.child_kind
+        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+        }}{{ end }}.{{ end }}{{ end }}
+      runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
+  - alert: OperatorFieldFight
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
+        ALERTS{alertname="OperatorFieldFight", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+          max_over_time(reconcile_fight_recent_reverts[@{fight_hold:t}]) >= @{fight_reverts}
+        )
+        or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+          label_replace(
+            label_replace(
+              (
+                reconcile_fight_recent_reverts >= @{fight_reverts}
+                unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                  reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                )
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+                reconcile_fight_recent_reverts >= @{fight_reverts}
+                unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                  reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                )
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            ),
+            "namespace", "$1", "object_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{confirm_for:t}'
+    labels:
+      severity: warning
+    annotations:
+      summary: '{{ $labels.manager }} keeps undoing {{ $labels.undone_manager }} on {{ $labels.field }} of {{ $labels.target_kind
+        }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name
+        }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
+        end }}'
+      description: Two writers want different values in one field. It is reported under {{ $labels.kind }} {{ with $labels.object_namespace
+        }}{{ . }}/{{ end }}{{ $labels.object_name }}. The manager "unknown" is a writer that only removes, which leaves no
+        name.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFieldFight",
+        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
+        target_name=%q, field=%q, manager=%q, undone_manager=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.field
+        $labels.manager $labels.undone_manager $labels.cluster $labels.operator_namespace $labels.operator | query }} The
+        operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
+        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+      runbook_url: '@{runbook_base}/OperatorFieldFight.md'
+  - alert: OperatorChildThrashing
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+        ALERTS{alertname="OperatorChildThrashing", form="orphans", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name, child_kind) (
+          rate(reconcile_child_orphans_total[@{thrash_window:t}]) > 0
+        )
+        or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+          label_replace(
+            label_replace(
+              (
+                rate(reconcile_child_orphans_total[@{thrash_window:t}]) > @{recreation_rate}
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                rate(reconcile_child_orphans_total[@{thrash_window:t}]) > @{recreation_rate}
               ),
               "namespace", "$1", "operator_namespace", "(.+)"
             ),
@@ -222,22 +361,19 @@ groups:
     for: '@{thrash_for:t}'
     labels:
       severity: warning
-      form: recreation
+      form: orphans
     annotations:
-      summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
-        }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
-        . }}/{{ end }}{{ $labels.object_name }}, is deleted and made again without end.{{ if $labels.operator }} Operator:
-        {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      description: The operator replaces a child that it cannot update, or something else keeps deleting it.{{ if and $labels.operator
-        (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="recreation",
-        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
-        target_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
-        operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-        $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind
-        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
-        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
-        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
-        }}{{ end }}.{{ end }}{{ end }}
+      summary: '{{ $labels.child_kind }} children are still made for {{ $labels.kind }} {{ with $labels.object_namespace }}{{
+        . }}/{{ end }}{{ $labels.object_name }}, which does not exist.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
+        }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      description: The garbage collector deletes each of them, and the operator makes another.{{ if and $labels.operator (ne
+        $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="orphans",
+        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.child_kind $labels.cluster $labels.operator_namespace $labels.operator | query }} The
+        operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
+        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
   - alert: OperatorChildThrashing
     expr: |-
@@ -370,57 +506,6 @@ groups:
       summary: No reconcile-exporter{{ with $labels.shard }} of the shard {{ . }}{{ end }} can be scraped.
       description: No alert about an operator can fire until one is back.
       runbook_url: '@{runbook_base}/ReconcileExporterDown.md'
-  - alert: OperatorFieldFight
-    expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
-        ALERTS{alertname="OperatorFieldFight", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-          max_over_time(reconcile_fight_recent_reverts[@{fight_hold:t}]) >= @{fight_reverts}
-        )
-        or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-          label_replace(
-            label_replace(
-              (
-                reconcile_fight_recent_reverts >= @{fight_reverts}
-                unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-                  reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                )
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-                reconcile_fight_recent_reverts >= @{fight_reverts}
-                unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-                  reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                )
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{confirm_for:t}'
-    labels:
-      severity: warning
-    annotations:
-      summary: '{{ $labels.manager }} keeps undoing {{ $labels.undone_manager }} on {{ $labels.field }} of {{ $labels.target_kind
-        }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name
-        }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
-        end }}'
-      description: Two writers want different values in one field. It is reported under {{ $labels.kind }} {{ with $labels.object_namespace
-        }}{{ . }}/{{ end }}{{ $labels.object_name }}. The manager "unknown" is a writer that only removes, which leaves no
-        name.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFieldFight",
-        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
-        target_name=%q, field=%q, manager=%q, undone_manager=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-        $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.field
-        $labels.manager $labels.undone_manager $labels.cluster $labels.operator_namespace $labels.operator | query }} The
-        operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
-        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
-        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
-      runbook_url: '@{runbook_base}/OperatorFieldFight.md'
   - alert: OperatorFinalizerStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
@@ -739,6 +824,61 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
       runbook_url: '@{runbook_base}/OperatorUnresponsive.md'
+  - alert: OperatorChildThrashing
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
+        ALERTS{alertname="OperatorChildThrashing", form="recreation", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+          label_replace(
+            rate(reconcile_child_recreations_total[@{thrash_window:t}]) > 0,
+            "child_kind", "$1", "target_kind", "(.+)")
+        )
+        or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+          label_replace(
+            label_replace(
+              (
+                (
+                  label_replace(
+                    rate(reconcile_child_recreations_total[@{thrash_window:t}]) > @{recreation_rate},
+                    "child_kind", "$1", "target_kind", "(.+)")
+                )
+                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                (
+                  label_replace(
+                    rate(reconcile_child_recreations_total[@{thrash_window:t}]) > @{recreation_rate},
+                    "child_kind", "$1", "target_kind", "(.+)")
+                )
+                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            ),
+            "namespace", "$1", "object_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{thrash_for:t}'
+    labels:
+      severity: warning
+      form: recreation
+    annotations:
+      summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
+        }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
+        . }}/{{ end }}{{ $labels.object_name }}, is deleted and made again without end.{{ if $labels.operator }} Operator:
+        {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      description: The operator replaces a child that it cannot update, or something else keeps deleting it.{{ if and $labels.operator
+        (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="recreation",
+        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
+        target_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+        operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind
+        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+        }}{{ end }}.{{ end }}{{ end }}
+      runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
   - alert: OperatorHotLoop
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator) (
@@ -952,6 +1092,103 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorRequestsFailing.md'
+  - alert: OperatorChildThrashing
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+        ALERTS{alertname="OperatorChildThrashing", form="churn", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name, child_kind) (
+          rate(reconcile_child_early_deletions_total[@{thrash_window:t}]) > 0
+        )
+        or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+          label_replace(
+            label_replace(
+              (
+                (
+                  rate(reconcile_child_early_deletions_total[@{thrash_window:t}]) > @{replacement_rate}
+                )
+                unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                (
+                  rate(reconcile_child_early_deletions_total[@{thrash_window:t}]) > @{replacement_rate}
+                )
+                unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            ),
+            "namespace", "$1", "object_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{thrash_for:t}'
+    labels:
+      severity: warning
+      form: churn
+    annotations:
+      summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} keeps losing
+        young {{ $labels.child_kind }} children.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
+        . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      description: They live for less than the min_child_lifetime of its profile.{{ if and $labels.operator (ne $labels.blame
+        "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="churn", cluster=%q,
+        group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.child_kind $labels.cluster $labels.operator_namespace $labels.operator | query }} The
+        operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
+        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+      runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
+  - alert: OperatorChildThrashing
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
+        ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+          rate(reconcile_child_rolls_total[@{thrash_window:t}]) > 0
+        )
+        or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+          label_replace(
+            label_replace(
+              (
+                (
+                  rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate}
+                )
+                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                (
+                  rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate}
+                )
+                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            ),
+            "namespace", "$1", "object_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{thrash_for:t}'
+    labels:
+      severity: warning
+      form: roll
+    annotations:
+      summary: 'The Pod template of {{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
+        }}{{ . }}/{{ end }}{{ $labels.target_name }} keeps changing, though nobody edits {{ $labels.kind }} {{ with $labels.object_namespace
+        }}{{ . }}/{{ end }}{{ $labels.object_name }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
+        }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      description: Each change restarts its Pods. The operator finds a difference at every reconcile.{{ if and $labels.operator
+        (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="roll",
+        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
+        target_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+        operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind
+        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+        }}{{ end }}.{{ end }}{{ end }}
+      runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
   - alert: OperatorRolloutStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, blame, cause, operator_namespace, operator) (

@@ -20,6 +20,11 @@ recreation_rate: 0.003
 growth_rate: 0.016
 thrash_window: 15m
 thrash_for: 45m
+replacement_rate: 0.001
+mass_deletion_size: 3
+flood_rate: 0.05
+flood_taken_share: 0.25
+flood_for: 2h
 size_bytes: 1048576
 request_window: 5m
 request_for: 15m

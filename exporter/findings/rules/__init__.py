@@ -1,4 +1,4 @@
-"""The alerts. Each module here defines one, as a tuple named `RULES` with a `Rule` for each of its forms."""
+"""The alerts. Each module here defines one, or some forms of one, as a tuple named `RULES` of `Rule`s."""
 
 import importlib
 import pkgutil

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from exporter.config.thresholds import Thresholds
 from exporter.findings.model import Unit
-from exporter.findings.rule import Measurement, Rule
+from exporter.findings.rule import GivesWay, Measurement, Rule
 from exporter.findings.sample_history import SampleHistory, Series, Window, sum_by
 from exporter.findings.wording import target_name
 from exporter.signals.children.child_churn import OBJECT_CHILD_CHANGES, RECREATIONS
@@ -20,7 +20,7 @@ def _measure_recreation(history: SampleHistory, limits: Thresholds) -> Iterator[
             labels = remade.labels | {"child_kind": remade.labels["target_kind"]}
             detail = f"Its child {target_name(remade)} is deleted and made again"
             allowed = limits.recreation_rate * limits.thrash_window
-            yield _more_than(allowed, Series(labels, remade.value), Unit.RECREATIONS, detail)
+            yield more_than(allowed, Series(labels, remade.value), Unit.RECREATIONS, detail)
 
 
 def _measure_growth(history: SampleHistory, limits: Thresholds) -> Iterator[Measurement]:
@@ -29,10 +29,10 @@ def _measure_growth(history: SampleHistory, limits: Thresholds) -> Iterator[Meas
         if action == "created" and count and not changes.get((*children, "deleted")):
             made = Series(dict(zip(_CHILDREN, children, strict=True)), count)
             detail = f"It gains {made.labels['child_kind']} children and loses none"
-            yield _more_than(limits.growth_rate * limits.thrash_window, made, Unit.CHILDREN, detail)
+            yield more_than(limits.growth_rate * limits.thrash_window, made, Unit.CHILDREN, detail)
 
 
-def _more_than(allowed: float, count: Series, unit: Unit, detail: str) -> Measurement:
+def more_than(allowed: float, count: Series, unit: Unit, detail: str) -> Measurement:
     """Compares with what the whole window allows. As a rate over a one-minute report, one child would be too many."""
     return Measurement(count.labels, detail, count.value, math.floor(allowed) + 1, unit, count.value > allowed)
 
@@ -43,6 +43,7 @@ RULES = (
         form="recreation",
         identity=(*OBJECT, *TARGET, "child_kind"),
         wait="thrash_for",
+        gives_way_to=(GivesWay("OperatorChildThrashing", on=OBJECT, form="mass_deletion"),),
         summary="%target, a child of %object, is deleted and made again without end.",
         description="The operator replaces a child that it cannot update, or something else keeps deleting it.",
         fires="""

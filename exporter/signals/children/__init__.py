@@ -1,1 +1,1 @@
-"""Children of custom resources that go missing, are made again and again, or only grow in number."""
+"""Children of custom resources that go missing, are made or rolled again and again, or only grow in number."""

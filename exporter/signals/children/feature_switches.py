@@ -29,7 +29,7 @@ class FeatureSwitches(Observer):
     def written(self, write: Write) -> None:
         owner = write.record
         if write.edits and owner.kind.custom and self._index.child_kinds_of(owner.kind):
-            switches = {change.field for change in write.edits if change.field.top != "metadata" and _is_off(change)}
+            switches = {change.field for change in write.edits if change.field.top != "metadata" and is_off(change)}
             if switches:
                 self._turned_off.put(owner, switches | (self._turned_off.get(owner) or set()), write.at)
 
@@ -54,7 +54,7 @@ def _is_switch_of_a_feature(field: Field) -> bool:
     return field.path.count(".") > 1 and bool(_ON_SWITCH.search(field.key) or _OFF_SWITCH.search(field.key))
 
 
-def _is_off(change: FieldChange) -> bool:
+def is_off(change: FieldChange) -> bool:
     key, after = change.field.key, change.after
     if _OFF_SWITCH.search(key):
         return is_hash_of(after, True)

@@ -6,15 +6,18 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from exporter.common.expiring_cache import ExpiringCache
-from exporter.objects.facts import Event, ObjectVersion, Observer
+from exporter.objects.facts import Event, ObjectVersion, Observer, Part, Write
 from exporter.objects.index import Index
 from exporter.objects.mentions import mention_of
-from exporter.objects.records import AT_REST, SERVICE_ACCOUNT, Kind, Record
+from exporter.objects.records import AT_REST, Kind, Record
 from exporter.signals.children.feature_switches import FeatureSwitches
+from exporter.signals.children.later_edits import may_retire, scales_up
 from exporter.signals.children.retirement import (
     AROUND,
     SHORT_LIVED,
     RetirementHints,
+    is_default_account,
+    is_in_mid_rollout,
     is_lasting,
     is_old_revision,
     was_scaled_to_zero,
@@ -23,7 +26,6 @@ from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, obj
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
 from exporter.signals.support.timing import PROMPT_REACTION
-from exporter.state.verdict import State
 
 CHILD_MISSING = Metric(
     "reconcile_child_missing_seconds",
@@ -48,7 +50,7 @@ class _ChildName(Struct, frozen=True, gc=False):
     name: str
 
 
-class _Deletion(Struct, frozen=True, gc=False):
+class _Deletion(Struct, gc=False):
     """The circumstances of a child's deletion, from which to tell whether its owner still wants it."""
 
     at: float
@@ -58,6 +60,14 @@ class _Deletion(Struct, frozen=True, gc=False):
     explained: bool
     # The owner or a sibling has the same name, so finding that name in the owner's spec proves nothing.
     has_namesake: bool
+    # The owner's spec named it then, so an edit retires it by dropping the name.
+    was_named: bool = False
+    # The owner's last edit, if that came later and had nothing to do with this child.
+    unrelated_edit_at: float | None = None
+    # The last of those edits that raised a count, and so asks for more children.
+    scaled_up_at: float | None = None
+    # When a sibling of its kind was first made that may be its replacement.
+    sibling_at: float | None = None
 
 
 class MissingChildren(Signal):
@@ -81,7 +91,7 @@ class MissingChildren(Signal):
         record = seen.record
         if not seen.first:
             return
-        if _is_default_account(record):
+        if is_default_account(record):
             self._deleted_namespaces.pop(record.namespace)
         if record.kind.key in SHORT_LIVED:
             return
@@ -92,13 +102,30 @@ class MissingChildren(Signal):
             if seen.at - record.created_at < SUCCESSION:
                 newest = max(record.created_at, self._newest_child.get((owner, record.kind)) or 0.0)
                 self._newest_child.put((owner, record.kind), newest, seen.at)
-            for child, deletion in list(lost.items()):
-                if child.kind is record.kind and not _spec_names(owner, child, deletion):
+            for child, deletion in lost.items():
+                if (
+                    child.kind is record.kind
+                    and deletion.sibling_at is None
+                    and not _spec_names(owner, child, deletion)
+                ):
+                    deletion.sibling_at = seen.at
+
+    def written(self, write: Write) -> None:
+        lost = self._lost.get(write.record)
+        if lost is None or write.part is not Part.SPEC:
+            return
+        for child, deletion in list(lost.items()):
+            if write.at - deletion.at > AROUND and not deletion.was_named:
+                if not may_retire(write, child.kind, child.name):
+                    deletion.unrelated_edit_at = write.at
+                    if scales_up(write):
+                        deletion.scaled_up_at = write.at
+                elif not _spec_names(write.record, child, deletion):
                     del lost[child]
 
     def deleted(self, event: Event) -> None:
         record = event.record
-        if _is_default_account(record):
+        if is_default_account(record):
             self._namespace_deleted(record.namespace, event.at)
         if not is_lasting(record) or self._deleted_namespaces.get(record.namespace):
             return
@@ -108,11 +135,12 @@ class MissingChildren(Signal):
                 continue
             explained = (
                 self._has_successor(record, owner, event.at)
-                or _is_in_mid_rollout(owner, event.at)
+                or is_in_mid_rollout(owner, event.at)
                 or was_scaled_to_zero(record)
                 or is_old_revision(record)
             )
             deletion = _Deletion(event.at, record.edited_at, explained, self._has_namesake(record, owner))
+            deletion.was_named = _spec_names(owner, child, deletion)
             if self._is_wanted(owner, child, deletion) and (owner in self._lost or len(self._lost) < MAX_OWNERS):
                 lost = self._lost.setdefault(owner, {})
                 if len(lost) < MAX_MISSING_PER_OWNER:
@@ -124,7 +152,8 @@ class MissingChildren(Signal):
         for owner, lost in list(self._lost.items()):
             for child, deletion in list(lost.items()):
                 is_back = child.kind.find(child.namespace, child.name) is not None
-                if is_back or not child.kind.streams or not self._is_wanted(owner, child, deletion):
+                is_over = is_back or _settle_sibling(deletion, now)
+                if is_over or not child.kind.streams or not self._is_wanted(owner, child, deletion):
                     del lost[child]
             if not lost:
                 del self._lost[owner]
@@ -150,7 +179,7 @@ class MissingChildren(Signal):
             return False
         if _spec_names(owner, child, deletion):
             return True
-        was_edited = owner.edited_at > owner.created_at
+        was_edited = owner.edited_at > owner.created_at and owner.edited_at != deletion.unrelated_edit_at
         edited_since = (
             owner.edited_at > deletion.last_written + _REORDERING or owner.edited_at > deletion.at - PROMPT_REACTION
         )
@@ -179,14 +208,16 @@ class MissingChildren(Signal):
                 del lost[child]
 
 
-def _is_default_account(record: Record) -> bool:
-    """Namespaces are not watched, but each has the ServiceAccount `default` until it is deleted."""
-    return record.name == "default" and record.kind.key == SERVICE_ACCOUNT
+def _settle_sibling(deletion: _Deletion, now: float) -> bool:
+    """Whether a new sibling has replaced the child. It has not if a scale-up asked for that sibling.
 
-
-def _is_in_mid_rollout(owner: Record, now: float) -> bool:
-    """Children come and go during a rollout. An owner that only just turned progressing may be reacting to the loss."""
-    return owner.own_verdict.state is State.PROGRESSING and now - (owner.unconverged_since or now) > PROMPT_REACTION
+    That edit may arrive just after the sibling, so the answer waits a moment.
+    """
+    made_at, scaled_up_at = deletion.sibling_at, deletion.scaled_up_at
+    if made_at is None or now - made_at < PROMPT_REACTION:
+        return False
+    deletion.sibling_at = None
+    return scaled_up_at is None or made_at - scaled_up_at > SUCCESSION
 
 
 def _spec_names(owner: Record, child: _ChildName, deletion: _Deletion) -> bool:

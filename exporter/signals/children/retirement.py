@@ -6,8 +6,9 @@ from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.digest import Change
 from exporter.objects.facts import Observer, Part, Write
 from exporter.objects.fields import Field
-from exporter.objects.records import JOB, LEASE, POD, Record
-from exporter.state.verdict import UNCONVERGED
+from exporter.objects.records import JOB, LEASE, POD, SERVICE_ACCOUNT, Record
+from exporter.signals.support.timing import PROMPT_REACTION
+from exporter.state.verdict import UNCONVERGED, State
 
 SHORT_LIVED = frozenset({POD, JOB, LEASE, ("apps", "ReplicaSet")})
 # How far from a deletion, on either side, the write that explains it may lie.
@@ -21,9 +22,25 @@ _NUMBERED = re.compile(r"(.*\D)(\d{1,9})")
 
 def is_lasting(child: Record) -> bool:
     """Whether a child is of the sort that stays. Pods, finished runs and generated names are meant to come and go."""
-    if child.kind.key in SHORT_LIVED or child.generated_name or child.had_finished:
-        return False
-    return _GENERATED_SUFFIX.search(child.name) is None
+    return not (child.kind.key in SHORT_LIVED or child.had_finished or has_generated_name(child))
+
+
+def has_generated_name(record: Record) -> bool:
+    return record.generated_name or _GENERATED_SUFFIX.search(record.name) is not None
+
+
+def is_numbered(name: str) -> bool:
+    return _NUMBERED.fullmatch(name) is not None
+
+
+def is_default_account(record: Record) -> bool:
+    """Namespaces are not watched, but each has the ServiceAccount `default` until it is deleted."""
+    return record.name == "default" and record.kind.key == SERVICE_ACCOUNT
+
+
+def is_in_mid_rollout(owner: Record, now: float) -> bool:
+    """Children come and go during a rollout. An owner that only just turned progressing may be reacting to the loss."""
+    return owner.own_verdict.state is State.PROGRESSING and now - (owner.unconverged_since or now) > PROMPT_REACTION
 
 
 def was_scaled_to_zero(child: Record) -> bool:
@@ -54,7 +71,7 @@ class RetirementHints(Observer):
 
     def written(self, write: Write) -> None:
         is_candidate = write.status_shrank or write.part is Part.METADATA
-        if is_candidate and write.record.kind.custom and (_lists_fewer(write) or _is_relabelling(write)):
+        if is_candidate and write.record.kind.custom and (_lists_fewer(write) or is_relabelling(write)):
             self._latest.put(write.record, write.at, write.at)
 
     def tick(self, now: float) -> None:
@@ -72,7 +89,7 @@ def _is_inventory(field: Field) -> bool:
     return field.top == "status" and field.repeated and not field.path.startswith("status.conditions")
 
 
-def _is_relabelling(write: Write) -> bool:
+def is_relabelling(write: Write) -> bool:
     """Whether somebody other than the operator changed a label or an annotation, which can switch a feature off."""
     if write.change is not Change.CONTENT or write.manager in write.record.roles.status_writers:
         return False

@@ -39,6 +39,10 @@ def children(created, deleted):
     return [("object_child_changes_total", rate, {"action": action}) for action, rate in rates.items()]
 
 
+def pile(added, taken):
+    return [("pile_changes_total", added, {"action": "added"}), ("pile_changes_total", taken, {"action": "taken"})]
+
+
 def regressed(count, together, converged):
     census = ("objects", converged, {"state": "converged"})
     return [("regressed_objects", count), ("regressed_together_objects", together), census]
@@ -108,6 +112,17 @@ CASES = [
     ("OperatorChildThrashing", children(0.018, 0)),
     ("", children(0.015, 0)),
     ("", children(1, 0.01)),
+    ("OperatorChildThrashing", [("child_rolls_total", 0.0015)]),
+    ("", [("child_rolls_total", 0.0005), ("child_early_deletions_total", 0.0005), ("child_orphans_total", 0.0025)]),
+    ("OperatorFieldFight", [("child_rolls_total", 0.1), ("fight_recent_reverts", 3)]),
+    ("OperatorHotLoop", [("child_rolls_total", 1), *loop(1)]),
+    ("OperatorChildThrashing", [("child_early_deletions_total", 0.0015)]),
+    ("OperatorChildThrashing", [("child_orphans_total", 0.0035)]),
+    ("OperatorChildThrashing", [("child_mass_deletion_size", 4), ("child_recreations_total", 0.0035)]),
+    ("", [("child_mass_deletion_size", 3)]),
+    ("OperatorChildThrashing", pile(0.06, 0.01)),
+    ("", pile(0.04, 0)),
+    ("", pile(1, 0.3)),
     ("OperatorObjectTooLarge", [("object_size_bytes", 2**20 + 1)]),
 ]
 

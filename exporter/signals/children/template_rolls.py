@@ -1,0 +1,117 @@
+"""A child's Pod template that keeps changing although nobody asks for it, so that its Pods restart without end."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from exporter.common.expiring_cache import ExpiringCache
+from exporter.objects.authorship import ByOperator, child_written
+from exporter.objects.facts import Part, Write
+from exporter.objects.index import Index
+from exporter.objects.mentions import mention_of
+from exporter.objects.records import Kind, Record
+from exporter.signals.children.owner_edits import OwnerEdits
+from exporter.signals.children.streaks import LONGEST_GAP, Streaks
+from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, object_labels, target_labels
+from exporter.signals.support.policy import Fault, Policy
+from exporter.signals.support.signal import Scrape, Signal
+from exporter.signals.support.timing import ONE_RECONCILE
+from exporter.state.judge import ROLLOUT_KINDS
+
+ROLLS = Metric(
+    "reconcile_child_rolls_total",
+    "counter",
+    (*OBJECT, *TARGET, "child_kind"),
+    "How often the operator changed a child's Pod template with no edit of its owner, since it became a suspect.",
+)
+
+SUSPECT_FROM = 5
+MAX_INPUTS = 500
+_INPUT_KINDS = frozenset({("", "ConfigMap"), ("", "Secret")})
+_SPEC = Part.SPEC
+
+
+class TemplateRolls(Signal):
+    """Counts each child's rolls in a row that neither an edit of its owner nor a change of an input accounts for."""
+
+    metrics = (ROLLS,)
+
+    def __init__(self, index: Index, policy: Policy, edits: OwnerEdits) -> None:
+        super().__init__(index, policy)
+        self._rolls: Streaks[Record] = Streaks(SUSPECT_FROM, ONE_RECONCILE)
+        self._edits = edits
+        # When each ConfigMap or Secret last changed, by its namespace, its name and the manager that changed it.
+        self._inputs: ExpiringCache[tuple[str, str, str], float] = ExpiringCache(LONGEST_GAP, MAX_INPUTS)
+
+    def written(self, write: Write) -> None:
+        if write.part is not _SPEC:
+            return
+        record = write.record
+        if record.kind.key in _INPUT_KINDS:
+            self._inputs.put((record.namespace, record.name, write.manager), write.at, write.at)
+        elif record.owner_links and _changes_pod_template(write) and (owners := record.owners):
+            self._note_roll(write, owners)
+
+    def tick(self, now: float) -> None:
+        self._rolls.expire(now)
+        self._inputs.expire(now)
+
+    def forgotten(self, record: Record) -> None:
+        self._rolls.end(record)
+
+    def collect(self, scrape: Scrape) -> Iterator[Sample]:
+        counts = self._rolls.suspects()
+        # Workloads that roll together are one fault. The first by name stands for them, in every replica alike.
+        shown: dict[Record, Record] = {}
+        for child in sorted(counts, key=target_labels):
+            if child.stream.live and (owners := child.owners):
+                shown.setdefault(owners[0], child)
+        ranks: defaultdict[Kind, dict[Record, float]] = defaultdict(dict)
+        for owner, child in shown.items():
+            if owner.stream.live:
+                ranks[owner.kind][owner] = -counts[child]
+        for owner in scrape.worst(ranks):
+            child = shown[owner]
+            yield ROLLS.sample((*object_labels(owner), *target_labels(child), child.kind.resource.kind), counts[child])
+
+    def _note_roll(self, write: Write, owners: list[Record]) -> None:
+        child, owner = write.record, owners[0]
+        if child_written(write, owner) is not ByOperator.SURELY or self.policy.silences(Fault.THRASHING, owner, child):
+            return
+        streak = self._rolls.get(child)
+        # An edit that arrives after the roll which it caused ends the streak at the next roll.
+        if streak is not None and (
+            any(self._edits.latest(each) > streak.began_at for each in owners)
+            or self._input_changed(owner, write, streak.began_at)
+        ):
+            self._rolls.end(child)
+        self._rolls.note(child, write.at)
+
+    def _input_changed(self, owner: Record, roll: Write, since: float) -> bool:
+        """Whether a ConfigMap or Secret that the owner names has changed, as when a certificate is renewed.
+
+        Not by the operator itself: one that makes a new password at each reconcile is at fault.
+        """
+        return any(
+            at > since
+            and namespace == roll.record.namespace
+            and manager != roll.manager
+            and mention_of(name) in owner.mentions
+            for (namespace, name, manager), at in self._inputs.items()
+        )
+
+
+def _changes_pod_template(write: Write) -> bool:
+    """In any way, since Pods restart for a new order of their variables too."""
+    kind = write.record.kind
+    if not (kind.key in ROLLOUT_KINDS or (kind.custom and _has_pod_template(kind))):
+        return False
+    return any(change.field.path.startswith("spec.template.") for change in write.edits)
+
+
+def _has_pod_template(kind: Kind) -> bool:
+    field = kind.tree.root
+    for key in ("spec", "template", "spec", "containers"):
+        if key not in field.children:
+            return False
+        field = field.children[key]
+    return True
