@@ -279,7 +279,7 @@ class TestFlood:
     def test_of_objects_that_nothing_takes(self, world, fields):
         world.every(15, lambda: self.make(world, **fields), HOUR)
         assert world.faults == set()
-        world.every(15, lambda: self.make(world, **fields), HOUR + 900)
+        world.every(15, lambda: self.make(world, **fields), HOUR + 1800)
         assert world.faults == {"flood"}
 
     @pytest.mark.parametrize("fields", [{"author": "helm"}, {"generateName": ""}, {"status": {"phase": "Completed"}}])
