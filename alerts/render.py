@@ -163,7 +163,8 @@ def _expression(rule: Rule) -> str:
         if label in labels and rule.alert.startswith("Operator"):
             expression = "label_replace" + _nested(f'{expression},\n"namespace", "$1", "{label}", "(.+)"')
     if rule.keeps_firing:
-        firing = f'ALERTS{{{_selector(rule.alert, rule.form)}, alertstate="firing"}}'
+        # An empty form is matched too, or another form's alert on the same object would pass for this one's.
+        firing = f'ALERTS{{alertname="{rule.alert}", form="{rule.form}", alertstate="firing"}}'
         still_holds = _nested(cleandoc(rule.keeps_firing))
         if rule.details:
             # Or a cause that changes at each retry would start the wait again and again.

@@ -41,7 +41,7 @@ def _state() -> list[Panel]:
         ),
         graph(
             "Waiting",
-            "How long it has been unanswered, unconverged or terminating.",
+            "How long it has been unanswered, unconverged, terminating or failing in part.",
             "s",
             {
                 "{{object_name}} unanswered ({{evidence}})": IT.gauge(
@@ -49,7 +49,17 @@ def _state() -> list[Panel]:
                 ),
                 "{{object_name}} unconverged": IT.gauge(O, "reconcile_object_rollout_age_seconds"),
                 "{{object_name}} terminating": IT.gauge(O, "reconcile_object_terminating_seconds"),
+                "{{object_name}} failing in part ({{condition}})": IT.gauge(
+                    f"{O}, condition", "reconcile_object_failing_part_seconds"
+                ),
             },
+        ),
+        graph(
+            "Relapses",
+            "How often in the last hour it broke again after it had converged, with no edit.",
+            "short",
+            {"{{object_name}}": IT.gauge(O, "reconcile_object_recent_relapses")},
+            empty="Not flapping",
         ),
         graph(
             "Size",

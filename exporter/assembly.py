@@ -29,6 +29,9 @@ from exporter.signals.reconcile_frequency import ReconcileFrequency
 from exporter.signals.requests.api_requests import ApiRequests
 from exporter.signals.requests.feed import AuditFeed
 from exporter.signals.requests.noop_writes import NoopWrites
+from exporter.signals.rollouts.cycles import Cycles
+from exporter.signals.rollouts.failing_parts import FailingParts
+from exporter.signals.rollouts.relapses import Relapses
 from exporter.signals.rollouts.rollout_age import RolloutAge
 from exporter.signals.support.metrics import Sample
 from exporter.signals.support.policy import Policy
@@ -51,6 +54,7 @@ class Assembly:
         self.operators = operators = OperatorDirectory(index, config.operators)
         self.canaries = canaries = [CanaryState(canary) for canary in config.canaries]
         self.audit_feed = feed = AuditFeed(index)
+        cycles = Cycles(clock, config.thresholds.relapse_after)
         index.attach(operators)
         index.attach(owner_edits := OwnerEdits(index))
         self.signals: list[Signal] = [ExporterHealth(index, policy)]
@@ -63,7 +67,9 @@ class Assembly:
             FleetLoops(index, policy),
             WatchFreshness(index, policy, canaries),
             CanaryHealth(index, policy, canaries),
-            RolloutAge(index, policy, operators),
+            RolloutAge(index, policy, operators, cycles),
+            Relapses(index, policy, cycles),
+            FailingParts(index, policy),
             FieldFights(index, policy),
             ChildChurn(index, policy),
             MissingChildren(index, policy),

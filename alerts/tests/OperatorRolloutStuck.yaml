@@ -337,3 +337,49 @@ tests:
         exp_samples:
           - labels: '{severity="info"}'
             value: 1
+
+  - name: a part that fails under good news is info
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_object_failing_part_seconds{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders", condition="Archiving", cause="UploadFailed"}
+        values: 0+60x240
+    alert_rule_test:
+      - eval_time: 62m
+        alertname: OperatorRolloutStuck
+      - eval_time: 63m
+        alertname: OperatorRolloutStuck
+        exp_alerts:
+          - exp_labels:
+              severity: info
+              form: part
+              condition: Archiving
+              cause: UploadFailed
+              group: example.com
+              kind: Database
+              object_namespace: shop
+              object_name: orders
+              namespace: shop
+            exp_annotations:
+              summary: Database shop/orders reports success, but its condition Archiving has been failing for over 1h
+                (UploadFailed).
+              description: That condition was not always so. Whatever it stands for, such as archiving, has stopped
+                working.
+              runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+
+  - name: a short rollout of an object with a failing part is not stuck
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_object_failing_part_seconds{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders", condition="Archiving", cause="UploadFailed"}
+        values: 0+60x240
+      - series: >-
+          reconcile_object_rollout_age_seconds{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders"}
+        values: _x80 30+60x10 stale
+    promql_expr_test:
+      - expr: sum(count_over_time(ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="firing"}[3h]))
+        eval_time: 120m
+        exp_samples: []

@@ -172,6 +172,11 @@ prometheusRule:
     regressed_share: 0.25
     regressed_hold: 1d
     rolled_out_within: 1h
+    flap_relapses: 5
+    relapse_after: 10s
+    flap_objects: 5
+    flap_for: 30m
+    flap_hold: 30m
     fight_reverts: 3
     fight_hold: 45m
     recreation_rate: 0.003

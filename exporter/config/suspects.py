@@ -17,6 +17,7 @@ class Fault(StrEnum):
     FIGHT = "fight"
     PENDING = "pending"
     ROLLOUT = "rollout"
+    FLAPPING = "flapping"
     TERMINATING = "terminating"
     MISSING_CHILD = "missing_child"
     THRASHING = "thrashing"

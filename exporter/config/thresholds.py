@@ -45,6 +45,15 @@ class Thresholds(Struct, frozen=True, forbid_unknown_fields=True):
     # An alert says so if its operator was rolled out at most this long before the fault began.
     rolled_out_within: Seconds = 3600
 
+    # Relapses of one object within an hour, each of which lasted this long, and how many such objects make it a kind's.
+    flap_relapses: Count = 5
+    relapse_after: Seconds = 10
+    flap_objects: Count = 5
+    # Longer than an object stays a suspect after its last relapse, so that one burst fires nothing.
+    flap_for: Seconds = 1800
+    # How long that alert outlasts its series: a restarted exporter must see two relapses, twelve minutes apart.
+    flap_hold: Seconds = 1800
+
     # Reverts of one field within an hour.
     fight_reverts: Count = 3
     # How long a fight's alert outlasts its series: a restarted exporter must see three reverts, ten minutes apart.

@@ -58,7 +58,7 @@ class Rule(Struct, frozen=True, kw_only=True):
     alert: str
     # Tells apart two rules of one alert name, and becomes the label `form`.
     form: str = ""
-    severity: Literal["warning", "critical"] = "warning"
+    severity: Literal["info", "warning", "critical"] = "warning"
     # The labels that tell one alert of this rule from another. The operator and `namespace` are added for routing.
     identity: Labels
     # Labels that describe the fault and may change while it lasts. An alert keeps those that it started with. Where

@@ -7,6 +7,7 @@ from exporter.findings.model import Unit
 from exporter.findings.rule import GivesWay, Measurement, Rule, above
 from exporter.findings.sample_history import SampleHistory, Series
 from exporter.signals.rollouts.blame import Blame
+from exporter.signals.rollouts.failing_parts import FAILING_PART
 from exporter.signals.rollouts.rollout_age import HIDDEN_ROLLOUT_AGE, OBJECT_BLAME, OBJECT_ROLLOUT_AGE, OBJECT_STATE
 from exporter.signals.support.metrics import KIND, OBJECT, OPERATOR
 
@@ -48,6 +49,13 @@ def _measure_capped(history: SampleHistory, limits: Thresholds) -> Iterator[Meas
         yield above(oldest, limits.rollout_after, Unit.SECONDS, detail)
 
 
+def _measure_part(history: SampleHistory, limits: Thresholds) -> Iterator[Measurement]:
+    for part in history.series(FAILING_PART):
+        condition, cause = part.on(("condition", "cause"))
+        detail = f"It reports success, but its condition {condition} is failing" + (f" ({cause})" if cause else "")
+        yield above(part, limits.rollout_after, Unit.SECONDS, detail)
+
+
 RULES = (
     Rule(
         alert="OperatorRolloutStuck",
@@ -87,5 +95,20 @@ RULES = (
         """,
         keeps_firing="last_over_time(reconcile_hidden_rollout_age_seconds[%bridge:t])",
         measure=_measure_capped,
+    ),
+    Rule(
+        alert="OperatorRolloutStuck",
+        form="part",
+        severity="info",
+        identity=OBJECT,
+        details=("condition", "cause"),
+        age=FAILING_PART,
+        gives_way_to=(GivesWay("OperatorUnresponsive", on=OBJECT), GivesWay("OperatorDown", on=OPERATOR)),
+        summary="%object reports success, but its condition {{ $labels.condition }} has been failing for over "
+        "%rollout_after:t{{ with $labels.cause }} ({{ . }}){{ end }}.",
+        description="That condition was not always so. Whatever it stands for, such as archiving, has stopped working.",
+        fires="topk by (cluster, %O) (1, reconcile_object_failing_part_seconds > %rollout_after)",
+        keeps_firing="last_over_time(reconcile_object_failing_part_seconds[%bridge:t])",
+        measure=_measure_part,
     ),
 )

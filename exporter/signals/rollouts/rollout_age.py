@@ -8,11 +8,14 @@ from exporter.objects.index import Index
 from exporter.objects.records import Kind, Record, Stream
 from exporter.operators.directory import OperatorDirectory
 from exporter.signals.rollouts.blame import Blame, KindHealth, find_mass_regression
+from exporter.signals.rollouts.cycles import Cycles
+from exporter.signals.rollouts.handler_retries import HANDLER_RETRYING, HandlerRetries
+from exporter.signals.rollouts.hung_runs import COUNTERS_STILL, WORKERS_ENDED, HungRuns
 from exporter.signals.support.metrics import KIND, OBJECT, LabelLimiter, Metric, Sample, object_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.record_times import RecordTimes
 from exporter.signals.support.signal import Scrape, Signal
-from exporter.state.verdict import State
+from exporter.state.verdict import State, Verdict
 
 OBJECTS = Metric("reconcile_objects", "gauge", (*KIND, "state"), "Custom resources by state.")
 ROLLOUT_AGE = Metric(
@@ -71,6 +74,7 @@ OWNER_FOLLOWS_WITHIN = 600.0
 NEWS_FOR = 86_400.0
 
 _SEVERITY = {blame: place for place, blame in enumerate(Blame)}
+_FINDERS_VERDICTS = (HANDLER_RETRYING, WORKERS_ENDED, COUNTERS_STILL)
 
 # For each kind, its objects and since when each has been unconverged, or terminating.
 _Starts = Mapping[Kind, Mapping[Record, float]]
@@ -91,17 +95,18 @@ class RolloutAge(Signal):
         REGRESSED_TOGETHER,
     )
 
-    def __init__(self, index: Index, policy: Policy, operators: OperatorDirectory) -> None:
+    def __init__(self, index: Index, policy: Policy, operators: OperatorDirectory, cycles: Cycles) -> None:
         super().__init__(index, policy)
         self._operators = operators
         self._states: defaultdict[Stream, Counter[State]] = defaultdict(Counter)
         self._unconverged = RecordTimes()
         self._terminating = RecordTimes()
+        self._finders = (cycles, HandlerRetries(), HungRuns(index))
         # For both the label `reason` and the label `cause`.
         self._reasons: defaultdict[Kind, LabelLimiter] = defaultdict(lambda: LabelLimiter(2 * MAX_REASONS_PER_KIND))
 
     def helpers(self) -> Sequence[Observer]:
-        return self._unconverged, self._terminating
+        return self._unconverged, self._terminating, *self._finders
 
     def sighted(self, seen: ObjectVersion) -> None:
         # The reason and the grace period can change while the state stays, which `judged` does not hear of.
@@ -135,7 +140,8 @@ class RolloutAge(Signal):
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         kinds = [kind for kind in self.index.custom_kinds() if kind.has_current_objects]
         unconverged = {kind: self._unconverged.current(kind) for kind in kinds}
-        suspects = _without_children(unconverged, self._unconverged)
+        verdicts = self._add_troubles(unconverged, scrape.now)
+        suspects = _without_children(unconverged)
         counts = {kind: self._count_by_state(kind) for kind in kinds}
         regressions = {kind: self._regression_times(kind, unconverged[kind], scrape.now) for kind in kinds}
         # An operator usually serves a whole API group.
@@ -160,13 +166,31 @@ class RolloutAge(Signal):
             yield REGRESSED.sample(kind.key, regressed)
             if regressed:
                 yield REGRESSED_TOGETHER.sample(kind.key, together)
-        yield from self._rollout_suspects(scrape, suspects, health)
-        terminating = _without_children({kind: self._terminating.current(kind) for kind in kinds}, self._terminating)
+        yield from self._rollout_suspects(scrape, suspects, health, verdicts)
+        terminating = _without_children({kind: self._terminating.current(kind) for kind in kinds})
         for record, age in scrape.oldest(Fault.TERMINATING, terminating):
             yield OBJECT_TERMINATING.sample(object_labels(record), age)
-            yield self._state_sample(record)
+            yield self._state_sample(record, record.verdict)
 
-    def _rollout_suspects(self, scrape: Scrape, starts: _Starts, health: Mapping[Kind, KindHealth]) -> Iterator[Sample]:
+    def _add_troubles(self, starts: dict[Kind, Mapping[Record, float]], now: float) -> dict[Record, Verdict]:
+        """Adds what the finders know to `starts`. Returns the verdicts to report where a record's own shows no age."""
+        earlier: defaultdict[Kind, dict[Record, float]] = defaultdict(dict)
+        verdicts = {}
+        for finder in self._finders:
+            for trouble in finder.troubles(now):
+                record, kind = trouble.record, trouble.record.kind
+                if record.stream.live and not self.policy.silences(Fault.ROLLOUT, record):
+                    known = earlier[kind].get(record) or record.unconverged_since or now
+                    earlier[kind][record] = min(trouble.since, known)
+                    if record.unconverged_since is None:
+                        verdicts[record] = trouble.verdict
+        for kind, found in earlier.items():
+            starts[kind] = {**starts[kind], **found}
+        return verdicts
+
+    def _rollout_suspects(
+        self, scrape: Scrape, starts: _Starts, health: Mapping[Kind, KindHealth], verdicts: Mapping[Record, Verdict]
+    ) -> Iterator[Sample]:
         def priority(record: Record) -> int:
             """By blame. Within that, first those whose alert is news, then regressions."""
             is_news = 0 <= scrape.now - starts[record.kind][record] - self.policy.thresholds.rollout_after < NEWS_FOR
@@ -178,9 +202,10 @@ class RolloutAge(Signal):
         for record, age in scrape.oldest(Fault.ROLLOUT, starts, priority):
             labels, blame = object_labels(record), health[record.kind].blame_for(record)
             namespaces_shown[record.kind].add(record.namespace)
-            cause = record.verdict.cause and self._reasons[record.kind].label_for(record.verdict.cause)
+            verdict = verdicts.get(record, record.verdict)
+            cause = verdict.cause and self._reasons[record.kind].label_for(verdict.cause)
             yield OBJECT_ROLLOUT_AGE.sample(labels, age)
-            yield self._state_sample(record)
+            yield self._state_sample(record, verdict)
             yield OBJECT_BLAME.sample((*labels, blame.value, cause), 1)
         for kind in scrape.dropped - dropped_before:
             earliest: dict[Blame, float] = {}
@@ -198,9 +223,10 @@ class RolloutAge(Signal):
         latest = now - self.policy.wait_for(Fault.ROLLOUT, kind)
         return {record: start for record, start in starts.items() if record.regression is not None and start <= latest}
 
-    def _state_sample(self, record: Record) -> Sample:
-        reason = self._reasons[record.kind].label_for(record.verdict.reason)
-        return OBJECT_STATE.sample((*object_labels(record), record.verdict.state.value, reason), 1)
+    def _state_sample(self, record: Record, verdict: Verdict) -> Sample:
+        is_fixed = verdict in _FINDERS_VERDICTS
+        reason = verdict.reason if is_fixed else self._reasons[record.kind].label_for(verdict.reason)
+        return OBJECT_STATE.sample((*object_labels(record), verdict.state.value, reason), 1)
 
     def _set_or_clear(self, times: RecordTimes, fault: Fault, record: Record, since: float | None) -> None:
         if since is None:
@@ -226,14 +252,14 @@ def _deletion_due(record: Record) -> float | None:
     return record.deleted_at + (record.intent.deletion_grace if record.intent else 0.0)
 
 
-def _without_children(starts: _Starts, times: RecordTimes) -> _Starts:
+def _without_children(starts: _Starts) -> _Starts:
     """One fault is one alert: a child gives way to an owner that is in the same trouble."""
 
     def has_owner_in_trouble(child: Record, start: float) -> bool:
         # A child that had converged under an owner in trouble has broken for a reason of its own.
         earliest = 0.0 if child.regression is None else start - OWNER_FOLLOWS_WITHIN
         for owner in child.owners:
-            since = times.get(owner) if owner.stream.live else None
+            since = starts.get(owner.kind, {}).get(owner)
             # Two objects that own each other must not hide each other.
             if since and earliest <= since <= start + OWNER_FOLLOWS_WITHIN and child not in owner.owners:
                 return True

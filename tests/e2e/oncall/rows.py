@@ -63,6 +63,8 @@ def self_counting(stage):
 
 _BORROWED = (
     "kind-breaks",
+    "ready-flaps",
+    "archiving-broken",
     "stuck-finalizer",
     "recreate-loop",
     "endless-roll",

@@ -1,0 +1,161 @@
+"""Objects that go back and forth between unconverged and converged, with no edit.
+
+A *stretch* is one unbroken time of being unconverged. If the convergence between two stretches was too brief to
+believe, they are one rollout with one age. If it held, the second is a relapse. So a cycle gives a growing age or a
+count of relapses, and not both.
+"""
+
+from collections.abc import Callable, Iterator
+
+from msgspec import Struct
+
+from exporter.objects.facts import Part, Write
+from exporter.objects.records import Record, Regression
+from exporter.signals.rollouts.trouble import Trouble, TroubleFinder
+from exporter.state import reasons, vocabulary
+from exporter.state.cache import BoundedCache
+from exporter.state.judge import ROLLOUT_KINDS
+from exporter.state.verdict import State, Verdict
+from exporter.state.vocabulary import Meaning
+
+# A convergence that lasts this long is always believed.
+HOLDS_AFTER = 60.0
+RELAPSE_WINDOW = 3600.0
+# A cycle of shorter stretches is a blink, or else a hot loop, which has its own alert.
+_SHORTEST_STRETCH = 3.0
+# Work that reports no setback must outlast the convergence after it this many times over to count as unbroken.
+_NEARLY_ALWAYS = 10
+_MAX_RELAPSES = 120
+_SWEEP_EVERY = 10.0
+# How an operator says that it is doing its periodic round, or waits for another object's, as Flux does.
+_ROUTINE = frozenset({"progressing", "reconciling", "reconciliation", "dependency", "dependencies"})
+_SPEC = Part.SPEC
+
+
+def _denies_readiness(reason_and_cause: tuple[str, str]) -> bool:
+    """True for a condition such as Ready, or a flag, that does not hold and gives no work as its reason."""
+    reason, cause = reason_and_cause
+    terms = vocabulary.terms_of_condition_type(reason)
+    is_summary = reason == reasons.FLAG or (len(terms) == 1 and terms[0] in vocabulary.SUMMARIES)
+    return is_summary and vocabulary.meaning_of(cause) is not Meaning.WORKING and not _IS_ROUTINE[cause]
+
+
+_DENIES_READINESS = BoundedCache(_denies_readiness)
+_IS_ROUTINE: BoundedCache[str, bool] = BoundedCache(lambda cause: vocabulary.has_any(cause, _ROUTINE))
+
+
+def _is_setback(verdict: Verdict) -> bool:
+    """Bad news, as against work: a healthy object may reconcile, scale or back up many times an hour."""
+    return verdict.state is State.FAILING or _DENIES_READINESS[verdict.reason, verdict.cause]
+
+
+class _Cycle(Struct, gc=False):
+    """An object's current or latest stretch, and its relapses before that."""
+
+    began: float
+    # The start of the first stretch that this one continues, or else its own.
+    rollout_began: float
+    verdict: Verdict
+    # Whether it followed a convergence that held.
+    is_return: bool
+    had_setback: bool = False
+    # None while it lasts.
+    ended: float | None = None
+    # The last edit of a workload that the object owns, as by an autoscaler.
+    workload_edited_at: float = 0.0
+    # When each relapse that is over began. An edit clears them.
+    relapses: tuple[float, ...] = ()
+
+    def is_continued_at(self, record: Record, now: float) -> bool:
+        """Whether a stretch that began now would be more of the same rollout."""
+        if self.ended is None or record.edited_at > self.began or self.ended - self.began < _SHORTEST_STRETCH:
+            return False
+        doubted_for = self.ended - self.began
+        if not self.had_setback:
+            is_expected = _IS_ROUTINE[self.verdict.cause] or self.workload_edited_at > self.began
+            doubted_for = 0 if is_expected else doubted_for / _NEARLY_ALWAYS
+        return now - self.ended < min(doubted_for, HOLDS_AFTER)
+
+    def is_over(self, now: float) -> bool:
+        if self.ended is None or now - self.ended < HOLDS_AFTER:
+            return False
+        return not self.relapses or now - self.relapses[-1] > RELAPSE_WINDOW
+
+
+class Cycles(TroubleFinder):
+    """Follows custom resources while they are unconverged, and after that for as long as it can matter."""
+
+    def __init__(self, clock: Callable[[], float], relapse_after: float) -> None:
+        self._clock = clock
+        self._relapse_after = relapse_after
+        self._cycles: dict[Record, _Cycle] = {}
+        self._swept_at = 0.0
+
+    def judged(self, record: Record, before: State | None) -> None:
+        if not record.kind.custom:
+            return
+        since, cycle = record.unconverged_since, self._cycles.get(record)
+        if since is not None:
+            if cycle is None or cycle.ended is not None:
+                cycle = self._cycles[record] = self._next_stretch(record, since, cycle)
+            elif since != cycle.began:
+                # A relist, or a child's age, has dated it anew.
+                cycle.began = cycle.rollout_began = since
+            cycle.verdict = record.verdict
+            cycle.had_setback = cycle.had_setback or _is_setback(record.verdict)
+        elif cycle is not None:
+            if record.verdict.state not in (State.CONVERGED, State.UNKNOWN):
+                del self._cycles[record]
+            elif cycle.ended is None:
+                self._end_stretch(record, cycle, self._clock())
+
+    def written(self, write: Write) -> None:
+        if write.part is not _SPEC:
+            return
+        record = write.record
+        if cycle := self._cycles.get(record.subject if record.kind.key in ROLLOUT_KINDS else record):
+            cycle.relapses, cycle.is_return = (), False
+            if not record.kind.custom:
+                cycle.workload_edited_at = write.at
+
+    def forgotten(self, record: Record) -> None:
+        self._cycles.pop(record, None)
+
+    def tick(self, now: float) -> None:
+        if now - self._swept_at >= _SWEEP_EVERY:
+            self._swept_at = now
+            for record in [record for record, cycle in self._cycles.items() if cycle.is_over(now)]:
+                del self._cycles[record]
+
+    def troubles(self, now: float) -> Iterator[Trouble]:
+        """Once an object has come back, its age also runs through its next brief convergence, so that an alert can."""
+        for record, cycle in self._cycles.items():
+            if cycle.rollout_began < cycle.began and (cycle.ended is None or cycle.is_continued_at(record, now)):
+                yield Trouble(record, cycle.rollout_began, cycle.verdict)
+
+    def relapses(self, now: float) -> Iterator[tuple[Record, list[float]]]:
+        """The objects that have relapsed within the window, each with the times of that, the latest last."""
+        for record, cycle in self._cycles.items():
+            if cycle.relapses or cycle.is_return:
+                ongoing = (cycle.began,) if cycle.ended is None and self._is_relapse(cycle, now) else ()
+                if times := [at for at in cycle.relapses + ongoing if now - at <= RELAPSE_WINDOW]:
+                    yield record, times
+
+    @staticmethod
+    def _next_stretch(record: Record, since: float, last: _Cycle | None) -> _Cycle:
+        cycle = _Cycle(since, since, record.verdict, is_return=record.regression is Regression.WITNESSED)
+        if last is not None:
+            cycle.relapses = last.relapses
+            if last.is_continued_at(record, since):
+                cycle.rollout_began, cycle.is_return = last.rollout_began, False
+        return cycle
+
+    def _end_stretch(self, record: Record, cycle: _Cycle, now: float) -> None:
+        cycle.ended = now
+        if self._is_relapse(cycle, now):
+            cycle.relapses = (*cycle.relapses[1 - _MAX_RELAPSES :], cycle.began)
+        elif not cycle.relapses and not cycle.is_continued_at(record, now):
+            del self._cycles[record]
+
+    def _is_relapse(self, cycle: _Cycle, now: float) -> bool:
+        return cycle.is_return and cycle.had_setback and now - cycle.began >= self._relapse_after

@@ -1,0 +1,168 @@
+"""A run that says that it is running has no age, since a job may rightly take days. This finds those that are not.
+
+Length alone proves nothing. The evidence is that the run's workers are all gone, or that its counters have stopped.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from exporter.objects.digest import Change
+from exporter.objects.facts import Event, ObjectVersion, Write
+from exporter.objects.index import Index
+from exporter.objects.managers import time_of_status
+from exporter.objects.records import JOB, POD, Kind, Record
+from exporter.signals.rollouts.run_progress import Progress, read_progress
+from exporter.signals.rollouts.trouble import Trouble, TroubleFinder
+from exporter.state import reasons
+from exporter.state.judge import ROLLOUT_KINDS
+from exporter.state.verdict import State, Verdict
+
+WORKERS_ENDED = Verdict(State.PROGRESSING, "WorkersEnded")
+COUNTERS_STILL = Verdict(State.PROGRESSING, "CountersStill")
+
+_BUILT_IN_WORKERS = ROLLOUT_KINDS | {POD, JOB}
+# Counters must have been still this many times as long as any finished sibling took, or as they ever were before.
+_FAR_PAST = 5
+_ENOUGH_SIBLINGS = 3
+_REMEMBERED_SIBLINGS = 50
+# A percentage that has moved less often than this may only count steps.
+_ENOUGH_MOVES = 3
+_SURVEY_EVERY = 10.0
+_FINISHED = State.FINISHED
+
+
+class _Run(Struct, gc=False):
+    """One object that says that it is running."""
+
+    progress: Progress
+    # The last change to its spec or status, times aside.
+    changed_at: float
+    # How often its counters have been seen to move, when they last did, and the longest that they took to.
+    counted_at: float
+    moves: int = 0
+    longest_pause: float = 0.0
+    had_workers: bool = False
+    has_live_worker: bool = False
+    # A custom resource among those, which is judged by itself.
+    has_live_delegate: bool = False
+    workers_ended_at: float | None = None
+
+
+class HungRuns(TroubleFinder):
+    """Follows the custom resources that run once while they run, and remembers how long the finished ones took."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._runs: dict[Record, _Run] = {}
+        self._durations: defaultdict[Kind, deque[float]] = defaultdict(lambda: deque(maxlen=_REMEMBERED_SIBLINGS))
+        self._surveyed_at = 0.0
+
+    def sighted(self, seen: ObjectVersion) -> None:
+        record = seen.record
+        if record.verdict.reason == reasons.RUNNING:
+            if record.kind.custom:
+                self._note_running(seen)
+            return
+        if self._runs:
+            self._runs.pop(record, None)
+        if seen.first and not seen.witnessed and _has_succeeded(record):
+            ended = time_of_status(seen.item.metadata.managed_fields, seen.at)
+            if ended is not None:
+                self._durations[record.kind].append(ended - record.created_at)
+
+    def judged(self, record: Record, before: State | None) -> None:
+        if before is not None and _has_succeeded(record):
+            self._durations[record.kind].append(self._index.clock() - record.created_at)
+
+    def written(self, write: Write) -> None:
+        if self._runs and write.change is Change.CONTENT and (run := self._runs.get(write.record)):
+            run.changed_at = write.at if write.touched_status else max(run.changed_at, write.record.edited_at)
+
+    def deleted(self, event: Event) -> None:
+        # A worker may come and go between two surveys.
+        if self._runs and event.record.owner_links and _is_worker(event.record):
+            for run in filter(None, map(self._runs.get, event.record.owners)):
+                run.had_workers, run.workers_ended_at = True, None
+
+    def forgotten(self, record: Record) -> None:
+        self._runs.pop(record, None)
+
+    def kind_closed(self, kind: Kind) -> None:
+        self._durations.pop(kind, None)
+
+    def tick(self, now: float) -> None:
+        if self._runs and now - self._surveyed_at >= _SURVEY_EVERY:
+            self._surveyed_at = now
+            self._survey_workers(now)
+
+    def troubles(self, now: float) -> Iterator[Trouble]:
+        longest = {kind: max(durations) for kind, durations in self._durations.items()}
+        visible = {kind for kind in {record.kind for record in self._runs} if self._index.sees_children_of(kind)}
+        for record, run in self._runs.items():
+            if run.progress.may_be_waiting or record.kind not in visible:
+                continue
+            usual = longest.get(record.kind, 0.0)
+            # Where siblings take this long, a worker may only have handed the work in, as to a cloud service.
+            if run.workers_ended_at is not None and now - record.created_at > usual:
+                yield Trouble(record, max(run.workers_ended_at, run.changed_at), WORKERS_ENDED)
+            elif (
+                len(self._durations.get(record.kind, ())) >= _ENOUGH_SIBLINGS
+                and _counters_should_move(run)
+                and now - run.changed_at > _FAR_PAST * max(usual, run.longest_pause)
+            ):
+                yield Trouble(record, run.changed_at, COUNTERS_STILL)
+
+    def _note_running(self, seen: ObjectVersion) -> None:
+        progress, run = read_progress(seen.item.parts["status"]), self._runs.get(seen.record)
+        if run is None:
+            written = None if seen.witnessed else time_of_status(seen.item.metadata.managed_fields, seen.at)
+            self._runs[seen.record] = _Run(progress, written or seen.at, written or seen.at)
+            return
+        if not seen.witnessed:
+            run.changed_at = seen.at
+        if progress.counters != run.progress.counters:
+            run.moves += 1
+            run.longest_pause, run.counted_at = max(run.longest_pause, seen.at - run.counted_at), seen.at
+        run.progress = progress
+
+    def _survey_workers(self, now: float) -> None:
+        """No record lists its children, so this goes through the kinds that runs are known to own."""
+        for run in self._runs.values():
+            run.has_live_worker = run.has_live_delegate = False
+        kinds = {child for kind in {record.kind for record in self._runs} for child in self._index.child_kinds_of(kind)}
+        for kind in kinds:
+            if kind.custom or kind.key in _BUILT_IN_WORKERS:
+                for child in kind.records():
+                    if child.owner_links:
+                        self._note_child(child)
+        for run in self._runs.values():
+            have_ended = run.had_workers and not run.has_live_worker
+            run.workers_ended_at = (run.workers_ended_at or now) if have_ended else None
+
+    def _note_child(self, child: Record) -> None:
+        for links in child.owner_links:
+            if links.owner is not None and (run := self._runs.get(links.owner)) and _is_worker(child):
+                run.had_workers = True
+                if not child.had_finished:
+                    run.has_live_worker = True
+                    run.has_live_delegate |= child.kind.custom
+
+
+def _has_succeeded(record: Record) -> bool:
+    return record.verdict.state is _FINISHED and record.kind.custom and record.verdict.reason != reasons.FAILED
+
+
+def _is_worker(child: Record) -> bool:
+    """A custom resource whose status nobody writes is only data, as the result of a Workflow's step is."""
+    return bool(child.roles.status_writers) if child.kind.custom else child.kind.key in _BUILT_IN_WORKERS
+
+
+def _counters_should_move(run: _Run) -> bool:
+    """Beside a live worker, only counters that have been seen to move: others may be written once, at the start."""
+    if run.progress.counters is None or run.has_live_delegate:
+        return False
+    if run.progress.is_fine_grained:
+        return run.moves > 0 or not run.has_live_worker
+    return run.moves >= _ENOUGH_MOVES
