@@ -6,7 +6,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from exporter.kube.model import Item
-from exporter.objects.digest import Change, FieldChange
+from exporter.objects.digest import NO_DIFFERENCE, Change, Difference, FieldChange
 from exporter.objects.records import Kind, Record, Stream
 from exporter.state.verdict import State
 
@@ -80,6 +80,9 @@ class ObjectVersion(Struct, frozen=True, gc=False):
     item: Item
     # Since when its observedGeneration has been behind, as far as this version can tell. None if it is not behind.
     lagging_since: float | None
+    # How these parts differ from the last version's. For a first version, they differ in content.
+    status_change: Difference = NO_DIFFERENCE
+    metadata_change: Difference = NO_DIFFERENCE
 
 
 # The name that 0.1.0 gave it.

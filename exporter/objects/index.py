@@ -258,7 +258,7 @@ class Index:
         lagging_since = None
         if record.lag_counts and observed is not None and observed < metadata.generation:
             lagging_since = now if witnessed else start_times.start_of_lag(metadata, now)
-        seen = ObjectVersion(record, now, witnessed, new, item, lagging_since)
+        seen = ObjectVersion(record, now, witnessed, new, item, lagging_since, diff.status, diff.metadata)
         self._observers.sighted.call_with(seen)
 
 

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from exporter.objects.facts import Part, Write
 from exporter.objects.records import Record, Regression
 from exporter.signals.rollouts.trouble import Trouble, TroubleFinder
 from exporter.state import reasons, vocabulary
@@ -29,7 +28,6 @@ _MAX_RELAPSES = 120
 _SWEEP_EVERY = 10.0
 # How an operator says that it is doing its periodic round, or waits for another object's, as Flux does.
 _ROUTINE = frozenset({"progressing", "reconciling", "reconciliation", "dependency", "dependencies"})
-_SPEC = Part.SPEC
 
 
 def _denies_readiness(reason_and_cause: tuple[str, str]) -> bool:
@@ -63,7 +61,7 @@ class _Cycle(Struct, gc=False):
     ended: float | None = None
     # The last edit of a workload that the object owns, as by an autoscaler.
     workload_edited_at: float = 0.0
-    # When each relapse that is over began. An edit clears them.
+    # When each relapse that is over began.
     relapses: tuple[float, ...] = ()
 
     def is_continued_at(self, record: Record, now: float) -> bool:
@@ -93,6 +91,9 @@ class Cycles(TroubleFinder):
 
     def judged(self, record: Record, before: State | None) -> None:
         if not record.kind.custom:
+            # An edit of a workload shows here at once, as its generation is then unanswered.
+            if record.owner_links and record.kind.key in ROLLOUT_KINDS and (owners := self._cycles.get(record.subject)):
+                owners.workload_edited_at = max(owners.workload_edited_at, record.edited_at)
             return
         since, cycle = record.unconverged_since, self._cycles.get(record)
         if since is not None:
@@ -108,15 +109,6 @@ class Cycles(TroubleFinder):
                 del self._cycles[record]
             elif cycle.ended is None:
                 self._end_stretch(record, cycle, self._clock())
-
-    def written(self, write: Write) -> None:
-        if write.part is not _SPEC:
-            return
-        record = write.record
-        if cycle := self._cycles.get(record.subject if record.kind.key in ROLLOUT_KINDS else record):
-            cycle.relapses, cycle.is_return = (), False
-            if not record.kind.custom:
-                cycle.workload_edited_at = write.at
 
     def forgotten(self, record: Record) -> None:
         self._cycles.pop(record, None)
@@ -134,18 +126,19 @@ class Cycles(TroubleFinder):
                 yield Trouble(record, cycle.rollout_began, cycle.verdict)
 
     def relapses(self, now: float) -> Iterator[tuple[Record, list[float]]]:
-        """The objects that have relapsed within the window, each with the times of that, the latest last."""
+        """The objects that have relapsed within the window and since any edit, each with the times of that."""
         for record, cycle in self._cycles.items():
             if cycle.relapses or cycle.is_return:
                 ongoing = (cycle.began,) if cycle.ended is None and self._is_relapse(cycle, now) else ()
-                if times := [at for at in cycle.relapses + ongoing if now - at <= RELAPSE_WINDOW]:
+                after = max(now - RELAPSE_WINDOW, record.edited_at, cycle.workload_edited_at)
+                if times := [at for at in cycle.relapses + ongoing if at >= after]:
                     yield record, times
 
     @staticmethod
     def _next_stretch(record: Record, since: float, last: _Cycle | None) -> _Cycle:
         cycle = _Cycle(since, since, record.verdict, is_return=record.regression is Regression.WITNESSED)
         if last is not None:
-            cycle.relapses = last.relapses
+            cycle.relapses, cycle.workload_edited_at = last.relapses, last.workload_edited_at
             if last.is_continued_at(record, since):
                 cycle.rollout_began, cycle.is_return = last.rollout_began, False
         return cycle

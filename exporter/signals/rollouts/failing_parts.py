@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from exporter.objects.facts import ObjectVersion, Write
+from exporter.objects.facts import ObjectVersion
 from exporter.objects.index import Index
 from exporter.objects.records import Kind, Record
 from exporter.objects.times import parse_time
@@ -37,6 +37,8 @@ MAX_LABELS_PER_KIND = 64
 _SETTLED_AFTER = 600.0
 # The words for an attempt that failed. A warning says Missing, NotFound or Unsupported.
 _FAILED = frozenset({"fail", "fails", "failed", "failing", "failure", "error", "errors", "errored", "err", "broken"})
+# A test is run once, and its failure is left on show where the spec says to ignore it, as Flux does.
+_ONE_OFF = frozenset({"test", "tests"})
 _UNKNOWN, _CONVERGED = State.UNKNOWN, State.CONVERGED
 
 
@@ -60,7 +62,8 @@ def _as_part(key: tuple[str, bool | None, str]) -> _Part | None:
     terms = vocabulary.terms_of_condition_type(name)
     names_fault = vocabulary.meaning_of_condition_type(terms) is Meaning.FAULT
     is_denial = is_true is False and not names_fault and vocabulary.meaning_of(cause) is Meaning.FAULT
-    if vocabulary.tells_of_the_past(terms) or not (is_denial or (is_true and names_fault)):
+    is_history = vocabulary.tells_of_the_past(terms) or not _ONE_OFF.isdisjoint(terms)
+    if is_history or not (is_denial or (is_true and names_fault)):
         return None
     return _Part(
         reasons.of_condition(name), cause, is_denial, vocabulary.has_any(cause if is_denial else name, _FAILED)
@@ -81,38 +84,30 @@ class FailingParts(Signal):
         super().__init__(index, policy)
         self._failing: dict[Record, tuple[_Part, float]] = {}
         self._labels: defaultdict[Kind, LabelLimiter] = defaultdict(lambda: LabelLimiter(MAX_LABELS_PER_KIND))
-        # Within one event: the record that has just stopped being converged, and then the part that did that.
+        # Within one event: the record that has just stopped being converged.
         self._was_converged: Record | None = None
-        self._turned: _Part | None = None
 
     def judged(self, record: Record, before: State | None) -> None:
         if before is _CONVERGED and record.own_verdict.state is _UNKNOWN and record.kind.custom:
             self._was_converged = record
 
     def sighted(self, seen: ObjectVersion) -> None:
-        record, was_converged = seen.record, self._was_converged is seen.record
-        self._was_converged = self._turned = None
+        record = seen.record
         if self._failing and record in self._failing and self._still_fails(seen):
             return
         if record.own_verdict.state is not _UNKNOWN or not record.kind.custom:
             return
-        if not was_converged and b'"False"' not in bytes(seen.item.parts.get("status", b"")):
+        has_turned = self._was_converged is record and _changed_an_existing_condition(seen)
+        self._was_converged = None
+        if not has_turned and b'"False"' not in bytes(seen.item.parts.get("status", b"")):
             return
         for part, since in _parts_of(seen):
             # This much shows in the object itself, so it outlasts a restart.
-            if part.is_denial and part.says_failed and since and since - record.created_at > _SETTLED_AFTER:
-                if _fails_under_good_news(seen, part):
-                    self._begin(record, part, since)
-                    return
-            elif was_converged and seen.witnessed and (part.says_failed or seen.at - record.edited_at > _SETTLED_AFTER):
-                self._turned = part if _fails_under_good_news(seen, part) else self._turned
-
-    def written(self, write: Write) -> None:
-        if self._turned is not None:
-            # With the same types as before, the condition was there already, and was no bad news then.
-            keys = {change.field.key for change in write.fields if "conditions" in change.field.path}
-            if "status" in keys and "type" not in keys and write.record not in self._failing:
-                self._begin(write.record, self._turned, write.at)
+            is_late = part.is_denial and part.says_failed and (since or 0) - record.created_at > _SETTLED_AFTER
+            is_witnessed = has_turned and (part.says_failed or seen.at - record.edited_at > _SETTLED_AFTER)
+            if (is_late or is_witnessed) and _fails_under_good_news(seen, part):
+                self._begin(record, part, since if since and not is_witnessed else seen.at)
+                return
 
     def forgotten(self, record: Record) -> None:
         self._failing.pop(record, None)
@@ -152,6 +147,12 @@ class FailingParts(Signal):
                 if part.condition == known.condition:
                     self._begin(record, part, since)
         return record in self._failing
+
+
+def _changed_an_existing_condition(seen: ObjectVersion) -> bool:
+    """A new condition in mild words may be a warning that an upgrade of the operator has brought."""
+    keys = {change.field.key for change in seen.status_change.fields if "conditions" in change.field.path}
+    return "status" in keys and "type" not in keys
 
 
 def _parts_of(seen: ObjectVersion) -> Iterator[tuple[_Part, float | None]]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Struct
 
+from exporter.objects.digest import NO_DIFFERENCE
 from exporter.objects.facts import ObjectVersion
 from exporter.objects.records import AT_REST, Record
 from exporter.objects.times import EARLIEST_PLAUSIBLE
@@ -61,7 +62,7 @@ class HandlerRetries(TroubleFinder):
 
     def sighted(self, seen: ObjectVersion) -> None:
         record = seen.record
-        if not record.kind.custom:
+        if seen.metadata_change is NO_DIFFERENCE or not record.kind.custom:
             return
         before = self._retrying.pop(record, None) if self._retrying else None
         annotations = seen.item.metadata.annotations

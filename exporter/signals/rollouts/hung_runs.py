@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from exporter.objects.digest import Change
-from exporter.objects.facts import Event, ObjectVersion, Write
+from exporter.objects.facts import Event, ObjectVersion
 from exporter.objects.index import Index
 from exporter.objects.managers import time_of_status
 from exporter.objects.records import JOB, POD, Kind, Record
@@ -64,21 +64,16 @@ class HungRuns(TroubleFinder):
         if record.verdict.reason == reasons.RUNNING:
             if record.kind.custom:
                 self._note_running(seen)
-            return
-        if self._runs:
-            self._runs.pop(record, None)
-        if seen.first and not seen.witnessed and _has_succeeded(record):
+        elif seen.first and not seen.witnessed and _has_succeeded(record):
             ended = time_of_status(seen.item.metadata.managed_fields, seen.at)
             if ended is not None:
                 self._durations[record.kind].append(ended - record.created_at)
 
     def judged(self, record: Record, before: State | None) -> None:
+        if self._runs and record.verdict.reason != reasons.RUNNING:
+            self._runs.pop(record, None)
         if before is not None and _has_succeeded(record):
             self._durations[record.kind].append(self._index.clock() - record.created_at)
-
-    def written(self, write: Write) -> None:
-        if self._runs and write.change is Change.CONTENT and (run := self._runs.get(write.record)):
-            run.changed_at = write.at if write.touched_status else max(run.changed_at, write.record.edited_at)
 
     def deleted(self, event: Event) -> None:
         # A worker may come and go between two surveys.
@@ -120,8 +115,8 @@ class HungRuns(TroubleFinder):
             written = None if seen.witnessed else time_of_status(seen.item.metadata.managed_fields, seen.at)
             self._runs[seen.record] = _Run(progress, written or seen.at, written or seen.at)
             return
-        if not seen.witnessed:
-            run.changed_at = seen.at
+        has_news = seen.status_change.change is Change.CONTENT
+        run.changed_at = seen.at if has_news else max(run.changed_at, seen.record.edited_at)
         if progress.counters != run.progress.counters:
             run.moves += 1
             run.longest_pause, run.counted_at = max(run.longest_pause, seen.at - run.counted_at), seen.at

@@ -1,11 +1,14 @@
 """Slow cycles, failure under good news and hung runs, at their real lengths under a clock that the test moves."""
 
 import json
+from functools import partial
 
 import pytest
 from msgspec import convert
 
 from exporter.config import Config
+from exporter.state.judge import Judge
+from exporter.state.profile import Profile
 from tests.bench.databases import stamp
 from tests.bench.rig import START, Rig, custom_kind, widget
 from tests.lab import Kind, kinds
@@ -88,10 +91,12 @@ def test_an_object_that_is_edited_each_time_neither_ages_nor_relapses(fine_for):
 
 def test_an_edit_of_its_workload_clears_an_objects_relapses():
     rig = listed(thing(FINE))
-    rig.list(kinds.DEPLOYMENT, [widget(kinds.DEPLOYMENT, "web", owner=thing(FINE))])
+    status = {"observedGeneration": 1, "replicas": 1, "updatedReplicas": 1, "availableReplicas": 1}
+    web = partial(widget, kinds.DEPLOYMENT, "web", status=status, owner=thing(FINE))
+    rig.list(kinds.DEPLOYMENT, [web()])
     cycle(rig, BROKEN, 20, 100, 3)
     assert by_name(rig, "recent_relapses") == {"a": 3}
-    rig.send(kinds.DEPLOYMENT, "MODIFIED", widget(kinds.DEPLOYMENT, "web", spec={"replicas": 2}, owner=thing(FINE)))
+    rig.send(kinds.DEPLOYMENT, "MODIFIED", web(spec={"replicas": 2}, generation=2))
     assert by_name(rig, "recent_relapses") == {}
 
 
@@ -145,6 +150,7 @@ LACKS = ("Archiving", "False", "BucketNotFound")
         ([], ("RenewalFailed", "True", "Refused"), False),
         ([WORKS], ("Archiving", "False", "Disabled"), False),
         ([("LastBackupSucceeded", "True", "Done")], ("LastBackupSucceeded", "False", "BackupFailed"), False),
+        ([("TestSuccess", "True", "Done")], ("TestSuccess", "False", "TestFailed"), False),
         ([("Upgradeable", "True", "Done")], ("Upgradeable", "False", "CheckFailed"), False),
     ],
 )
@@ -176,6 +182,15 @@ def test_a_failing_part_outlasts_a_blink_gives_way_to_a_rollout_and_ends_with_it
         rig.send(KIND, "MODIFIED", thing(ready, part))
         rig.wait(40)
         assert by_name(rig, "failing_part_seconds") == expected
+
+
+@pytest.mark.parametrize(("ignored", "expected"), [([], {"a": 4000}), (["Archiving"], {})])
+def test_a_condition_that_a_profile_ignores_is_no_failing_part(ignored, expected):
+    rig = Rig()
+    profile = convert({"group": KIND.group, "kind": KIND.name, "ignore_conditions": ignored}, Profile)
+    rig.assembly.index._judge = Judge([profile])
+    rig.list(KIND, [thing(FINE, FAILS, ("Metrics", "False", "KindMissing"), since=START - 4000)])
+    assert by_name(rig, "failing_part_seconds") == expected
 
 
 def retrying(prefix="kopf.zalando.org", phase="Created", **changes):
