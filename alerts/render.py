@@ -106,7 +106,8 @@ def _alert(rule: Rule) -> dict[str, Any]:
 
 def _severity(rule: Rule) -> str:
     if "blame" not in (*rule.identity, *rule.details):
-        return rule.severity
+        # One setting raises every `info`, for those who route that severity nowhere.
+        return "%own_fault_severity" if rule.severity == "info" else rule.severity
     return f'{{{{ if eq $labels.blame "object" }}}}%own_fault_severity{{{{ else }}}}{rule.severity}{{{{ end }}}}'
 
 

@@ -28,6 +28,9 @@ _MAX_RELAPSES = 120
 _SWEEP_EVERY = 10.0
 # How an operator says that it is doing its periodic round, or waits for another object's, as Flux does.
 _ROUTINE = frozenset({"progressing", "reconciling", "reconciliation", "dependency", "dependencies"})
+# Looking a member up on an enum is slow enough to show on every write.
+_FAILING, _WITNESSED = State.FAILING, Regression.WITNESSED
+_BETWEEN_STRETCHES = (State.CONVERGED, State.UNKNOWN)
 
 
 def _denies_readiness(reason_and_cause: tuple[str, str]) -> bool:
@@ -44,7 +47,7 @@ _IS_ROUTINE: BoundedCache[str, bool] = BoundedCache(lambda cause: vocabulary.has
 
 def _is_setback(verdict: Verdict) -> bool:
     """Bad news, as against work: a healthy object may reconcile, scale or back up many times an hour."""
-    return verdict.state is State.FAILING or _DENIES_READINESS[verdict.reason, verdict.cause]
+    return verdict.state is _FAILING or _DENIES_READINESS[verdict.reason, verdict.cause]
 
 
 class _Cycle(Struct, gc=False):
@@ -105,7 +108,7 @@ class Cycles(TroubleFinder):
             cycle.verdict = record.verdict
             cycle.had_setback = cycle.had_setback or _is_setback(record.verdict)
         elif cycle is not None:
-            if record.verdict.state not in (State.CONVERGED, State.UNKNOWN):
+            if record.verdict.state not in _BETWEEN_STRETCHES:
                 del self._cycles[record]
             elif cycle.ended is None:
                 self._end_stretch(record, cycle, self._clock())
@@ -136,7 +139,7 @@ class Cycles(TroubleFinder):
 
     @staticmethod
     def _next_stretch(record: Record, since: float, last: _Cycle | None) -> _Cycle:
-        cycle = _Cycle(since, since, record.verdict, is_return=record.regression is Regression.WITNESSED)
+        cycle = _Cycle(since, since, record.verdict, record.regression is _WITNESSED)
         if last is not None:
             cycle.relapses, cycle.workload_edited_at = last.relapses, last.workload_edited_at
             if last.is_continued_at(record, since):

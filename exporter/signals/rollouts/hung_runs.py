@@ -72,7 +72,7 @@ class HungRuns(TroubleFinder):
     def judged(self, record: Record, before: State | None) -> None:
         if self._runs and record.verdict.reason != reasons.RUNNING:
             self._runs.pop(record, None)
-        if before is not None and _has_succeeded(record):
+        if record.had_finished and before is not None and _has_succeeded(record):
             self._durations[record.kind].append(self._index.clock() - record.created_at)
 
     def deleted(self, event: Event) -> None:
