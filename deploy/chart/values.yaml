@@ -150,7 +150,7 @@ prometheusRule:
   # Added to every alert. Not `cluster`, nor any other that the rules match on: give that to the series, or to
   # Prometheus as an external label.
   alertLabels: {}
-  # Of OperatorRolloutStuck where the object itself is to blame, as for a typo in its spec: info or warning.
+  # Of OperatorRolloutStuck where the object itself is to blame, or only a part of it fails: info or warning.
   objectFaultSeverity: info
   # Names of alerts to leave out.
   disabled: []
