@@ -141,7 +141,7 @@ spec:
           $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
         group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, operator_namespace, operator) (
-          ALERTS{alertname="OperatorChildMissing", alertstate="firing"}
+          ALERTS{alertname="OperatorChildMissing", form="", alertstate="firing"}
           and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
             last_over_time(reconcile_child_missing_seconds[5m])
           )
@@ -273,7 +273,7 @@ spec:
           }}.{{ end }}'
       expr: |-
         group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
-          ALERTS{alertname="OperatorFieldFight", alertstate="firing"}
+          ALERTS{alertname="OperatorFieldFight", form="", alertstate="firing"}
           and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
             max_over_time(reconcile_fight_recent_reverts[45m]) >= 3
           )
@@ -491,7 +491,7 @@ spec:
           }}{{ $labels.operator }}.{{ end }}'
       expr: |-
         group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-          ALERTS{alertname="OperatorFinalizerStuck", alertstate="firing"}
+          ALERTS{alertname="OperatorFinalizerStuck", form="", alertstate="firing"}
           and on (cluster, group, kind, object_namespace, object_name) (
             last_over_time(reconcile_object_terminating_seconds[5m])
           )
@@ -514,6 +514,41 @@ spec:
       for: 2m
       labels:
         severity: warning
+    - alert: OperatorDown
+      annotations:
+        description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.{{
+          if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorDown",
+          cluster=%q, operator_namespace=%q, operator=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator
+          $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+          this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+          $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+          }}{{ end }}.{{ end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorDown.md
+        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
+          pod for 10m.
+      expr: |-
+        group by (namespace, cluster, operator_namespace, operator) (
+          ALERTS{alertname="OperatorDown", form="", alertstate="firing"}
+          and on (cluster, operator_namespace, operator) (
+            min_over_time(reconcile_operator_pods{ready="true"}[10m]) == 0
+          )
+          or on (cluster, operator_namespace, operator) (
+            label_replace(
+              reconcile_operator_pods{ready="true"} == 0
+              unless on (cluster, operator_namespace, operator) (
+                reconcile_operator_desired_pods == 0
+                unless on (cluster, operator_namespace, operator) (
+                  reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+                )
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 10m
+      labels:
+        severity: critical
     - alert: OperatorHotLoop
       annotations:
         description: These writes change only a lastTransitionTime, the order of a list, or nothing. reconcile_writes_total
@@ -553,41 +588,6 @@ spec:
       labels:
         form: fleet
         severity: warning
-    - alert: OperatorDown
-      annotations:
-        description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.{{
-          if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorDown",
-          cluster=%q, operator_namespace=%q, operator=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator
-          $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
-          this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
-          $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
-          }}{{ end }}.{{ end }}{{ end }}
-        runbook_url: http://localhost:9741/runbooks/OperatorDown.md
-        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
-          pod for 10m.
-      expr: |-
-        group by (namespace, cluster, operator_namespace, operator) (
-          ALERTS{alertname="OperatorDown", alertstate="firing"}
-          and on (cluster, operator_namespace, operator) (
-            min_over_time(reconcile_operator_pods{ready="true"}[10m]) == 0
-          )
-          or on (cluster, operator_namespace, operator) (
-            label_replace(
-              reconcile_operator_pods{ready="true"} == 0
-              unless on (cluster, operator_namespace, operator) (
-                reconcile_operator_desired_pods == 0
-                unless on (cluster, operator_namespace, operator) (
-                  reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
-                )
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            )
-          )
-        )
-      for: 10m
-      labels:
-        severity: critical
     - alert: OperatorLeaderLost
       annotations:
         description: Its Lease {{ $labels.lease }} has not been renewed for over 5m, and nobody has taken it over.{{ if and
@@ -603,7 +603,7 @@ spec:
           and no leader.
       expr: |-
         group by (namespace, cluster, operator_namespace, operator, lease) (
-          ALERTS{alertname="OperatorLeaderLost", alertstate="firing"}
+          ALERTS{alertname="OperatorLeaderLost", form="", alertstate="firing"}
           and on (cluster, operator_namespace, operator, lease) (
             time() - max_over_time(reconcile_operator_lease_renewed_timestamp_seconds[5m]) > 300
             unless on (cluster, operator_namespace, operator, lease)
@@ -666,7 +666,7 @@ spec:
           $labels.operator }}.{{ end }}'
       expr: |-
         group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-          ALERTS{alertname="OperatorObjectTooLarge", alertstate="firing"}
+          ALERTS{alertname="OperatorObjectTooLarge", form="", alertstate="firing"}
           and on (cluster, group, kind, object_namespace, object_name) (
             last_over_time(reconcile_object_size_bytes[5m]) > 1048576 * 0.9
           )
@@ -734,7 +734,7 @@ spec:
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps restarting.
       expr: |-
         group by (namespace, cluster, operator_namespace, operator) (
-          ALERTS{alertname="OperatorRestarting", alertstate="firing"}
+          ALERTS{alertname="OperatorRestarting", form="", alertstate="firing"}
           and on (cluster, operator_namespace, operator) (
             increase(reconcile_operator_restarts_total[30m]) > 0
           )
@@ -768,7 +768,7 @@ spec:
           . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
         group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
-          ALERTS{alertname="OperatorUnresponsive", alertstate="firing"}
+          ALERTS{alertname="OperatorUnresponsive", form="", alertstate="firing"}
           and on (cluster, group, kind, object_namespace, object_name, evidence) (
             last_over_time(reconcile_object_pending_seconds[5m])
           )
@@ -848,6 +848,71 @@ spec:
       labels:
         form: recreation
         severity: warning
+    - alert: OperatorKindRegressed
+      annotations:
+        description: The fault is the operator's, or in something that the operator depends on. reconcile_regressed_objects
+          counts them, and their own alerts give way to this one.{{ if and $labels.operator (ne $labels.blame "object") }}{{
+          if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorKindRegressed", cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster
+          $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+          printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+          $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
+          end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorKindRegressed.md
+        summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that had converged have been
+          broken for over 1h, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
+          end }}{{ $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, operator_namespace, operator) (
+          ALERTS{alertname="OperatorKindRegressed", form="", alertstate="firing"}
+          and on (cluster, group, kind) (
+            (
+              last_over_time(reconcile_regressed_together_objects[5m]) >= 5
+              unless on (cluster, group, kind) reconcile_regressed_objects
+            )
+            or on (cluster, group, kind) (
+              last_over_time(kind:reconcile_unconverged_objects:count[5m])
+              > max_over_time(kind:reconcile_unconverged_objects:count[1d]) - 5 / 2
+              and on (cluster, group, kind)
+                max_over_time(reconcile_regressed_together_objects[1d]) >= 5
+            )
+          )
+          or on (cluster, group, kind) (
+            label_replace(
+              (
+                (
+                  (reconcile_regressed_together_objects or reconcile_regressed_objects) >= 5 > 0
+                  unless (
+                    (reconcile_regressed_together_objects or reconcile_regressed_objects) < 0.25 * (
+                      (reconcile_regressed_together_objects or reconcile_regressed_objects)
+                      + ignoring (state) reconcile_objects{state="converged"}
+                    )
+                    and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * 5
+                  )
+                )
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind) (
+                (
+                  (reconcile_regressed_together_objects or reconcile_regressed_objects) >= 5 > 0
+                  unless (
+                    (reconcile_regressed_together_objects or reconcile_regressed_objects) < 0.25 * (
+                      (reconcile_regressed_together_objects or reconcile_regressed_objects)
+                      + ignoring (state) reconcile_objects{state="converged"}
+                    )
+                    and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * 5
+                  )
+                )
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 1h
+      labels:
+        severity: warning
     - alert: OperatorHotLoop
       annotations:
         description: Each write wakes the operator of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end
@@ -909,71 +974,6 @@ spec:
       for: 15m
       labels:
         form: object
-        severity: warning
-    - alert: OperatorKindRegressed
-      annotations:
-        description: The fault is the operator's, or in something that the operator depends on. reconcile_regressed_objects
-          counts them, and their own alerts give way to this one.{{ if and $labels.operator (ne $labels.blame "object") }}{{
-          if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorKindRegressed", cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster
-          $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
-          printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
-          $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
-          end }}{{ end }}
-        runbook_url: http://localhost:9741/runbooks/OperatorKindRegressed.md
-        summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that had converged have been
-          broken for over 1h, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
-          end }}{{ $labels.operator }}.{{ end }}'
-      expr: |-
-        group by (namespace, cluster, group, kind, operator_namespace, operator) (
-          ALERTS{alertname="OperatorKindRegressed", alertstate="firing"}
-          and on (cluster, group, kind) (
-            (
-              last_over_time(reconcile_regressed_together_objects[5m]) >= 5
-              unless on (cluster, group, kind) reconcile_regressed_objects
-            )
-            or on (cluster, group, kind) (
-              last_over_time(kind:reconcile_unconverged_objects:count[5m])
-              > max_over_time(kind:reconcile_unconverged_objects:count[1d]) - 5 / 2
-              and on (cluster, group, kind)
-                max_over_time(reconcile_regressed_together_objects[1d]) >= 5
-            )
-          )
-          or on (cluster, group, kind) (
-            label_replace(
-              (
-                (
-                  (reconcile_regressed_together_objects or reconcile_regressed_objects) >= 5 > 0
-                  unless (
-                    (reconcile_regressed_together_objects or reconcile_regressed_objects) < 0.25 * (
-                      (reconcile_regressed_together_objects or reconcile_regressed_objects)
-                      + ignoring (state) reconcile_objects{state="converged"}
-                    )
-                    and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * 5
-                  )
-                )
-                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind) (
-                (
-                  (reconcile_regressed_together_objects or reconcile_regressed_objects) >= 5 > 0
-                  unless (
-                    (reconcile_regressed_together_objects or reconcile_regressed_objects) < 0.25 * (
-                      (reconcile_regressed_together_objects or reconcile_regressed_objects)
-                      + ignoring (state) reconcile_objects{state="converged"}
-                    )
-                    and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * 5
-                  )
-                )
-                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            )
-          )
-        )
-      for: 1h
-      labels:
         severity: warning
     - alert: OperatorNoopWrites
       annotations:
@@ -1061,6 +1061,65 @@ spec:
       labels:
         form: client
         severity: warning
+    - alert: OperatorRolloutStuck
+      annotations:
+        description: That condition was not always so. Whatever it stands for, such as archiving, has stopped working.{{ if
+          and $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_object_failing_part_seconds{cluster=%q,
+          group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+          $labels.object_name $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
+          out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+          operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
+          . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+        summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} reports
+          success, but its condition {{ $labels.condition }} has been failing for over 1h{{ with $labels.cause }} ({{ . }}){{
+          end }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
+          }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, condition, cause, operator_namespace, operator) (
+          ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name) (
+            last_over_time(reconcile_object_failing_part_seconds[5m])
+          )
+          or on (cluster, group, kind, object_namespace, object_name) (
+            ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="pending"}
+            and on (cluster, group, kind, object_namespace, object_name) (
+              (
+                topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > 3600)
+              )
+              unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            )
+            or on (cluster, group, kind, object_namespace, object_name) (
+              label_replace(
+                label_replace(
+                  (
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > 3600)
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > 3600)
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ),
+                  "namespace", "$1", "operator_namespace", "(.+)"
+                ),
+                "namespace", "$1", "object_namespace", "(.+)"
+              )
+            )
+          )
+        )
+      for: 2m
+      labels:
+        form: part
+        severity: info
     - alert: OperatorChildThrashing
       annotations:
         description: They live for less than the min_child_lifetime of its profile.{{ if and $labels.operator (ne $labels.blame
@@ -1107,56 +1166,54 @@ spec:
       labels:
         form: churn
         severity: warning
-    - alert: OperatorChildThrashing
+    - alert: OperatorFlapping
       annotations:
-        description: Each change restarts its Pods. The operator finds a difference at every reconcile.{{ if and $labels.operator
-          (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="roll",
-          cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
-          target_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
-          operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
-          $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind $labels.cluster
-          $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
-          printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
-          $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
-          end }}{{ end }}
-        runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
-        summary: 'The Pod template of {{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
-          }}{{ . }}/{{ end }}{{ $labels.target_name }} keeps changing, though nobody edits {{ $labels.kind }} {{ with $labels.object_namespace
-          }}{{ . }}/{{ end }}{{ $labels.object_name }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
-          }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+        description: The fault is probably the operator's, or in something that the operator depends on. reconcile_object_recent_relapses
+          names them, and their own alerts give way to this one.{{ if and $labels.operator (ne $labels.blame "object") }}{{
+          if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFlapping", form="kind", cluster=%q, group=%q, kind=%q})))
+          - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >= -60 <= 3600`
+          $labels.cluster $labels.group $labels.kind $labels.cluster $labels.operator_namespace $labels.operator | query }}
+          The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+          operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
+          query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorFlapping.md
+        summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} keep breaking and recovering,
+          with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
+          }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
-          ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
-          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-            rate(reconcile_child_rolls_total[15m]) > 0
+        group by (namespace, cluster, group, kind, operator_namespace, operator) (
+          ALERTS{alertname="OperatorFlapping", form="kind", alertstate="firing"}
+          and on (cluster, group, kind) (
+            last_over_time(reconcile_object_recent_relapses[30m])
           )
-          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+          or on (cluster, group, kind) (
             label_replace(
-              label_replace(
+              (
                 (
-                  (
-                    rate(reconcile_child_rolls_total[15m]) > 0.001
-                  )
-                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-                  (
-                    rate(reconcile_child_rolls_total[15m]) > 0.001
-                  )
-                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
-                ),
-                "namespace", "$1", "operator_namespace", "(.+)"
+                  count by (cluster, namespace, group, kind) (
+                    max by (cluster, namespace, group, kind, object_namespace, object_name) (reconcile_object_recent_relapses) >= 5
+                  ) >= 5
+                )
+                unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind) (
+                (
+                  count by (cluster, namespace, group, kind) (
+                    max by (cluster, namespace, group, kind, object_namespace, object_name) (reconcile_object_recent_relapses) >= 5
+                  ) >= 5
+                )
+                unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
               ),
-              "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "operator_namespace", "(.+)"
             )
           )
         )
-      for: 45m
+      for: 30m
       labels:
-        form: roll
+        form: kind
         severity: warning
     - alert: OperatorRolloutStuck
       annotations:
@@ -1176,12 +1233,12 @@ spec:
           }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
         group by (namespace, cluster, group, kind, object_namespace, object_name, blame, cause, operator_namespace, operator) (
-          ALERTS{alertname="OperatorRolloutStuck", alertstate="firing"}
+          ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="firing"}
           and on (cluster, group, kind, object_namespace, object_name) (
             last_over_time(reconcile_object_rollout_age_seconds[5m])
           )
           or on (cluster, group, kind, object_namespace, object_name) (
-            ALERTS{alertname="OperatorRolloutStuck", alertstate="pending"}
+            ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="pending"}
             and on (cluster, group, kind, object_namespace, object_name) (
               (
                 (
@@ -1304,3 +1361,105 @@ spec:
       labels:
         form: capped
         severity: '{{ if eq $labels.blame "object" }}info{{ else }}warning{{ end }}'
+    - alert: OperatorChildThrashing
+      annotations:
+        description: Each change restarts its Pods. The operator finds a difference at every reconcile.{{ if and $labels.operator
+          (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="roll",
+          cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
+          target_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+          operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
+          $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind $labels.cluster
+          $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+          printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+          $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
+          end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+        summary: 'The Pod template of {{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
+          }}{{ . }}/{{ end }}{{ $labels.target_name }} keeps changing, though nobody edits {{ $labels.kind }} {{ with $labels.object_namespace
+          }}{{ . }}/{{ end }}{{ $labels.object_name }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
+          }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
+          ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+            rate(reconcile_child_rolls_total[15m]) > 0
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+            label_replace(
+              label_replace(
+                (
+                  (
+                    rate(reconcile_child_rolls_total[15m]) > 0.001
+                  )
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                  (
+                    rate(reconcile_child_rolls_total[15m]) > 0.001
+                  )
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      for: 45m
+      labels:
+        form: roll
+        severity: warning
+    - alert: OperatorFlapping
+      annotations:
+        description: It has relapsed at least 5 times within an hour, so it may look fine just now.{{ if and $labels.operator
+          (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFlapping", cluster=%q,
+          group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+          $labels.object_name $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
+          out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+          operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
+          . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorFlapping.md
+        summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} keeps breaking
+          and recovering, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
+          end }}{{ $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+          ALERTS{alertname="OperatorFlapping", form="", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name) (
+            last_over_time(reconcile_object_recent_relapses[30m])
+          )
+          or on (cluster, group, kind, object_namespace, object_name) (
+            label_replace(
+              label_replace(
+                (
+                  (
+                    reconcile_object_recent_relapses >= 5
+                  )
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorFlapping", form="kind"}
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  (
+                    reconcile_object_recent_relapses >= 5
+                  )
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorFlapping", form="kind"}
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      for: 30m
+      labels:
+        severity: warning

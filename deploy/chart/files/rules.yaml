@@ -15,6 +15,11 @@ thresholds:
   regressed_share: number
   regressed_hold: time
   rolled_out_within: time
+  flap_relapses: count
+  relapse_after: time
+  flap_objects: count
+  flap_for: time
+  flap_hold: time
   fight_reverts: count
   fight_hold: time
   recreation_rate: number
@@ -157,7 +162,7 @@ groups:
   - alert: OperatorChildMissing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildMissing", alertstate="firing"}
+        ALERTS{alertname="OperatorChildMissing", form="", alertstate="firing"}
         and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
           last_over_time(reconcile_child_missing_seconds[@{bridge:t}])
         )
@@ -287,7 +292,7 @@ groups:
   - alert: OperatorFieldFight
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
-        ALERTS{alertname="OperatorFieldFight", alertstate="firing"}
+        ALERTS{alertname="OperatorFieldFight", form="", alertstate="firing"}
         and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
           max_over_time(reconcile_fight_recent_reverts[@{fight_hold:t}]) >= @{fight_reverts}
         )
@@ -509,7 +514,7 @@ groups:
   - alert: OperatorFinalizerStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-        ALERTS{alertname="OperatorFinalizerStuck", alertstate="firing"}
+        ALERTS{alertname="OperatorFinalizerStuck", form="", alertstate="firing"}
         and on (cluster, group, kind, object_namespace, object_name) (
           last_over_time(reconcile_object_terminating_seconds[@{bridge:t}])
         )
@@ -545,6 +550,41 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorFinalizerStuck.md'
+  - alert: OperatorDown
+    expr: |-
+      group by (namespace, cluster, operator_namespace, operator) (
+        ALERTS{alertname="OperatorDown", form="", alertstate="firing"}
+        and on (cluster, operator_namespace, operator) (
+          min_over_time(reconcile_operator_pods{ready="true"}[@{operator_down_hold:t}]) == 0
+        )
+        or on (cluster, operator_namespace, operator) (
+          label_replace(
+            reconcile_operator_pods{ready="true"} == 0
+            unless on (cluster, operator_namespace, operator) (
+              reconcile_operator_desired_pods == 0
+              unless on (cluster, operator_namespace, operator) (
+                reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+              )
+            ),
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{operator_down_for:t}'
+    labels:
+      severity: critical
+    annotations:
+      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
+        pod for @{operator_down_for:t}.
+      description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.{{
+        if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorDown",
+        cluster=%q, operator_namespace=%q, operator=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.operator_namespace $labels.operator
+        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+        }}{{ end }}.{{ end }}{{ end }}
+      runbook_url: '@{runbook_base}/OperatorDown.md'
   - alert: OperatorHotLoop
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
@@ -584,45 +624,10 @@ groups:
         operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorHotLoop.md'
-  - alert: OperatorDown
-    expr: |-
-      group by (namespace, cluster, operator_namespace, operator) (
-        ALERTS{alertname="OperatorDown", alertstate="firing"}
-        and on (cluster, operator_namespace, operator) (
-          min_over_time(reconcile_operator_pods{ready="true"}[@{operator_down_hold:t}]) == 0
-        )
-        or on (cluster, operator_namespace, operator) (
-          label_replace(
-            reconcile_operator_pods{ready="true"} == 0
-            unless on (cluster, operator_namespace, operator) (
-              reconcile_operator_desired_pods == 0
-              unless on (cluster, operator_namespace, operator) (
-                reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
-              )
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{operator_down_for:t}'
-    labels:
-      severity: critical
-    annotations:
-      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
-        pod for @{operator_down_for:t}.
-      description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.{{
-        if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorDown",
-        cluster=%q, operator_namespace=%q, operator=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.operator_namespace $labels.operator
-        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
-        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
-        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
-        }}{{ end }}.{{ end }}{{ end }}
-      runbook_url: '@{runbook_base}/OperatorDown.md'
   - alert: OperatorLeaderLost
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, lease) (
-        ALERTS{alertname="OperatorLeaderLost", alertstate="firing"}
+        ALERTS{alertname="OperatorLeaderLost", form="", alertstate="firing"}
         and on (cluster, operator_namespace, operator, lease) (
           time() - max_over_time(reconcile_operator_lease_renewed_timestamp_seconds[@{bridge:t}]) > @{lease_stale_after}
           unless on (cluster, operator_namespace, operator, lease)
@@ -684,7 +689,7 @@ groups:
   - alert: OperatorObjectTooLarge
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-        ALERTS{alertname="OperatorObjectTooLarge", alertstate="firing"}
+        ALERTS{alertname="OperatorObjectTooLarge", form="", alertstate="firing"}
         and on (cluster, group, kind, object_namespace, object_name) (
           last_over_time(reconcile_object_size_bytes[@{bridge:t}]) > @{size_bytes} * 0.9
         )
@@ -754,7 +759,7 @@ groups:
   - alert: OperatorRestarting
     expr: |-
       group by (namespace, cluster, operator_namespace, operator) (
-        ALERTS{alertname="OperatorRestarting", alertstate="firing"}
+        ALERTS{alertname="OperatorRestarting", form="", alertstate="firing"}
         and on (cluster, operator_namespace, operator) (
           increase(reconcile_operator_restarts_total[@{restart_window:t}]) > 0
         )
@@ -785,7 +790,7 @@ groups:
   - alert: OperatorUnresponsive
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
-        ALERTS{alertname="OperatorUnresponsive", alertstate="firing"}
+        ALERTS{alertname="OperatorUnresponsive", form="", alertstate="firing"}
         and on (cluster, group, kind, object_namespace, object_name, evidence) (
           last_over_time(reconcile_object_pending_seconds[@{bridge:t}])
         )
@@ -879,6 +884,71 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
+  - alert: OperatorKindRegressed
+    expr: |-
+      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+        ALERTS{alertname="OperatorKindRegressed", form="", alertstate="firing"}
+        and on (cluster, group, kind) (
+          (
+            last_over_time(reconcile_regressed_together_objects[@{bridge:t}]) >= @{regressed_objects}
+            unless on (cluster, group, kind) reconcile_regressed_objects
+          )
+          or on (cluster, group, kind) (
+            last_over_time(kind:reconcile_unconverged_objects:count[@{bridge:t}])
+            > max_over_time(kind:reconcile_unconverged_objects:count[@{regressed_hold:t}]) - @{regressed_objects} / 2
+            and on (cluster, group, kind)
+              max_over_time(reconcile_regressed_together_objects[@{regressed_hold:t}]) >= @{regressed_objects}
+          )
+        )
+        or on (cluster, group, kind) (
+          label_replace(
+            (
+              (
+                (reconcile_regressed_together_objects or reconcile_regressed_objects) >= @{regressed_objects} > 0
+                unless (
+                  (reconcile_regressed_together_objects or reconcile_regressed_objects) < @{regressed_share} * (
+                    (reconcile_regressed_together_objects or reconcile_regressed_objects)
+                    + ignoring (state) reconcile_objects{state="converged"}
+                  )
+                  and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * @{regressed_objects}
+                )
+              )
+              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+              topk by (cluster, group, kind) (1, reconcile_operator_info)
+            or on (cluster, group, kind) (
+              (
+                (reconcile_regressed_together_objects or reconcile_regressed_objects) >= @{regressed_objects} > 0
+                unless (
+                  (reconcile_regressed_together_objects or reconcile_regressed_objects) < @{regressed_share} * (
+                    (reconcile_regressed_together_objects or reconcile_regressed_objects)
+                    + ignoring (state) reconcile_objects{state="converged"}
+                  )
+                  and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * @{regressed_objects}
+                )
+              )
+              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            ),
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{rollout_after:t}'
+    labels:
+      severity: warning
+    annotations:
+      summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that had converged have been broken
+        for over @{rollout_after:t}, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
+        . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      description: The fault is the operator's, or in something that the operator depends on. reconcile_regressed_objects
+        counts them, and their own alerts give way to this one.{{ if and $labels.operator (ne $labels.blame "object") }}{{
+        if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorKindRegressed", cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.cluster
+        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
+        }}{{ end }}
+      runbook_url: '@{runbook_base}/OperatorKindRegressed.md'
   - alert: OperatorHotLoop
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator) (
@@ -941,71 +1011,6 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorHotLoop.md'
-  - alert: OperatorKindRegressed
-    expr: |-
-      group by (namespace, cluster, group, kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorKindRegressed", alertstate="firing"}
-        and on (cluster, group, kind) (
-          (
-            last_over_time(reconcile_regressed_together_objects[@{bridge:t}]) >= @{regressed_objects}
-            unless on (cluster, group, kind) reconcile_regressed_objects
-          )
-          or on (cluster, group, kind) (
-            last_over_time(kind:reconcile_unconverged_objects:count[@{bridge:t}])
-            > max_over_time(kind:reconcile_unconverged_objects:count[@{regressed_hold:t}]) - @{regressed_objects} / 2
-            and on (cluster, group, kind)
-              max_over_time(reconcile_regressed_together_objects[@{regressed_hold:t}]) >= @{regressed_objects}
-          )
-        )
-        or on (cluster, group, kind) (
-          label_replace(
-            (
-              (
-                (reconcile_regressed_together_objects or reconcile_regressed_objects) >= @{regressed_objects} > 0
-                unless (
-                  (reconcile_regressed_together_objects or reconcile_regressed_objects) < @{regressed_share} * (
-                    (reconcile_regressed_together_objects or reconcile_regressed_objects)
-                    + ignoring (state) reconcile_objects{state="converged"}
-                  )
-                  and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * @{regressed_objects}
-                )
-              )
-              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind) (
-              (
-                (reconcile_regressed_together_objects or reconcile_regressed_objects) >= @{regressed_objects} > 0
-                unless (
-                  (reconcile_regressed_together_objects or reconcile_regressed_objects) < @{regressed_share} * (
-                    (reconcile_regressed_together_objects or reconcile_regressed_objects)
-                    + ignoring (state) reconcile_objects{state="converged"}
-                  )
-                  and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * @{regressed_objects}
-                )
-              )
-              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{rollout_after:t}'
-    labels:
-      severity: warning
-    annotations:
-      summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that had converged have been broken
-        for over @{rollout_after:t}, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
-        . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      description: The fault is the operator's, or in something that the operator depends on. reconcile_regressed_objects
-        counts them, and their own alerts give way to this one.{{ if and $labels.operator (ne $labels.blame "object") }}{{
-        if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorKindRegressed", cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.cluster
-        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
-        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
-        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
-        }}{{ end }}
-      runbook_url: '@{runbook_base}/OperatorKindRegressed.md'
   - alert: OperatorNoopWrites
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
@@ -1092,6 +1097,65 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorRequestsFailing.md'
+  - alert: OperatorRolloutStuck
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, condition, cause, operator_namespace, operator) (
+        ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name) (
+          last_over_time(reconcile_object_failing_part_seconds[@{bridge:t}])
+        )
+        or on (cluster, group, kind, object_namespace, object_name) (
+          ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="pending"}
+          and on (cluster, group, kind, object_namespace, object_name) (
+            (
+              topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > @{rollout_after})
+            )
+            unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+            unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+          )
+          or on (cluster, group, kind, object_namespace, object_name) (
+            label_replace(
+              label_replace(
+                (
+                  (
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > @{rollout_after})
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  (
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > @{rollout_after})
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      )
+    for: '@{confirm_for:t}'
+    labels:
+      severity: '@{own_fault_severity}'
+      form: part
+    annotations:
+      summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} reports success,
+        but its condition {{ $labels.condition }} has been failing for over @{rollout_after:t}{{ with $labels.cause }} ({{
+        . }}){{ end }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
+        }}.{{ end }}'
+      description: That condition was not always so. Whatever it stands for, such as archiving, has stopped working.{{ if
+        and $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_object_failing_part_seconds{cluster=%q,
+        group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
+        out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
+        "version" }}{{ end }}.{{ end }}{{ end }}
+      runbook_url: '@{runbook_base}/OperatorRolloutStuck.md'
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
@@ -1138,66 +1202,64 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
-  - alert: OperatorChildThrashing
+  - alert: OperatorFlapping
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-          rate(reconcile_child_rolls_total[@{thrash_window:t}]) > 0
+      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+        ALERTS{alertname="OperatorFlapping", form="kind", alertstate="firing"}
+        and on (cluster, group, kind) (
+          last_over_time(reconcile_object_recent_relapses[@{flap_hold:t}])
         )
-        or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+        or on (cluster, group, kind) (
           label_replace(
-            label_replace(
+            (
               (
-                (
-                  rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate}
-                )
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-                (
-                  rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate}
-                )
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
+                count by (cluster, namespace, group, kind) (
+                  max by (cluster, namespace, group, kind, object_namespace, object_name) (reconcile_object_recent_relapses) >= @{flap_relapses}
+                ) >= @{flap_objects}
+              )
+              unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+              topk by (cluster, group, kind) (1, reconcile_operator_info)
+            or on (cluster, group, kind) (
+              (
+                count by (cluster, namespace, group, kind) (
+                  max by (cluster, namespace, group, kind, object_namespace, object_name) (reconcile_object_recent_relapses) >= @{flap_relapses}
+                ) >= @{flap_objects}
+              )
+              unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
             ),
-            "namespace", "$1", "object_namespace", "(.+)"
+            "namespace", "$1", "operator_namespace", "(.+)"
           )
         )
       )
-    for: '@{thrash_for:t}'
+    for: '@{flap_for:t}'
     labels:
       severity: warning
-      form: roll
+      form: kind
     annotations:
-      summary: 'The Pod template of {{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
-        }}{{ . }}/{{ end }}{{ $labels.target_name }} keeps changing, though nobody edits {{ $labels.kind }} {{ with $labels.object_namespace
-        }}{{ . }}/{{ end }}{{ $labels.object_name }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
-        }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      description: Each change restarts its Pods. The operator finds a difference at every reconcile.{{ if and $labels.operator
-        (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="roll",
-        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
-        target_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
-        operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-        $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind
-        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
-        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
-        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
-        }}{{ end }}.{{ end }}{{ end }}
-      runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
+      summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} keep breaking and recovering,
+        with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
+        }}.{{ end }}'
+      description: The fault is probably the operator's, or in something that the operator depends on. reconcile_object_recent_relapses
+        names them, and their own alerts give way to this one.{{ if and $labels.operator (ne $labels.blame "object") }}{{
+        if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFlapping", form="kind", cluster=%q, group=%q, kind=%q})))
+        - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >= -60 <= @{rolled_out_within}`
+        $labels.cluster $labels.group $labels.kind $labels.cluster $labels.operator_namespace $labels.operator | query }}
+        The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
+        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+      runbook_url: '@{runbook_base}/OperatorFlapping.md'
   - alert: OperatorRolloutStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, blame, cause, operator_namespace, operator) (
-        ALERTS{alertname="OperatorRolloutStuck", alertstate="firing"}
+        ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="firing"}
         and on (cluster, group, kind, object_namespace, object_name) (
           last_over_time(reconcile_object_rollout_age_seconds[@{bridge:t}])
         )
         or on (cluster, group, kind, object_namespace, object_name) (
-          ALERTS{alertname="OperatorRolloutStuck", alertstate="pending"}
+          ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="pending"}
           and on (cluster, group, kind, object_namespace, object_name) (
             (
               (
@@ -1336,3 +1398,105 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}'
       runbook_url: '@{runbook_base}/OperatorRolloutStuck.md'
+  - alert: OperatorChildThrashing
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
+        ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+          rate(reconcile_child_rolls_total[@{thrash_window:t}]) > 0
+        )
+        or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+          label_replace(
+            label_replace(
+              (
+                (
+                  rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate}
+                )
+                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                (
+                  rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate}
+                )
+                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            ),
+            "namespace", "$1", "object_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{thrash_for:t}'
+    labels:
+      severity: warning
+      form: roll
+    annotations:
+      summary: 'The Pod template of {{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
+        }}{{ . }}/{{ end }}{{ $labels.target_name }} keeps changing, though nobody edits {{ $labels.kind }} {{ with $labels.object_namespace
+        }}{{ . }}/{{ end }}{{ $labels.object_name }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
+        }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      description: Each change restarts its Pods. The operator finds a difference at every reconcile.{{ if and $labels.operator
+        (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="roll",
+        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
+        target_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+        operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind
+        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+        }}{{ end }}.{{ end }}{{ end }}
+      runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
+  - alert: OperatorFlapping
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+        ALERTS{alertname="OperatorFlapping", form="", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name) (
+          last_over_time(reconcile_object_recent_relapses[@{flap_hold:t}])
+        )
+        or on (cluster, group, kind, object_namespace, object_name) (
+          label_replace(
+            label_replace(
+              (
+                (
+                  reconcile_object_recent_relapses >= @{flap_relapses}
+                )
+                unless on (cluster, group, kind) ALERTS{alertname="OperatorFlapping", form="kind"}
+                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
+                unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, object_namespace, object_name) (
+                (
+                  reconcile_object_recent_relapses >= @{flap_relapses}
+                )
+                unless on (cluster, group, kind) ALERTS{alertname="OperatorFlapping", form="kind"}
+                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
+                unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            ),
+            "namespace", "$1", "object_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{flap_for:t}'
+    labels:
+      severity: warning
+    annotations:
+      summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} keeps breaking
+        and recovering, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end
+        }}{{ $labels.operator }}.{{ end }}'
+      description: It has relapsed at least @{flap_relapses} times within an hour, so it may look fine just now.{{ if and
+        $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFlapping",
+        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
+        out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
+        "version" }}{{ end }}.{{ end }}{{ end }}
+      runbook_url: '@{runbook_base}/OperatorFlapping.md'
