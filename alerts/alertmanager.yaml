@@ -9,7 +9,7 @@ route:
   routes:
     - matchers:
         - &about-operators >-
-          alertname =~ "Operator(ChildMissing|ChildThrashing|Down|FieldFight|FinalizerStuck|Flapping|HotLoop|KindRegressed|LeaderLost|NoopWrites|ObjectTooLarge|RequestsFailing|Restarting|RolloutStuck|Unresponsive)"
+          alertname =~ "Operator(ChildMissing|ChildThrashing|Down|FieldFight|FinalizerStuck|Flapping|HotLoop|KindRegressed|LeaderLost|NoopWrites|ObjectTooLarge|Overdue|RequestsFailing|Restarting|RolloutStuck|Unresponsive)"
       # Not by namespace, kind or alertname: each would split one operator's trouble into many notifications.
       group_by: [cluster, operator_namespace, operator]
       # Alerts about objects can fire a little before OperatorDown does. This gives it time to come and hold them back.
@@ -46,7 +46,7 @@ inhibit_rules:
 
   # Work stands still without a leader. OperatorUnresponsive is not held back, or a warning would swallow the page.
   - source_matchers: [alertname = "OperatorLeaderLost"]
-    target_matchers: [alertname =~ "Operator(ChildMissing|FinalizerStuck|KindRegressed|RolloutStuck)"]
+    target_matchers: [alertname =~ "Operator(ChildMissing|FinalizerStuck|KindRegressed|Overdue|RolloutStuck)"]
     equal: [cluster, operator_namespace, operator]
 
 receivers:

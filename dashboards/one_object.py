@@ -29,6 +29,7 @@ def _state() -> list[Panel]:
     state = f"{IT.gauge(f'{O}, state, reason', 'reconcile_object_state_info')} * on ({O}) group_left () ({ages})"
     blame = f"topk by ({O}) (1, {IT.gauge(f'{O}, blame, cause', 'reconcile_object_blame_info')})"
     state = f"({state}) * on ({O}) group_left (blame, cause) {blame}\nor on ({O}) ({state})"
+    overdue = IT.gauge(f"{O}, field, evidence", "reconcile_object_overdue_seconds")
     return [
         listing(
             "State",
@@ -53,6 +54,14 @@ def _state() -> list[Panel]:
                     f"{O}, condition", "reconcile_object_failing_part_seconds"
                 ),
             },
+        ),
+        listing(
+            "Overdue work",
+            "A deadline in its status has passed, or a heartbeat there has stopped.",
+            f"{O}, field, evidence",
+            [Column("Overdue by", overdue, "s", tables.LIMITS.overdue_after)],
+            {"object_name": tables.TO_OBJECT},
+            height=5,
         ),
         graph(
             "Relapses",

@@ -54,6 +54,7 @@ def suspects(scope: Scope) -> Panel:
             Column("Unconverged", worst("reconcile_object_rollout_age_seconds"), "s", LIMITS.rollout_after),
             Column("Terminating", worst("reconcile_object_terminating_seconds"), "s", LIMITS.finalizer_after),
             Column("Child missing", worst("reconcile_child_missing_seconds"), "s", LIMITS.child_missing_after),
+            Column("Overdue", worst("reconcile_object_overdue_seconds"), "s", LIMITS.overdue_after),
             Column("Reverts", reverts, "short", LIMITS.fight_reverts),
             Column("Writes", writes, "wps"),
             Column("Children made", made, "ops"),

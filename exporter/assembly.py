@@ -25,6 +25,7 @@ from exporter.signals.freshness.watch_freshness import WatchFreshness
 from exporter.signals.hot_objects import HotObjects
 from exporter.signals.object_size import ObjectSize
 from exporter.signals.operator_health import OperatorHealth
+from exporter.signals.overdue.timed_work import TimedWork
 from exporter.signals.reconcile_frequency import ReconcileFrequency
 from exporter.signals.requests.api_requests import ApiRequests
 from exporter.signals.requests.feed import AuditFeed
@@ -79,6 +80,7 @@ class Assembly:
             MassDeletions(index, policy, owner_edits),
             Floods(index, policy),
             ObjectSize(index, policy),
+            TimedWork(index, policy),
             OperatorHealth(index, policy, operators),
         ):
             self.add(signal)

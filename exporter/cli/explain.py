@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from exporter.cli.explain_times import described_times, sentence, time_fields
 from exporter.cli.explanations import explanation
 from exporter.cli.output import print_lines, warn
 from exporter.common.api_groups import COMMON_CHILD_GROUPS
@@ -18,6 +19,7 @@ from exporter.common.text import printable
 from exporter.state.columns import Column
 from exporter.state.disputes import Clue
 from exporter.state.judge import ROLLOUT_KINDS, Judge, KindJudge, with_children
+from exporter.state.profile import Profile
 from exporter.state.values import dig, find_all, moment
 from exporter.state.verdict import UNCONVERGED, State, Verdict
 
@@ -40,6 +42,8 @@ class _JudgedObject:
     verdict: Verdict
     # For an `unknown` object, the conditions and fields that disagree.
     clues: list[Clue]
+    # Its deadlines and heartbeats, and how each is read.
+    times: list[dict[str, str]]
     # The workload whose unfinished rollout decided the verdict, if one did.
     child: "_JudgedObject | None" = None
 
@@ -122,6 +126,7 @@ def _mapping(value: Any) -> Object:
 def _judge_all(objects: list[Object], judge: Judge) -> list[_JudgedObject]:
     for_kind = cache(judge.for_kind)
     declared = dict(_declared_versions(objects))
+    descriptions = dict(_described_times(objects))
     entries = []
     for found in objects:
         group, _, version = _text(found.get("apiVersion")).rpartition("/")
@@ -132,21 +137,26 @@ def _judge_all(objects: list[Object], judge: Judge) -> list[_JudgedObject]:
         has_subresource, columns = declared.get((group, kind, version), (None, ()))
         if has_subresource is None:
             has_subresource = group in COMMON_CHILD_GROUPS or not _status_written_with_spec(metadata)
-        verdict, clues = _judge_one(for_kind(group, kind, columns), found, metadata, has_subresource)
+        verdict, clues, profile = _judge_one(for_kind(group, kind, columns), found, metadata, has_subresource)
+        described = descriptions.get((group, kind, version), {})
+        times = [] if group in COMMON_CHILD_GROUPS else time_fields(found, verdict, profile, described)
         namespace, name, uid = (_text(metadata.get(key)) for key in ("namespace", "name", "uid"))
         owners = find_all(metadata, ("ownerReferences", "[]"))
-        entries.append(_JudgedObject(group, kind, namespace, name, uid, owners, verdict, clues))
+        entries.append(_JudgedObject(group, kind, namespace, name, uid, owners, verdict, clues, times))
     return entries
 
 
-def _judge_one(judge: KindJudge, found: Object, metadata: Object, has_subresource: bool) -> tuple[Verdict, list[Clue]]:
+def _judge_one(
+    judge: KindJudge, found: Object, metadata: Object, has_subresource: bool
+) -> tuple[Verdict, list[Clue], Profile | None]:
     body = {key: value for key, value in found.items() if key not in _NOT_IN_BODY}
     intent = judge.read_intent(body, _mapping(metadata.get("labels")), _mapping(metadata.get("annotations")))
     digits = _text(metadata.get("generation"))
     generation = int(digits) if digits.isdecimal() and len(digits) < 20 else 0
     status, terminating = found.get("status"), bool(metadata.get("deletionTimestamp"))
     verdict = judge.judge(intent, status, generation, terminating, lag_counts=has_subresource)
-    return verdict, judge.clues(intent, status, generation) if verdict.state is State.UNKNOWN else []
+    clues = judge.clues(intent, status, generation) if verdict.state is State.UNKNOWN else []
+    return verdict, clues, None if intent.profile is None else judge.profiles[intent.profile]
 
 
 def _declared_versions(objects: list[Object]) -> Iterator[tuple[tuple[str, str, str], tuple[bool, tuple[Column, ...]]]]:
@@ -159,6 +169,16 @@ def _declared_versions(objects: list[Object]) -> Iterator[tuple[tuple[str, str, 
                 listed = find_all(version, ("additionalPrinterColumns", "[]"))
                 columns = tuple((_text(dig(each, "name")), _text(dig(each, "jsonPath"))) for each in listed)
                 yield (group, kind, _text(dig(version, "name"))), ("status" in _mapping(subresources), columns)
+
+
+def _described_times(objects: list[Object]) -> Iterator[tuple[tuple[str, str, str], dict[str, str]]]:
+    """Yields ((group, kind, version), the descriptions of its status times by path) for the CRDs in the input."""
+    for found in objects:
+        if found.get("kind") == "CustomResourceDefinition":
+            group, kind = _text(dig(found, "spec", "group")), _text(dig(found, "spec", "names", "kind"))
+            for version in find_all(found, ("spec", "versions", "[]")):
+                status = dig(version, "schema", "openAPIV3Schema", "properties", "status")
+                yield (group, kind, _text(dig(version, "name"))), dict(described_times(status))
 
 
 def _status_written_with_spec(metadata: Object) -> bool:
@@ -204,6 +224,7 @@ def _json_line(entry: _JudgedObject) -> str:
             "cause": entry.verdict.cause,
             "why": _explanation(entry),
         }
+        | ({"times": entry.times} if entry.times else {})
     )
 
 
@@ -213,7 +234,8 @@ def _table(entries: list[_JudgedObject]) -> Iterator[str]:
     rows = [("KIND", "NAMESPACE", "NAME", "STATE", "REASON", "WHY")]
     for entry in entries:
         kind, namespace, name = (printable(text) or "-" for text in (entry.kind, entry.namespace, entry.name))
-        rows.append((kind, namespace, name, entry.verdict.state, entry.verdict.reason, _explanation(entry)))
+        why = "; ".join([_explanation(entry), *map(sentence, entry.times)])
+        rows.append((kind, namespace, name, entry.verdict.state, entry.verdict.reason, why))
     widths = [min(max(map(len, column)), _MAX_COLUMN_WIDTH) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  ".join(map(str.ljust, row, widths)).rstrip()

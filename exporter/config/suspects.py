@@ -22,10 +22,11 @@ class Fault(StrEnum):
     MISSING_CHILD = "missing_child"
     THRASHING = "thrashing"
     SIZE = "size"
+    OVERDUE = "overdue"
 
 
 _FAULTS_OF_WRITES = frozenset({Fault.HOT_LOOP, Fault.FIGHT})
-_FAULTS_WITH_AGES = frozenset({Fault.PENDING, Fault.ROLLOUT, Fault.TERMINATING, Fault.MISSING_CHILD})
+_FAULTS_WITH_AGES = frozenset({Fault.PENDING, Fault.ROLLOUT, Fault.TERMINATING, Fault.MISSING_CHILD, Fault.OVERDUE})
 
 
 class Silence(Struct, frozen=True, forbid_unknown_fields=True):
@@ -54,7 +55,7 @@ class Patience(Struct, frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         if not self.faults <= _FAULTS_WITH_AGES:
-            raise ValueError("Expected only the faults pending, rollout, terminating and missing_child")
+            raise ValueError("Expected only the faults pending, rollout, terminating, missing_child and overdue")
 
 
 class Caps(Struct, frozen=True, forbid_unknown_fields=True):

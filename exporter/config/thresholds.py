@@ -53,6 +53,12 @@ class Thresholds(Struct, frozen=True, forbid_unknown_fields=True):
     flap_for: Seconds = 1800
     # How long that alert outlasts its series: a restarted exporter must see two relapses, twelve minutes apart.
     flap_hold: Seconds = 1800
+    # How long timed work may be overdue. Longer than the 1,000 s to which a controller backs off.
+    overdue_after: Seconds = 1800
+    # A heartbeat has stopped once it has been still for this many of its periods.
+    overdue_periods: Count = 10
+    # One alert stands for a kind once this many of its objects are late, and they are most of those with timed work.
+    overdue_objects: Count = 3
 
     # Reverts of one field within an hour.
     fight_reverts: Count = 3

@@ -15,14 +15,19 @@ log = logging.getLogger(__name__)
 
 _MAX_COLUMNS = 16
 _MAX_COLUMN_LENGTH = 200
+_MAX_DESCRIBED_TIMES = 32
+MAX_DESCRIPTION = 240
 
 
 class _Schema(Struct, rename="camel"):
-    """A node of an OpenAPI schema, with only the keywords that lead to other nodes."""
+    """A node of an OpenAPI schema, with the keywords that lead to other nodes, and those that describe a time."""
 
     properties: "dict[str, _Schema | None] | None" = None
     items: "_Schema | None" = None
     additional_properties: "_Schema | bool | None" = None
+    format: str | None = None
+    # Left undecoded, since descriptions are most of a schema and few are needed.
+    description: Raw = ABSENT
 
 
 class _Validation(Struct, rename={"root": "openAPIV3Schema"}):
@@ -95,6 +100,7 @@ def resource_of(crd: Item) -> Resource | None:
         return None
     # The storage version is preferred, because reading it needs no conversion webhook.
     version = next((version for version in served if version.storage), served[0])
+    root = _schema_of(version.schema, crd.metadata.name)
     return Resource(
         group=spec.group,
         version=version.name,
@@ -102,8 +108,9 @@ def resource_of(crd: Item) -> Resource | None:
         kind=status.accepted_names.kind,
         namespaced=spec.scope == "Namespaced",
         status_subresource=version.subresources is not None and version.subresources.status is not None,
-        map_fields=_map_fields(version.schema, crd.metadata.name),
+        map_fields=_map_fields(root),
         columns=_status_columns(version.additional_printer_columns or []),
+        time_descriptions=_time_descriptions(root),
     )
 
 
@@ -115,17 +122,34 @@ def _status_columns(columns: list[_Column]) -> tuple[tuple[str, str], ...]:
     )[:_MAX_COLUMNS]
 
 
-def _map_fields(validation: Raw, crd_name: str) -> frozenset[str]:
-    """The paths at which a schema declares a map with free keys, through `additionalProperties`."""
+def _schema_of(validation: Raw, crd_name: str) -> _Schema | None:
     if not validation:
-        return frozenset()
+        return None
     try:
         decoded = msgspec.json.decode(validation, type=_Validation | None)
     except DECODE_ERRORS as error:
         consequence = f"Cannot read the schema of the CRD {printable(crd_name)}, so its maps are not told from fields"
         log_once(log, consequence, error, logging.WARNING)
-        return frozenset()
-    root = decoded.root if decoded else None
+        return None
+    return decoded.root if decoded else None
+
+
+def _time_descriptions(root: _Schema | None) -> tuple[tuple[str, str], ...]:
+    """Those of the status, outermost first. The description of a condition's transition time tells nothing."""
+    found = []
+    to_visit = [("status", (root.properties or {}).get("status"))] if root else []
+    for path, schema in to_visit:
+        if schema is None or path.endswith(".lastTransitionTime"):
+            continue
+        if schema.format == "date-time" and schema.description:
+            found.append((path, str(msgspec.json.decode(schema.description))[:MAX_DESCRIPTION]))
+        to_visit.extend((f"{path}.{name}", child) for name, child in (schema.properties or {}).items())
+        to_visit.append((f"{path}[]", schema.items))
+    return tuple(found[:_MAX_DESCRIBED_TIMES])
+
+
+def _map_fields(root: _Schema | None) -> frozenset[str]:
+    """The paths at which a schema declares a map with free keys, through `additionalProperties`."""
     found = set()
     to_visit = list((root.properties or {}).items()) if root else []
     while to_visit:

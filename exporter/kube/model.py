@@ -24,6 +24,8 @@ class Resource(Struct, frozen=True):
     map_fields: frozenset[str] = frozenset()
     # The CRD's printer columns that show a part of the status, each as its name and its JSONPath.
     columns: tuple[tuple[str, str], ...] = ()
+    # The date-time fields of the status, each as its path and the start of its description in the CRD's schema.
+    time_descriptions: tuple[tuple[str, str], ...] = ()
 
     @property
     def name(self) -> str:

@@ -179,6 +179,11 @@ def compare(old: bytes, new: bytes, tree: FieldTree) -> Difference:
     return Difference(change, changes, size < old_size)
 
 
+def content_hash(digest: bytes) -> int:
+    """A hash of a part with its times and the order of its lists left out. 0 for a part that could not be read."""
+    return _HEADER.unpack_from(digest, _HEADER_START)[0] if len(digest) >= _FIELDS_START else 0
+
+
 def field_hashes(digest: bytes) -> dict[int, int]:
     """For each field's number, a hash of its values. Two objects of a kind have the same hash where they agree."""
     return {word >> _VALUE_BITS: word for word in array("I", digest[_FIELDS_START:])}

@@ -54,6 +54,8 @@ class KindJudge:
 
     def __init__(self, group: str, kind: str, profiles: Sequence[Profile], columns: Sequence[Column] = ()) -> None:
         self._kind = kind
+        # In the order that `Intent.profile` counts.
+        self.profiles = profiles
         self._built_in = group in COMMON_CHILD_GROUPS
         self._workload = workloads.READERS.get((group, kind))
         self._profiles = [ProfileReader(profile, kind, columns) for profile in profiles]

@@ -105,6 +105,9 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     otherwise: str | None = None
     ignore_conditions: tuple[str, ...] = ()
     ignore_fields: tuple[str, ...] = ()
+    # The status times that promise work, and those that record it. True finds them by name, and false reads none.
+    deadlines: tuple[str, ...] | bool = True
+    heartbeats: tuple[str, ...] | bool = True
 
     def __post_init__(self) -> None:
         if not self.kinds or not all(self.kinds):
@@ -119,6 +122,9 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
             _check_status_path("observed_generation", self.generation_path)
         for path in self.ignore_fields:
             _check_status_path("ignore_fields", path)
+        for key, paths in (("deadlines", self.deadlines), ("heartbeats", self.heartbeats)):
+            for path in paths if isinstance(paths, tuple) else ():
+                _check_status_path(key, path)
 
     @property
     def min_child_seconds(self) -> float:

@@ -16,6 +16,7 @@ CAST = (
     "policy-fight-webhook",
     "half-rollout",
     "timestamp-loop",
+    "frozen-schedule",
     "well-behaved",
 )
 

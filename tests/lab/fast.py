@@ -22,6 +22,7 @@ FAST = replace(
     relapse_after=2,
     flap_for=_WINDOW,
     flap_hold=2 * _RESTART,
+    overdue_after=_AGE,
     fight_hold=2 * _WINDOW,
     thrash_window=_WINDOW,
     thrash_for=_WINDOW + 8,

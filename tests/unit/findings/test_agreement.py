@@ -52,6 +52,10 @@ def blamed(blame):
     return ("object_blame_info", 1, {"blame": blame})
 
 
+def overdue_kind(age, late, timed):
+    return [("overdue_seconds", age), ("late_objects", late), ("timed_objects", timed), ("object_overdue_seconds", age)]
+
+
 def reboot(at):
     """Five containers restart at once."""
     return 5 * (at > 1000)
@@ -99,6 +103,14 @@ CASES = [
     ("OperatorFlapping", [("object_recent_relapses", 5)]),
     ("OperatorFlapping", [("object_recent_relapses", 5, {"object_name": name}) for name in "abcde"]),
     ("OperatorFieldFight", [("object_recent_relapses", 5), ("fight_recent_reverts", 3)]),
+    ("OperatorOverdue", overdue_kind(1801, late=3, timed=5)),
+    ("OperatorOverdue", overdue_kind(1801, late=3, timed=6)),
+    ("OperatorOverdue", overdue_kind(1801, late=3, timed=5)[:3]),
+    ("", [*overdue_kind(1801, late=3, timed=6)[:3]]),
+    ("", [*overdue_kind(1801, late=2, timed=2)[:3]]),
+    ("", overdue_kind(1800, late=3, timed=3)),
+    ("OperatorUnresponsive", [PENDING, ("object_overdue_seconds", 1801)]),
+    ("OperatorDown", [*pods(0), ("operator_info", 1), *overdue_kind(1801, late=3, timed=3)]),
     ("OperatorFinalizerStuck", [("object_terminating_seconds", 3601)]),
     ("OperatorFieldFight", [("fight_recent_reverts", 3), *loop(1)]),
     ("OperatorHotLoop", [("fight_recent_reverts", 2), *loop(0.61)]),
