@@ -151,6 +151,9 @@ def cadence_of(field: TimeField, settings: tuple[Setting, ...]) -> Cadence:
     for each in settings:
         if each.says in (_Says.OFF, _Says.MANUAL) and _switches_off(each, field, named):
             return Cadence(off_by=each.path)
+    if field.work & RUNS:
+        # A pruning that is a step of a scheduled run comes no more often than the run does.
+        named += [each for each in general if each.says is _Says.SCHEDULE]
     for candidates in (named, general):
         if paces := [each for each in candidates if each.says in (_Says.INTERVAL, _Says.SCHEDULE)]:
             slowest = max(paces, key=lambda each: each.seconds)

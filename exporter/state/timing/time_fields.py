@@ -27,10 +27,10 @@ _ENDED = word_set("completion completed finish finished end ended")
 _NO_DUTY = word_set("""
     active activity used access accessed login event request requested handled manual push commit change changed
     modified transition scale scaled error failure failed retry backoff attempt skipped missed expiry expire expires
-    expiration window allowed eligible earliest possible available first created creation restore restart
+    expiration window allowed eligible earliest possible available first created creation restore restart applied
 """)
 # Below these keys are copies: of a cloud's own record, of a spec, or of what happened before.
-_COPIES = word_set("provider history spec template previous operation")
+_COPIES = word_set("provider history spec template previous operation observe")
 
 _SAYS_NO_DUTY = re.compile(r"deprecated|\bchange[ds]?\b|\bonly (\w+ ){0,2}(when|if)\b|\bmanual|no longer")
 _SAYS_DUE = re.compile(
@@ -119,6 +119,8 @@ def guess_field(path: str, description: str = "") -> TimeField | None:
         role = Role.DEADLINE if _SAYS_DUE.search(description) else Role.HEARTBEAT
     if role is None:
         role, source = _role_by_description(description), Source.DESCRIPTION
+        said = {stem for word in description.split() for stem in stems(word)}
+        work = said & (WORK if role is Role.DEADLINE else ROUNDS)
     if role is Role.DEADLINE and _SAYS_NO_PROMISE.search(description):
         return None
     # Nearly every condition has a lastUpdateTime, which moves when the condition does.
@@ -148,7 +150,9 @@ def _role_by_name(name: str, words: set[str], work: set[str]) -> Role | None:
 def _role_by_description(description: str) -> Role | None:
     if _SAYS_DUE.search(description) and "expir" not in description:
         return Role.DEADLINE
-    return Role.HEARTBEAT if _SAYS_PAST.search(description) and _SAYS_ROUNDS.search(description) else None
+    # A check that last passed an hour ago may well have been made since.
+    records_rounds = _SAYS_PAST.search(description) and _SAYS_ROUNDS.search(description) and "passed" not in description
+    return Role.HEARTBEAT if records_rounds else None
 
 
 def guess_fields(paths: Iterable[str], descriptions: Mapping[str, str]) -> list[TimeField]:

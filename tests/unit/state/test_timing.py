@@ -22,7 +22,8 @@ ROLES = {
     None: """lastActiveTime lastScaleTime notAfter expirationTime expiresAt lastTransitionTime lastPushTime lastSeen
         lastHandledReconcileAt nextRetryTime nextMaintenanceWindow nextUpdate nextVersion lastRunName backupTime
         scheduledAt lastFailedBackup atProvider.nextRotationDate history[].lastSyncTime conditions[].lastUpdateTime
-        lastEventTime createdAt phase sync nodes.*.lastCheckTime nextEligibleRunTime lastTriggeredTime""",
+        lastEventTime createdAt phase sync nodes.*.lastCheckTime nextEligibleRunTime lastTriggeredTime
+        observedState.nextRunTime""",
 }
 
 
@@ -41,6 +42,8 @@ def test_a_name_gives_a_role(role, name):
         ("renewalTime", "The time at which the certificate will be next renewed.", "deadline"),
         ("renewalTime", "When the lease was renewed.", "heartbeat"),
         ("lastSyncTime", "The last time that a sync changed the target.", None),
+        ("lastAppliedTime", "When the feature was last reconciled.", None),
+        ("lastGoodTime", "The last time that a check passed.", None),
         ("observedAt", "Deprecated: nothing writes this.", None),
         ("nextCheckTime", "The earliest time for another check.", None),
     ],
@@ -103,6 +106,7 @@ def test_the_longest_gap_is_that_of_the_calendar():
         ("latestImageRegistryPoll", {"updateStrategy": {"registryPoll": {"interval": "10m"}}}, 600),
         ("lastPollTime", {"pollIntervalSeconds": 30, "tls": {"enabled": False}}, 30),
         ("lastScanResult.scanTime", {"interval": "5m"}, 300),
+        ("restic.lastPruned", {"restic": {"pruneIntervalDays": 1}, "trigger": {"schedule": "@weekly"}}, 7 * DAY),
         ("lastPollTime", {"pollInterval": 30}, "in doubt"),
         ("lastSyncTime", {"interval": "5m"}, "in doubt"),
         ("lastAutomationRunTime", {"interval": "5m"}, "in doubt"),
@@ -129,6 +133,11 @@ def test_the_longest_gap_is_that_of_the_calendar():
 def test_what_a_spec_says_of_a_field(name, spec, expected):
     cadence = cadence_of(guess_field(f"status.{name}"), read_settings(spec, {}))
     assert (cadence.off_by or (cadence.period if cadence.is_certain else "in doubt")) == expected
+
+
+def test_a_description_ties_a_field_to_its_interval():
+    field = guess_field("status.lastPulledAt", "When the source was last polled.")
+    assert cadence_of(field, read_settings({"pollInterval": "5m", "scanInterval": "1h"}, {})).period == 300
 
 
 def test_settings_of_any_shape_are_survived():
