@@ -55,14 +55,6 @@ def _state() -> list[Panel]:
                 ),
             },
         ),
-        listing(
-            "Overdue work",
-            "A deadline in its status has passed, or a heartbeat there has stopped.",
-            f"{O}, field, evidence",
-            [Column("Overdue by", overdue, "s", tables.LIMITS.overdue_after)],
-            {"object_name": tables.TO_OBJECT},
-            height=5,
-        ),
         graph(
             "Relapses",
             "How often in the last hour it broke again after it had converged, with no edit.",
@@ -76,6 +68,15 @@ def _state() -> list[Panel]:
             "bytes",
             {"{{object_name}}": IT.gauge(O, "reconcile_object_size_bytes")},
             empty="Far from the limit",
+        ),
+        listing(
+            "Overdue work",
+            "A deadline in its status has passed, or a heartbeat there has stopped.",
+            f"{O}, field, evidence",
+            [Column("Overdue by", overdue, "s", tables.LIMITS.overdue_after)],
+            {"object_name": tables.TO_OBJECT},
+            width=FULL,
+            height=5,
         ),
     ]
 

@@ -152,9 +152,12 @@ class KindTimers:
     def _read_settings(self, timed: _TimedObject, seen: ObjectVersion) -> None:
         record, annotations = seen.record, seen.item.metadata.annotations
         spec = _decode(seen.item.parts.get("spec", b"null"))
-        timed.settings = read_settings(spec, (_decode(annotations) if annotations else None) or {})
+        before, timed.settings = (
+            timed.settings,
+            read_settings(spec, (_decode(annotations) if annotations else None) or {}),
+        )
         for timer in timed.timers:
-            cadence = cadence_of(timer.field, timed.settings)
+            cadence = timer.cadence if timed.settings is before else cadence_of(timer.field, timed.settings)
             if timer.cadence.off_by and not cadence.off_by:
                 timer.owed_since = timer.resumed_at = seen.at
             # Any edit may be the one that stops it. An annotation on an object that is late already is just a nudge.

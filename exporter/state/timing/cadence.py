@@ -78,8 +78,8 @@ class Cadence(Struct, frozen=True, gc=False):
 def read_settings(spec: Any, annotations: Mapping[str, Any]) -> tuple[Setting, ...]:
     found = list(_settings_in(spec, "spec", frozenset(), 1)) if type(spec) is dict else []
     for key, value in annotations.items():
-        words = _WORDS[key.rpartition("/")[2]]
-        setting = _setting("metadata.annotations", words, words, value)
+        name = key.rpartition("/")[2]
+        setting = None if _IS_IRRELEVANT[name] else _setting("metadata.annotations", _WORDS[name], _WORDS[name], value)
         if setting is not None and setting.says in (_Says.OFF, _Says.MANUAL):
             found.append(setting)
     return _shared(tuple(found))
@@ -93,6 +93,8 @@ def _shared(settings: tuple[Setting, ...]) -> tuple[Setting, ...]:
 
 def _settings_in(spec: dict[str, Any], path: str, outer: frozenset[str], depth: int) -> Iterator[Setting]:
     for key, value in spec.items():
+        if _IS_IRRELEVANT[key] and type(value) is not dict and type(value) is not list:
+            continue
         words = _WORDS[key]
         if value and _IS_LIMIT[key]:
             yield Setting(f"{path}.{key}", _Says.OFF, outer - _GENERIC)
@@ -193,3 +195,7 @@ def _governs(pace: Setting, field: TimeField) -> bool:
 _TELLING = _GENERIC | WORK | {"concurrency"}
 _WORDS: BoundedCache[str, frozenset[str]] = BoundedCache(lambda key: frozenset(stems(key)))
 _IS_LIMIT: BoundedCache[str, bool] = BoundedCache(lambda key: "".join(vocabulary.words(key)) in _LIMITS)
+# True of most keys, whose values then need no look.
+_IS_IRRELEVANT: BoundedCache[str, bool] = BoundedCache(
+    lambda key: _WORDS[key].isdisjoint(_TELLING) and not _IS_LIMIT[key]
+)

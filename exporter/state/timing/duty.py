@@ -32,8 +32,9 @@ def is_running(verdict: Verdict) -> bool:
 
 def is_taken_up(field: TimeField, times: Mapping[TimeField, float], status: Mapping[str, Any]) -> bool:
     """Whether the rest of the status shows that the work which is due has been started, or done."""
-    if any(status.get(key) and type(status[key]) in (list, int) for key in ACTIVE_RUNS):
-        return True
+    for key in ACTIVE_RUNS:
+        if key in status and status[key] and type(status[key]) in (list, int):
+            return True
     value = times[field]
     for other, at in times.items():
         if field.role is Role.HEARTBEAT:

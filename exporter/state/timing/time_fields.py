@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -80,9 +81,11 @@ class TimeField(Struct, frozen=True, cache_hash=True):
         """Whether it is said to record the operator's own rounds, and not a run or just any update."""
         return self.source is not Source.NAME or (bool(self.work & ROUNDS) and not self.work & RUNS)
 
-    def latest_in(self, status: Any) -> float | None:
+    def latest_in(self, status: dict[str, Any]) -> float | None:
         """Its value in epoch seconds. Of many, as in a list, the latest: the others may be leftovers."""
-        found = [status]
+        if len(self.steps) == 2:
+            return _seconds(status.get(self.steps[1]))
+        found: list[Any] = [status]
         for step in self.steps[1:]:
             if step == "[]":
                 found = [item for each in found if type(each) is list for item in each]
@@ -94,11 +97,16 @@ class TimeField(Struct, frozen=True, cache_hash=True):
 def _seconds(value: Any) -> float | None:
     """Reads a time with its zone, or seconds since 1970."""
     if type(value) is str:
-        # Go's Time.String ends in the zone's name. A time with no zone could be many hours off.
-        text = "".join(value.rsplit(" ", 2)[:2]) if value.count(" ") == 3 else value
-        has_zone = len(text) > 19 and (text[-1] == "Z" or "+" in text[19:] or "-" in text[19:])
-        value = moment(text) if has_zone else None
+        value = _parse(value) if len(value) < 64 else None
     return value if type(value) in (int, float) and _EARLIEST < value < _LATEST else None
+
+
+@lru_cache(maxsize=1024)
+def _parse(text: str) -> float | None:
+    # Go's Time.String ends in the zone's name.
+    text = "".join(text.rsplit(" ", 2)[:2]) if text.count(" ") == 3 else text
+    # A time with no zone could be many hours off.
+    return moment(text) if any(sign in text[19:] for sign in "Z+-") else None
 
 
 def guess_field(path: str, description: str = "") -> TimeField | None:
