@@ -689,6 +689,48 @@ spec:
       for: 2m
       labels:
         severity: warning
+    - alert: OperatorUnresponsive
+      annotations:
+        description: 'The operator has not reacted to a creation or a spec edit (evidence: {{ $labels.evidence }}). Its watch
+          may be dead, or it may be stuck on an error, even if its pod is Ready.{{ if and $labels.operator (ne $labels.blame
+          "object") }}{{ if printf `(time() - scalar(max(reconcile_object_pending_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
+          object_name=%q, evidence=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+          operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
+          $labels.evidence $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
+          out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+          operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
+          . | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
+        runbook_url: http://localhost:9741/runbooks/OperatorUnresponsive.md
+        summary: 'A change to {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
+          }} has gone unanswered for over 10m.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
+          . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
+          ALERTS{alertname="OperatorUnresponsive", form="", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, evidence) (
+            last_over_time(reconcile_object_pending_seconds[5m])
+          )
+          or on (cluster, group, kind, object_namespace, object_name, evidence) (
+            label_replace(
+              label_replace(
+                (
+                  reconcile_object_pending_seconds > 600
+                  unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, evidence) (
+                  reconcile_object_pending_seconds > 600
+                  unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      for: 2m
+      labels:
+        severity: critical
     - alert: OperatorRequestsFailing
       annotations:
         description: The API server refuses the request, and the operator retries it without end.{{ if and $labels.operator
@@ -751,48 +793,6 @@ spec:
       for: 2m
       labels:
         severity: warning
-    - alert: OperatorUnresponsive
-      annotations:
-        description: 'The operator has not reacted to a creation or a spec edit (evidence: {{ $labels.evidence }}). Its watch
-          may be dead, or it may be stuck on an error, even if its pod is Ready.{{ if and $labels.operator (ne $labels.blame
-          "object") }}{{ if printf `(time() - scalar(max(reconcile_object_pending_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
-          object_name=%q, evidence=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
-          operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
-          $labels.evidence $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
-          out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
-          operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
-          . | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
-        runbook_url: http://localhost:9741/runbooks/OperatorUnresponsive.md
-        summary: 'A change to {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
-          }} has gone unanswered for over 10m.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
-          . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
-          ALERTS{alertname="OperatorUnresponsive", form="", alertstate="firing"}
-          and on (cluster, group, kind, object_namespace, object_name, evidence) (
-            last_over_time(reconcile_object_pending_seconds[5m])
-          )
-          or on (cluster, group, kind, object_namespace, object_name, evidence) (
-            label_replace(
-              label_replace(
-                (
-                  reconcile_object_pending_seconds > 600
-                  unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name, evidence) (
-                  reconcile_object_pending_seconds > 600
-                  unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
-                ),
-                "namespace", "$1", "operator_namespace", "(.+)"
-              ),
-              "namespace", "$1", "object_namespace", "(.+)"
-            )
-          )
-        )
-      for: 2m
-      labels:
-        severity: critical
     - alert: OperatorChildThrashing
       annotations:
         description: The operator replaces a child that it cannot update, or something else keeps deleting it.{{ if and $labels.operator
@@ -913,6 +913,53 @@ spec:
       for: 1h
       labels:
         severity: warning
+    - alert: OperatorOverdue
+      annotations:
+        description: Their status looks fine, but it is no longer kept up. The operator's timer or work queue may be stuck.
+          reconcile_object_overdue_seconds names objects and the field that shows it.{{ if and $labels.operator (ne $labels.blame
+          "object") }}{{ if printf `(time() - scalar(max(reconcile_overdue_seconds{cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster
+          $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+          printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+          $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
+          end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorOverdue.md
+        summary: 'Timed work has stopped on most objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}.{{
+          if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
+          end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, operator_namespace, operator) (
+          ALERTS{alertname="OperatorOverdue", form="kind", alertstate="firing"}
+          and on (cluster, group, kind) (
+            max_over_time(reconcile_late_objects[5m]) >= 3 / 2
+          )
+          or on (cluster, group, kind) (
+            label_replace(
+              (
+                (
+                  reconcile_overdue_seconds > 1800
+                  and reconcile_late_objects >= 3
+                  and reconcile_late_objects > reconcile_timed_objects / 2
+                )
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind) (
+                (
+                  reconcile_overdue_seconds > 1800
+                  and reconcile_late_objects >= 3
+                  and reconcile_late_objects > reconcile_timed_objects / 2
+                )
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 2m
+      labels:
+        form: kind
+        severity: warning
     - alert: OperatorHotLoop
       annotations:
         description: Each write wakes the operator of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end
@@ -1025,42 +1072,6 @@ spec:
       labels:
         form: apiserver
         severity: warning
-    - alert: OperatorRequestsFailing
-      annotations:
-        description: By its own metrics. Its log, or the audit log, says for which resource.{{ if and $labels.operator (ne
-          $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="client",
-          cluster=%q, operator_namespace=%q, operator=%q, code=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator
-          $labels.code $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
-          shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
-          version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
-          label "version" }}{{ end }}.{{ end }}{{ end }}
-        runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
-        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
-          $labels.code }} from the API server.
-      expr: |-
-        group by (namespace, cluster, operator_namespace, operator, code) (
-          ALERTS{alertname="OperatorRequestsFailing", form="client", alertstate="firing"}
-          and on (cluster, operator_namespace, operator, code) (
-            operator:rest_client_denials:rate > 0.2 / 4
-            or last_over_time(operator:rest_client_denials:rate[5m] offset 5m)
-            and on (cluster, operator)
-              label_replace(instance:request_counters:untrusted, "operator", "$1", "job", "(.+)")
-          )
-          or on (cluster, operator_namespace, operator, code) (
-            label_replace(
-              (
-                operator:rest_client_denials:rate > 0.2
-              )
-              unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"},
-              "namespace", "$1", "operator_namespace", "(.+)"
-            )
-          )
-        )
-      for: 15m
-      labels:
-        form: client
-        severity: warning
     - alert: OperatorRolloutStuck
       annotations:
         description: That condition was not always so. Whatever it stands for, such as archiving, has stopped working.{{ if
@@ -1120,6 +1131,42 @@ spec:
       labels:
         form: part
         severity: info
+    - alert: OperatorRequestsFailing
+      annotations:
+        description: By its own metrics. Its log, or the audit log, says for which resource.{{ if and $labels.operator (ne
+          $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="client",
+          cluster=%q, operator_namespace=%q, operator=%q, code=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator
+          $labels.code $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
+          shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+          version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
+          label "version" }}{{ end }}.{{ end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
+        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
+          $labels.code }} from the API server.
+      expr: |-
+        group by (namespace, cluster, operator_namespace, operator, code) (
+          ALERTS{alertname="OperatorRequestsFailing", form="client", alertstate="firing"}
+          and on (cluster, operator_namespace, operator, code) (
+            operator:rest_client_denials:rate > 0.2 / 4
+            or last_over_time(operator:rest_client_denials:rate[5m] offset 5m)
+            and on (cluster, operator)
+              label_replace(instance:request_counters:untrusted, "operator", "$1", "job", "(.+)")
+          )
+          or on (cluster, operator_namespace, operator, code) (
+            label_replace(
+              (
+                operator:rest_client_denials:rate > 0.2
+              )
+              unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"},
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 15m
+      labels:
+        form: client
+        severity: warning
     - alert: OperatorChildThrashing
       annotations:
         description: They live for less than the min_child_lifetime of its profile.{{ if and $labels.operator (ne $labels.blame
@@ -1361,6 +1408,68 @@ spec:
       labels:
         form: capped
         severity: '{{ if eq $labels.blame "object" }}info{{ else }}warning{{ end }}'
+    - alert: OperatorOverdue
+      annotations:
+        description: Its {{ $labels.field }} {{ if eq $labels.evidence "deadline" }}has passed{{ else }}has stopped moving{{
+          end }}, although it is not paused and reports no fault.{{ if and $labels.operator (ne $labels.blame "object") }}{{
+          if printf `(time() - scalar(max(reconcile_object_overdue_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
+          object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
+          >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name $labels.cluster
+          $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+          printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+          $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
+          end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorOverdue.md
+        summary: 'Timed work on {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
+          }} is overdue by more than 30m.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
+          end }}{{ $labels.operator }}.{{ end }}'
+      expr: |-
+        group by (namespace, cluster, group, kind, object_namespace, object_name, field, evidence, operator_namespace, operator) (
+          ALERTS{alertname="OperatorOverdue", form="object", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name) (
+            last_over_time(reconcile_object_overdue_seconds[5m])
+          )
+          or on (cluster, group, kind, object_namespace, object_name) (
+            ALERTS{alertname="OperatorOverdue", form="object", alertstate="pending"}
+            and on (cluster, group, kind, object_namespace, object_name) (
+              (
+                topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > 1800)
+              )
+              unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
+              unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            )
+            or on (cluster, group, kind, object_namespace, object_name) (
+              label_replace(
+                label_replace(
+                  (
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > 1800)
+                    )
+                    unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > 1800)
+                    )
+                    unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ),
+                  "namespace", "$1", "operator_namespace", "(.+)"
+                ),
+                "namespace", "$1", "object_namespace", "(.+)"
+              )
+            )
+          )
+        )
+      for: 2m
+      labels:
+        form: object
+        severity: warning
     - alert: OperatorChildThrashing
       annotations:
         description: Each change restarts its Pods. The operator finds a difference at every reconcile.{{ if and $labels.operator

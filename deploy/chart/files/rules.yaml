@@ -20,6 +20,9 @@ thresholds:
   flap_objects: count
   flap_for: time
   flap_hold: time
+  overdue_after: time
+  overdue_periods: count
+  overdue_objects: count
   fight_reverts: count
   fight_hold: time
   recreation_rate: number
@@ -725,6 +728,48 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorObjectTooLarge.md'
+  - alert: OperatorUnresponsive
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
+        ALERTS{alertname="OperatorUnresponsive", form="", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name, evidence) (
+          last_over_time(reconcile_object_pending_seconds[@{bridge:t}])
+        )
+        or on (cluster, group, kind, object_namespace, object_name, evidence) (
+          label_replace(
+            label_replace(
+              (
+                reconcile_object_pending_seconds > @{unresponsive_after}
+                unless ignoring (evidence) reconcile_object_progress_age_seconds < @{unresponsive_after}
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, object_namespace, object_name, evidence) (
+                reconcile_object_pending_seconds > @{unresponsive_after}
+                unless ignoring (evidence) reconcile_object_progress_age_seconds < @{unresponsive_after}
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            ),
+            "namespace", "$1", "object_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{confirm_for:t}'
+    labels:
+      severity: critical
+    annotations:
+      summary: 'A change to {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
+        }} has gone unanswered for over @{unresponsive_after:t}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
+        }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      description: 'The operator has not reacted to a creation or a spec edit (evidence: {{ $labels.evidence }}). Its watch
+        may be dead, or it may be stuck on an error, even if its pod is Ready.{{ if and $labels.operator (ne $labels.blame
+        "object") }}{{ if printf `(time() - scalar(max(reconcile_object_pending_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
+        object_name=%q, evidence=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+        operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.evidence $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator
+        was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
+        | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
+      runbook_url: '@{runbook_base}/OperatorUnresponsive.md'
   - alert: OperatorRequestsFailing
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code) (
@@ -787,48 +832,6 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorRestarting.md'
-  - alert: OperatorUnresponsive
-    expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
-        ALERTS{alertname="OperatorUnresponsive", form="", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, evidence) (
-          last_over_time(reconcile_object_pending_seconds[@{bridge:t}])
-        )
-        or on (cluster, group, kind, object_namespace, object_name, evidence) (
-          label_replace(
-            label_replace(
-              (
-                reconcile_object_pending_seconds > @{unresponsive_after}
-                unless ignoring (evidence) reconcile_object_progress_age_seconds < @{unresponsive_after}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, evidence) (
-                reconcile_object_pending_seconds > @{unresponsive_after}
-                unless ignoring (evidence) reconcile_object_progress_age_seconds < @{unresponsive_after}
-              ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{confirm_for:t}'
-    labels:
-      severity: critical
-    annotations:
-      summary: 'A change to {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
-        }} has gone unanswered for over @{unresponsive_after:t}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
-        }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      description: 'The operator has not reacted to a creation or a spec edit (evidence: {{ $labels.evidence }}). Its watch
-        may be dead, or it may be stuck on an error, even if its pod is Ready.{{ if and $labels.operator (ne $labels.blame
-        "object") }}{{ if printf `(time() - scalar(max(reconcile_object_pending_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
-        object_name=%q, evidence=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
-        operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-        $labels.object_name $labels.evidence $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator
-        was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
-        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
-        | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
-      runbook_url: '@{runbook_base}/OperatorUnresponsive.md'
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
@@ -949,6 +952,53 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorKindRegressed.md'
+  - alert: OperatorOverdue
+    expr: |-
+      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+        ALERTS{alertname="OperatorOverdue", form="kind", alertstate="firing"}
+        and on (cluster, group, kind) (
+          max_over_time(reconcile_late_objects[@{bridge:t}]) >= @{overdue_objects} / 2
+        )
+        or on (cluster, group, kind) (
+          label_replace(
+            (
+              (
+                reconcile_overdue_seconds > @{overdue_after}
+                and reconcile_late_objects >= @{overdue_objects}
+                and reconcile_late_objects > reconcile_timed_objects / 2
+              )
+              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+              topk by (cluster, group, kind) (1, reconcile_operator_info)
+            or on (cluster, group, kind) (
+              (
+                reconcile_overdue_seconds > @{overdue_after}
+                and reconcile_late_objects >= @{overdue_objects}
+                and reconcile_late_objects > reconcile_timed_objects / 2
+              )
+              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            ),
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{confirm_for:t}'
+    labels:
+      severity: warning
+      form: kind
+    annotations:
+      summary: 'Timed work has stopped on most objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}.{{ if
+        $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end
+        }}'
+      description: Their status looks fine, but it is no longer kept up. The operator's timer or work queue may be stuck.
+        reconcile_object_overdue_seconds names objects and the field that shows it.{{ if and $labels.operator (ne $labels.blame
+        "object") }}{{ if printf `(time() - scalar(max(reconcile_overdue_seconds{cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.cluster
+        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
+        }}{{ end }}
+      runbook_url: '@{runbook_base}/OperatorOverdue.md'
   - alert: OperatorHotLoop
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator) (
@@ -1061,42 +1111,6 @@ groups:
         operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorNoopWrites.md'
-  - alert: OperatorRequestsFailing
-    expr: |-
-      group by (namespace, cluster, operator_namespace, operator, code) (
-        ALERTS{alertname="OperatorRequestsFailing", form="client", alertstate="firing"}
-        and on (cluster, operator_namespace, operator, code) (
-          operator:rest_client_denials:rate > @{refusal_rate} / 4
-          or last_over_time(operator:rest_client_denials:rate[@{bridge:t}] offset @{request_window:t})
-          and on (cluster, operator)
-            label_replace(instance:request_counters:untrusted, "operator", "$1", "job", "(.+)")
-        )
-        or on (cluster, operator_namespace, operator, code) (
-          label_replace(
-            (
-              operator:rest_client_denials:rate > @{refusal_rate}
-            )
-            unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"},
-            "namespace", "$1", "operator_namespace", "(.+)"
-          )
-        )
-      )
-    for: '@{request_for:t}'
-    labels:
-      severity: warning
-      form: client
-    annotations:
-      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
-        $labels.code }} from the API server.
-      description: By its own metrics. Its log, or the audit log, says for which resource.{{ if and $labels.operator (ne $labels.blame
-        "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="client", cluster=%q,
-        operator_namespace=%q, operator=%q, code=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
-        operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.operator_namespace $labels.operator $labels.code
-        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
-        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
-        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
-        }}{{ end }}.{{ end }}{{ end }}
-      runbook_url: '@{runbook_base}/OperatorRequestsFailing.md'
   - alert: OperatorRolloutStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, condition, cause, operator_namespace, operator) (
@@ -1156,6 +1170,42 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorRolloutStuck.md'
+  - alert: OperatorRequestsFailing
+    expr: |-
+      group by (namespace, cluster, operator_namespace, operator, code) (
+        ALERTS{alertname="OperatorRequestsFailing", form="client", alertstate="firing"}
+        and on (cluster, operator_namespace, operator, code) (
+          operator:rest_client_denials:rate > @{refusal_rate} / 4
+          or last_over_time(operator:rest_client_denials:rate[@{bridge:t}] offset @{request_window:t})
+          and on (cluster, operator)
+            label_replace(instance:request_counters:untrusted, "operator", "$1", "job", "(.+)")
+        )
+        or on (cluster, operator_namespace, operator, code) (
+          label_replace(
+            (
+              operator:rest_client_denials:rate > @{refusal_rate}
+            )
+            unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"},
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: '@{request_for:t}'
+    labels:
+      severity: warning
+      form: client
+    annotations:
+      summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
+        $labels.code }} from the API server.
+      description: By its own metrics. Its log, or the audit log, says for which resource.{{ if and $labels.operator (ne $labels.blame
+        "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="client", cluster=%q,
+        operator_namespace=%q, operator=%q, code=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+        operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.operator_namespace $labels.operator $labels.code
+        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+        }}{{ end }}.{{ end }}{{ end }}
+      runbook_url: '@{runbook_base}/OperatorRequestsFailing.md'
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
@@ -1398,6 +1448,68 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}'
       runbook_url: '@{runbook_base}/OperatorRolloutStuck.md'
+  - alert: OperatorOverdue
+    expr: |-
+      group by (namespace, cluster, group, kind, object_namespace, object_name, field, evidence, operator_namespace, operator) (
+        ALERTS{alertname="OperatorOverdue", form="object", alertstate="firing"}
+        and on (cluster, group, kind, object_namespace, object_name) (
+          last_over_time(reconcile_object_overdue_seconds[@{bridge:t}])
+        )
+        or on (cluster, group, kind, object_namespace, object_name) (
+          ALERTS{alertname="OperatorOverdue", form="object", alertstate="pending"}
+          and on (cluster, group, kind, object_namespace, object_name) (
+            (
+              topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > @{overdue_after})
+            )
+            unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
+            unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+            unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+          )
+          or on (cluster, group, kind, object_namespace, object_name) (
+            label_replace(
+              label_replace(
+                (
+                  (
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > @{overdue_after})
+                  )
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  (
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > @{overdue_after})
+                  )
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
+              ),
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
+          )
+        )
+      )
+    for: '@{confirm_for:t}'
+    labels:
+      severity: warning
+      form: object
+    annotations:
+      summary: 'Timed work on {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
+        }} is overdue by more than @{overdue_after:t}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
+        }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      description: Its {{ $labels.field }} {{ if eq $labels.evidence "deadline" }}has passed{{ else }}has stopped moving{{
+        end }}, although it is not paused and reports no fault.{{ if and $labels.operator (ne $labels.blame "object") }}{{
+        if printf `(time() - scalar(max(reconcile_object_overdue_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
+        object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
+        >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
+        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+        }}{{ end }}.{{ end }}{{ end }}
+      runbook_url: '@{runbook_base}/OperatorOverdue.md'
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (

@@ -19,6 +19,9 @@ relapse_after: 10s
 flap_objects: 5
 flap_for: 30m
 flap_hold: 30m
+overdue_after: 30m
+overdue_periods: 10
+overdue_objects: 3
 fight_reverts: 3
 fight_hold: 45m
 recreation_rate: 0.003

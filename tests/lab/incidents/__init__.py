@@ -1,6 +1,18 @@
 """Scripted operators that re-enact faults and healthy behaviour, and what Prometheus must say about each."""
 
-from tests.lab.incidents import clusters, faults, first_day, founding, healthy, hidden, populations, pruned, relatives, timed_work, waiting
+from tests.lab.incidents import (
+    clusters,
+    faults,
+    first_day,
+    founding,
+    healthy,
+    hidden,
+    populations,
+    pruned,
+    relatives,
+    timed_work,
+    waiting,
+)
 from tests.lab.incidents.row import Row
 
 _MODULES = (founding, faults, healthy, waiting, relatives, first_day, pruned, clusters, hidden, populations, timed_work)
