@@ -9,7 +9,7 @@ route:
   routes:
     - matchers:
         - &about-operators >-
-          alertname =~ "Operator(ChildMissing|ChildThrashing|Down|FieldFight|FinalizerStuck|Flapping|HotLoop|KindRegressed|LeaderLost|NoopWrites|ObjectTooLarge|Overdue|RequestsFailing|Restarting|RolloutStuck|Unresponsive)"
+          alertname =~ "Operator(ChildMissing|ChildThrashing|Down|FieldFight|FinalizerStuck|Flapping|HotLoop|KindRegressed|LeaderLost|NoopWrites|ObjectTooLarge|Overdue|RequestsFailing|Restarting|RolloutStuck|Unresponsive|WebhookFailing)"
       # Not by namespace, kind or alertname: each would split one operator's trouble into many notifications.
       group_by: [cluster, operator_namespace, operator]
       # Alerts about objects can fire a little before OperatorDown does. This gives it time to come and hold them back.
@@ -48,6 +48,11 @@ inhibit_rules:
   - source_matchers: [alertname = "OperatorLeaderLost"]
     target_matchers: [alertname =~ "Operator(ChildMissing|FinalizerStuck|KindRegressed|Overdue|RolloutStuck)"]
     equal: [cluster, operator_namespace, operator]
+
+  # One webhook that cannot be called gives 500s to every operator that writes what it judges.
+  - source_matchers: [alertname = "OperatorWebhookFailing", webhook != ""]
+    target_matchers: [alertname = "OperatorRequestsFailing", code = "500"]
+    equal: [cluster]
 
 receivers:
   - name: pager

@@ -3,6 +3,15 @@
 - record: kind:reconcile_unconverged_objects:count
   expr: max by (cluster, %K) (sum without (state) (reconcile_objects{state=~"progressing|failing"}))
 
+# From the audit log: operators' refused requests, less those that are to be expected.
+- record: operator:reconcile_api_refusals:rate
+  expr: |
+    max by (cluster, %P, verb, group, resource, code) (
+      rate(reconcile_api_requests_total{code=~"400|403|413|422", operator!=""}[%request_window:t])
+      - rate(reconcile_api_expected_refusals_total[%request_window:t])
+      or rate(reconcile_api_requests_total{code=~"400|403|413|422", operator!=""}[%request_window:t])
+    )
+
 # Which scrape targets to believe. Behind a load balancer, as on AKS, each scrape may reach another process, and rate()
 # takes the jumps between their counters for requests. A client's target with a `pod` label is one process.
 
@@ -96,16 +105,48 @@
       )
     )
 
+# Calls that got no usable answer, and so refused a request. A denial has the error_type no_error, and a webhook that
+# fails open is not counted here. Added up as the updates are.
+- record: webhook:admission_failures:rate
+  expr: |
+    max by (cluster, webhook) (
+      sum by (cluster, job, service, endpoint, metrics_path, webhook) (
+        label_replace(
+          rate(apiserver_admission_webhook_rejection_count{error_type="calling_webhook_error"}[%request_window:t])
+          unless on (cluster, job, instance) instance:request_counters:untrusted,
+          "webhook", "$1", "name", "(.+)")
+      )
+    )
+
+# Calls that admitted a request, or denied it on purpose.
+- record: webhook:admission_answers:rate
+  expr: |
+    max by (cluster, webhook) (
+      sum by (cluster, job, service, endpoint, metrics_path, webhook) (
+        label_replace(
+          rate(apiserver_admission_webhook_admission_duration_seconds_count{rejected="false"}[%request_window:t])
+          or rate(apiserver_admission_webhook_rejection_count{error_type="no_error"}[%request_window:t]),
+          "webhook", "$1", "name", "(.+)")
+        unless on (cluster, job, instance) instance:request_counters:untrusted
+      )
+    )
+
+# There while calls failed in each of the last two windows.
+- record: webhook:admission_failures:recurring
+  expr: |
+    max_over_time(webhook:admission_failures:rate[%refusal_window:t]) > 0
+    and max_over_time(webhook:admission_failures:rate[%refusal_window:t] offset %refusal_window:t) > 0
+
 # From operators' own metrics, where they are scraped. The operator is named after its pod, else after the scrape job.
 # Each replica counts once, however many monitors scrape it, and under its Pod's name if any of them gives that.
 
 # A target that serves the core API or runs Pods is Kubernetes itself, whatever its job is called.
-- record: operator:rest_client_denials:rate
+- record: operator:rest_client_requests:rate
   expr: |
-    sum by (cluster, %P, code) (
+    sum by (cluster, %P, code, method) (
       max by (cluster, %P, replica, code, method, host) (
         label_replace(label_replace(label_replace(label_replace(label_replace(
-          rate(rest_client_requests_total{code=~"401|403", job!~"%kubernetes_jobs"}[%request_window:t])
+          rate(rest_client_requests_total{code=~"20.|401|403|413|422|500", job!~"%kubernetes_jobs"}[%request_window:t])
           unless on (cluster, job, instance) (apiserver_request_total{group="", resource!=""} or kubelet_running_pods)
           unless on (cluster, job, instance, pod) instance:request_counters:untrusted
           unless on (cluster, instance, pod) group by (cluster, instance) (rest_client_requests_total{pod!=""}),
@@ -116,6 +157,28 @@
           "replica", "$1", "pod", "(.+)")
       )
     )
+
+- record: operator:rest_client_denials:rate
+  expr: sum without (method) (operator:rest_client_requests:rate{code=~"401|403"})
+
+# The metric names no resource, so this keeps to what a healthy operator does not get even now and then. A 403 for a GET
+# may be a probe, and for a POST or a PATCH an Event. A 422 or a 500 may be followed by a success.
+- record: operator:rest_client_refused_writes:rate
+  expr: |
+    sum without (method) (
+      operator:rest_client_requests:rate{code="413"}
+      or operator:rest_client_requests:rate{code="403", method="PUT"}
+      or (
+        operator:rest_client_requests:rate{code=~"422|500", method=~"PUT|PATCH"}
+        unless ignoring (code) max_over_time(operator:rest_client_requests:rate{code=~"20."}[%refusal_window:t]) > 0
+      )
+    )
+
+# There while writes were refused in each of the last two windows.
+- record: operator:rest_client_refused_writes:recurring
+  expr: |
+    max_over_time(operator:rest_client_refused_writes:rate[%refusal_window:t]) > 0
+    and max_over_time(operator:rest_client_refused_writes:rate[%refusal_window:t] offset %refusal_window:t) > 0
 
 - record: operator:controller_runtime_reconciles:rate
   expr: |

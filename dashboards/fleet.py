@@ -142,6 +142,14 @@ def _trends() -> list[Panel]:
             width=THIRD,
             empty="None, or the API server is not scraped",
         ),
+        graph(
+            "Failed calls of admission webhooks",
+            "Each one refused a request. A webhook's deliberate denials are left out.",
+            "reqps",
+            {"{{webhook}}": ALL.gauge("cluster, webhook", "webhook:admission_failures:rate")},
+            width=3 * THIRD,
+            empty="None, or the API server is not scraped",
+        ),
     ]
 
 

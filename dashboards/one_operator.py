@@ -204,6 +204,20 @@ def _requests() -> list[Panel]:
             empty=_NO_AUDIT,
         ),
         graph(
+            "Refused without a success since",
+            "From the first try to the latest, however rare they are. From the audit log.",
+            "s",
+            {request: WORKLOAD.gauge(f"{P}, verb, group, resource, code", "reconcile_api_refused_seconds")},
+            empty=_NO_AUDIT,
+        ),
+        graph(
+            "Refused writes, by its own count",
+            "Those that a healthy operator does not get even now and then. From the operator's own metrics.",
+            "reqps",
+            {"{{operator}} {{code}}": WORKLOAD.gauge(f"{P}, code", "operator:rest_client_refused_writes:rate")},
+            empty=_NOT_SCRAPED,
+        ),
+        graph(
             "Accepted requests",
             "The busiest, from the audit log.",
             "reqps",

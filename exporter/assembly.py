@@ -29,6 +29,7 @@ from exporter.signals.overdue.timed_work import TimedWork
 from exporter.signals.reconcile_frequency import ReconcileFrequency
 from exporter.signals.requests.api_requests import ApiRequests
 from exporter.signals.requests.feed import AuditFeed
+from exporter.signals.requests.lasting_refusals import LastingRefusals
 from exporter.signals.requests.noop_writes import NoopWrites
 from exporter.signals.rollouts.cycles import Cycles
 from exporter.signals.rollouts.failing_parts import FailingParts
@@ -86,6 +87,7 @@ class Assembly:
             self.add(signal)
         if audit:
             self.add(ApiRequests(index, policy, operators, feed))
+            self.add(LastingRefusals(index, policy, operators, feed))
             self.add(NoopWrites(index, policy, operators, feed))
 
     def add(self, signal: Signal) -> None:

@@ -57,7 +57,35 @@ tests:
               description: By its own metrics. Its log, or the audit log, says for which resource.
               runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
 
-  - name: conflicts, and an informer that backs off, fire nothing
+  - name: one request has gone without success for long, at any rate
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_api_refused_seconds{namespace="monitoring", operator_namespace="db-system", operator="db-operator",
+          verb="patch", group="apps", resource="statefulsets", code="422", target_namespace="shop", target_name="db"}
+        values: 60+60x240
+    alert_rule_test:
+      - eval_time: 24m
+        alertname: OperatorRequestsFailing
+      - eval_time: 25m
+        alertname: OperatorRequestsFailing
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              form: audit
+              operator_namespace: db-system
+              operator: db-operator
+              verb: patch
+              group: apps
+              resource: statefulsets
+              code: '422'
+              namespace: db-system
+            exp_annotations:
+              summary: The operator db-system/db-operator keeps getting 422 for patch on statefulsets.apps.
+              description: The API server refuses the request, and the operator retries it without end.
+              runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
+
+  - name: conflicts, and a low rate alone, fire nothing
     interval: 1m
     input_series:
       - series: >-

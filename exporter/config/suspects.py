@@ -23,6 +23,7 @@ class Fault(StrEnum):
     THRASHING = "thrashing"
     SIZE = "size"
     OVERDUE = "overdue"
+    REFUSAL = "refusal"
 
 
 _FAULTS_OF_WRITES = frozenset({Fault.HOT_LOOP, Fault.FIGHT})

@@ -91,6 +91,14 @@ class Thresholds(Struct, frozen=True, forbid_unknown_fields=True):
     noop_rate_per_object: Rate = 0.05
     # Above an informer that backs off.
     refusal_rate: Rate = 0.2
+    # At any rate: how long one request must have been tried without success, before `request_for` starts.
+    refusal_after: Seconds = 600
+    # A pause in such tries that never counts as giving up. Above a ten-minute resync, and below `request_for`.
+    refusal_pause: Seconds = 780
+    # How long that alert waits for a restarted exporter to see four tries again, 1,000 s apart.
+    refusal_hold: Seconds = 4200
+    # Without the audit log, rare refusals must come in three such windows running. Above a back-off of 1,000 s.
+    refusal_window: Seconds = 1200
 
     operator_down_for: Seconds = 600
     # How long OperatorDown outlasts a recovery. Longer than `bridge`: the alerts that it inhibits must end first.

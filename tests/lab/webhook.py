@@ -95,6 +95,32 @@ class Webhook:
         return review | {"response": response}
 
 
+class _NamedWebhook(Webhook):
+    """It changes nothing. `name` is its name in the API server's metrics, and `settings` go into its registration."""
+
+    def __init__(self, plane, resource, name, **settings):
+        super().__init__(plane, resource, lambda new, old: None)
+        self._settings = {"name": name, **settings}
+
+    def _registration(self, port):
+        return super()._registration(port) | self._settings
+
+
+class UntrustedWebhook(_NamedWebhook):
+    """It is registered without its certificate's authority, so each call fails as if the certificate had expired."""
+
+    def _registration(self, port):
+        return super()._registration(port) | {"clientConfig": {"url": f"https://127.0.0.1:{port}/"}}
+
+
+class DenyingWebhook(_NamedWebhook):
+    """It denies every update."""
+
+    def _review(self, review):
+        answer = super()._review(review)
+        return answer | {"response": answer["response"] | {"allowed": False}}
+
+
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True

@@ -40,6 +40,10 @@ noop_rate: 0.5
 noop_share: 0.5
 noop_rate_per_object: 0.05
 refusal_rate: 0.2
+refusal_after: 10m
+refusal_pause: 13m
+refusal_hold: 1h10m
+refusal_window: 20m
 operator_down_for: 10m
 operator_down_hold: 10m
 restarts: 3

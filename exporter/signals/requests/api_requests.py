@@ -10,6 +10,7 @@ from exporter.operators.directory import Operator, OperatorDirectory
 from exporter.signals.requests.audit_event import AcceptedWrite, Request
 from exporter.signals.requests.feed import AuditFeed, BatchResult, EventResult
 from exporter.signals.requests.noops import kinds_by_resource
+from exporter.signals.requests.refusal import REFUSAL_CODES, is_expected
 from exporter.signals.requests.tally import RequestTally
 from exporter.signals.support.metrics import KIND, OPERATOR, Metric, Sample, operator_labels
 from exporter.signals.support.policy import Policy
@@ -20,6 +21,12 @@ REQUESTS = Metric(
     "counter",
     (*OPERATOR, "verb", "group", "resource", "code"),
     "Audited requests. The operator is empty for all users who are no known operator.",
+)
+EXPECTED_REFUSALS = Metric(
+    "reconcile_api_expected_refusals_total",
+    "counter",
+    REQUESTS.labels,
+    "Those of an operator's refused requests that were dry runs, or creations in a terminating namespace.",
 )
 WATCH_OPENED = Metric(
     "reconcile_operator_watch_opened_timestamp_seconds",
@@ -53,13 +60,13 @@ _EXPIRE_EVERY = 60.0
 class ApiRequests(Signal):
     """Counts each operator's audited requests by result, and exports the audit receiver's own health."""
 
-    metrics = (REQUESTS, WATCH_OPENED, BATCHES, EVENTS, LAST_EVENT)
+    metrics = (REQUESTS, EXPECTED_REFUSALS, WATCH_OPENED, BATCHES, EVENTS, LAST_EVENT)
 
     def __init__(self, index: Index, policy: Policy, operators: OperatorDirectory, feed: AuditFeed) -> None:
         super().__init__(index, policy)
         self._operators = operators
         self._feed = feed
-        self._tally = RequestTally()
+        self._tally, self._expected = RequestTally(), RequestTally()
         # By operator, group and resource: the time, and the user, who may cease to be the operator's.
         self._watches: ExpiringCache[tuple[Operator, str, str], tuple[float, str]] = ExpiringCache(
             math.inf, MAX_WATCHES
@@ -74,10 +81,13 @@ class ApiRequests(Signal):
         if now >= self._next_expiry:
             self._next_expiry = now + _EXPIRE_EVERY
             self._tally.expire(now)
+            self._expected.expire(now)
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         for labels, count in self._tally.rows():
             yield REQUESTS.sample(labels, count)
+        for labels, count in self._expected.rows():
+            yield EXPECTED_REFUSALS.sample(labels, count)
         kinds = kinds_by_resource(self.index)
         for (operator, group, resource), (opened, user) in self._watches.items():
             if (kind := kinds.get((group, resource))) and self._operators.known_operator_of(user) == operator:
@@ -92,7 +102,10 @@ class ApiRequests(Signal):
     def _requested(self, request: Request, now: float) -> None:
         if request.write:
             self._tell_who_writes_status(request.write)
-        self._tally.count(operator_labels(self._operators.of_user(request.user)), request, now)
+        operator = self._operators.of_user(request.user)
+        self._tally.count(operator_labels(operator), request, now)
+        if operator and request.code in REFUSAL_CODES and is_expected(request):
+            self._expected.count(operator_labels(operator), request, now)
 
     def _tell_who_writes_status(self, write: AcceptedWrite) -> None:
         kind = self._kinds.get((write.group, write.resource))

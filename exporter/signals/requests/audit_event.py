@@ -1,6 +1,7 @@
 """Decodes one audit event into the little that is needed of its request."""
 
 from datetime import datetime
+from enum import Enum, auto
 from typing import Annotated, Literal
 from urllib.parse import parse_qsl
 
@@ -12,7 +13,7 @@ from exporter.objects.managers import MAX_MANAGER_LENGTH
 _LONGEST_NAME = 512
 _LONGEST_QUERY = 2048
 # Others, such as a Pod's proxy, take a PUT and leave the object alone.
-_STORED_SUBRESOURCES = ("", "status", "scale")
+STORED_SUBRESOURCES = ("", "status", "scale")
 
 _Time = Annotated[datetime, Meta(tz=True)]
 
@@ -37,6 +38,13 @@ class _Status(Struct, frozen=True, gc=False):
     """The `responseStatus` of an audit event."""
 
     code: int | None = None
+    message: str | None = None
+
+
+class _Annotations(Struct, frozen=True, gc=False):
+    """The `annotations` of an audit event."""
+
+    decision: str | None = field(name="authorization.k8s.io/decision", default=None)
 
 
 class _Event(Struct, gc=False, rename="camel"):
@@ -52,6 +60,15 @@ class _Event(Struct, gc=False, rename="camel"):
     response_status: _Status | None = None
     request_received_timestamp: _Time | None = None
     stage_timestamp: _Time | None = None
+    annotations: _Annotations | None = None
+
+
+class Denial(Enum):
+    """Why a request got 403, where its event tells."""
+
+    UNAUTHORIZED = auto()
+    NAMESPACE_TERMINATING = auto()
+    QUOTA = auto()
 
 
 class AcceptedWrite(Struct, frozen=True, gc=False):
@@ -83,6 +100,28 @@ class Request(Struct, frozen=True, gc=False):
     at: float | None
     # Set if it was an accepted update.
     write: AcceptedWrite | None
+    subresource: str
+    namespace: str
+    name: str
+    denial: Denial | None
+    # With its question mark, or empty.
+    query: str
+
+    @property
+    def dry_run(self) -> bool:
+        return self._has("dryRun=")
+
+    @property
+    def from_informer(self) -> bool:
+        """An informer's list says how old the answer may be. A one-off list hardly ever does."""
+        return self.verb == "list" and self._has("resourceVersion=")
+
+    @property
+    def streams_list(self) -> bool:
+        return self._has("sendInitialEvents=true")
+
+    def _has(self, parameter: str) -> bool:
+        return f"?{parameter}" in self.query or f"&{parameter}" in self.query
 
 
 _decode_event = msgspec.json.Decoder(_Event).decode
@@ -99,13 +138,39 @@ def read_request(data: Raw | bytes) -> Request | None:
     group, resource = _short(target.api_group), _short(target.resource)
     code = (event.response_status.code if event.response_status else None) or 0
     began, at = _seconds(event.request_received_timestamp), _seconds(event.stage_timestamp)
+    subresource, namespace, name = _short(target.subresource), _short(target.namespace), _short(target.name)
     write = None
     # An apply that creates its object gets 201.
-    is_update = event.verb in ("update", "patch") and code == 200 and (target.subresource or "") in _STORED_SUBRESOURCES
+    is_update = event.verb in ("update", "patch") and code == 200 and subresource in STORED_SUBRESOURCES
     if is_update and began and at and (manager := _manager_unless_dry_run(event)) is not None:
-        write = AcceptedWrite(user, manager, group, resource, _short(target.namespace), _short(target.name), began, at)
-    counts = _counts(event, code)
-    return Request(hash(event.audit_id), counts, user, _short(event.verb), group, resource, code, began, at, write)
+        write = AcceptedWrite(user, manager, group, resource, namespace, name, began, at)
+    return Request(
+        id=hash(event.audit_id),
+        counts=_counts(event, code),
+        user=user,
+        verb=_short(event.verb),
+        group=group,
+        resource=resource,
+        code=code,
+        began=began,
+        at=at,
+        write=write,
+        subresource=subresource,
+        namespace=namespace,
+        name=name,
+        denial=_denial(event) if code == 403 else None,
+        query="".join((event.uri or "").partition("?")[1:]),
+    )
+
+
+def _denial(event: _Event) -> Denial | None:
+    """The message is the API server's own wording. It is looked at here, and not kept."""
+    if event.annotations and event.annotations.decision == "forbid":
+        return Denial.UNAUTHORIZED
+    message = (event.response_status.message if event.response_status else None) or ""
+    if "because it is being terminated" in message:
+        return Denial.NAMESPACE_TERMINATING
+    return Denial.QUOTA if "exceeded quota:" in message else None
 
 
 def _counts(event: _Event, code: int) -> bool:

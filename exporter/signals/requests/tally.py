@@ -24,6 +24,12 @@ NO_OPERATOR: Sender = ("", "")
 _Key = tuple[Sender, str, str, str, str]
 
 
+def request_labels(verb: str, group: str, resource: str, code: int) -> tuple[str, str, str, str]:
+    """The four as label values. What a client has made up becomes `other`."""
+    group, resource = (name if _NAME.fullmatch(name) else OTHER for name in (group, resource))
+    return verb if verb in _VERBS else OTHER, group, resource, _CODES.get(code, OTHER)
+
+
 class RequestTally:
     """Counts requests by operator, verb, resource and status code, in a bounded number of series."""
 
@@ -31,10 +37,8 @@ class RequestTally:
         self._successes, self._failures = _Series(), _Series()
 
     def count(self, sender: Sender, request: Request, now: float) -> None:
-        verb = request.verb if request.verb in _VERBS else OTHER
-        group, resource = (name if _NAME.fullmatch(name) else OTHER for name in (request.group, request.resource))
         series = self._failures if request.code >= 400 else self._successes
-        series.count((sender, verb, group, resource, _CODES.get(request.code, OTHER)), now)
+        series.count((sender, *request_labels(request.verb, request.group, request.resource, request.code)), now)
 
     def expire(self, now: float) -> None:
         self._successes.expire(now)

@@ -75,5 +75,7 @@ _BORROWED = (
     "endless-conditions",
     "lease-timeout",
     "lease-timeout-no-leader",
+    "expired-webhook",
+    "oversize-status",
 )
 CAST = [*(ROWS[name] for name in (*demo.CAST, *_BORROWED)), dead_operator, self_counting]

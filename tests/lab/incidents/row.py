@@ -26,6 +26,7 @@ _TELLING_LABELS = (
     "manager",
     "undone_manager",
     "lease",
+    "webhook",
     "verb",
     "resource",
     "code",

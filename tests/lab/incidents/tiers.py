@@ -23,6 +23,7 @@ LEAN_METRICS = f"--disabled-metrics={','.join(_UNUSED_METRICS)}"
 def scrape_jobs(plane, exporters, operator_targets):
     """`exporters` are by tier. An operator's target is an address and the labels that a PodMonitor would add."""
     kept = "apiserver_request_total|authorization_attempts_total|process_start_time_seconds"
+    kept += "|apiserver_admission_webhook_(rejection|admission_duration_seconds)_count"
     return [
         {
             "job_name": "reconcile-exporter-by-tier",

@@ -12,6 +12,7 @@ from tests.lab import kinds, programs
 from tests.lab.helm import helm
 from tests.lab.incidents.row import fires, row
 from tests.lab.incidents.scripted import name_of
+from tests.lab.incidents.tiers import AUDIT
 from tests.lab.incidents.workloads import run_kubelet
 from tests.lab.real.replica import Replica, install_crds
 from tests.lab.waiting import LabError
@@ -156,7 +157,10 @@ def dask_killed(stage):
     dask.give_address("etl")
 
 
-@row(fires_for_dask("OperatorUnresponsive", "DaskCluster", "etl", evidence="silence"))
+@row(
+    fires_for_dask("OperatorUnresponsive", "DaskCluster", "etl", evidence="silence"),
+    fires_for_dask("OperatorRequestsFailing", cluster=AUDIT, verb="patch", resource=CLUSTER.plural, code="403"),
+)
 def dask_revoked(stage):
     """It has brought up three clusters. It may no longer patch clusters, and then a fourth is created."""
     dask = Dask(stage)

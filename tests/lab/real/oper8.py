@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tests.lab import kinds, programs
 from tests.lab.incidents.row import fires, row
+from tests.lab.incidents.tiers import AUDIT
 from tests.lab.incidents.workloads import run_kubelet, wait_for_status
 from tests.lab.real.replica import WRITE, Replica, rule
 
@@ -43,8 +44,8 @@ class Oper8(Replica):
             WATCH_MANAGER="python",
             WATCH_NAMESPACE=stage.namespace,
             POD_NAME=self.pod,
-            # By default it watches no children, and finds them ready by trying again. At 5 s its refused requests
-            # would come at just the rate of OperatorRequestsFailing's threshold.
+            # By default it watches no children, and finds them ready by trying again. At this pace its refused
+            # requests stay well below `refusal_rate`, as they do at its own 60 s.
             REQUEUE_AFTER_SECONDS=9,
             **{f"PYTHON_WATCH_MANAGER_{name}": value for name, value in manager.items()},
         )
@@ -137,7 +138,11 @@ def oper8_killed(stage):
     run_kubelet(stage)
 
 
-@row(fires("OperatorRolloutStuck", "Website", "shop"), operator=NAME)
+@row(
+    fires("OperatorRolloutStuck", "Website", "shop"),
+    fires("OperatorRequestsFailing", cluster=AUDIT, verb="patch", group="apps", resource="deployments", code="403"),
+    operator=NAME,
+)
 def oper8_revoked(stage):
     """It may no longer patch Deployments, and then a Website is upgraded."""
     run_kubelet(stage)

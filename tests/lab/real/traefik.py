@@ -1,11 +1,13 @@
 """Traefik's Gateway API provider, written in Go on client-go. Each row has a replica that serves its namespace."""
 
+import itertools
 import json
 from functools import partial
 
 from tests.lab import kinds, programs
 from tests.lab.incidents.row import fires, row
 from tests.lab.incidents.scripted import generation_of
+from tests.lab.incidents.tiers import AUDIT
 from tests.lab.incidents.workloads import SERVICE_SPEC
 from tests.lab.process import free_port
 from tests.lab.real import gateway_api
@@ -143,7 +145,10 @@ def traefik_killed(stage):
     traefik.add_backend("next")
 
 
-@row(fires_for_traefik("OperatorUnresponsive", "GRPCRoute", "orders", evidence="generation"))
+@row(
+    fires_for_traefik("OperatorUnresponsive", "GRPCRoute", "orders", evidence="generation"),
+    fires_for_traefik("OperatorRequestsFailing", cluster=AUDIT, verb="update", resource="grpcroutes", code="403"),
+)
 def traefik_revoked(stage):
     """It may no longer update the status of GRPCRoutes, which no other row has, and then one is edited."""
     traefik = Traefik(stage)
@@ -151,3 +156,6 @@ def traefik_revoked(stage):
     stage.wait_for_exporter()
     traefik.revoke("update", GROUP, "grpcroutes/status")
     stage.builtin(GRPC_ROUTE).patch("orders", spec=route("checkout"))
+    # It never retries, but writes what is outstanding whenever something that it watches changes, as on any cluster.
+    changes, services = itertools.count(), stage.builtin(kinds.SERVICE)
+    stage.every(10, lambda: services.patch("shop", metadata={"labels": {"release": str(next(changes))}}))

@@ -12,7 +12,7 @@ from tests.unit.alerts.runbooks import RUNBOOKS, blocks
 from tests.unit.dashboards.names import ALL_RULES, DECLARED, KNOWN_METRICS, metrics_in
 
 ALERTS = [rule for rule in ALL_RULES if "alert" in rule]
-LABELS = {label for metric in DECLARED for label in metric.labels} | {"namespace", "form"}
+LABELS = {label for metric in DECLARED for label in metric.labels} | {"namespace", "form", "webhook"}
 each_runbook = pytest.mark.parametrize("name", RUNBOOKS)
 
 

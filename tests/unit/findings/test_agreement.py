@@ -20,6 +20,7 @@ METRICS = {metric.name.removeprefix("reconcile_"): metric for signal in SIGNALS 
 STEP, END = 60, 1920
 # These rest on other programs' metrics, or are shown as blind spots.
 NOT_SUSPECTS = {("OperatorNoopWrites", "apiserver"), ("OperatorRequestsFailing", "client")}
+NOT_SUSPECTS |= {("OperatorWebhookFailing", "")}
 
 
 def pods(ready, desired=1):
@@ -78,6 +79,18 @@ CASES = [
     ("", [*pods(1), ("operator_lease_renewed_timestamp_seconds", END - 300)]),
     ("OperatorDown", [*pods(0), ("operator_lease_renewed_timestamp_seconds", 0)]),
     *(("OperatorRequestsFailing", [("api_requests_total", 0.21, {"code": code})]) for code in ("400", "403", "422")),
+    ("OperatorRequestsFailing", [("api_requests_total", 0.21, {"code": "413"})]),
+    ("OperatorRequestsFailing", [("api_refused_seconds", 601, {"code": "500"})]),
+    ("", [("api_refused_seconds", 600), ("api_requests_total", 9, {"code": "500"})]),
+    *(
+        (due, [("api_requests_total", 1, {"code": "403"}), (name, value, {"code": "403"})])
+        for due, name, value in [
+            ("OperatorRequestsFailing", "api_refused_seconds", 600),
+            ("OperatorRequestsFailing", "api_refused_seconds", 601),
+            ("OperatorRequestsFailing", "api_expected_refusals_total", 0.79),
+            ("", "api_expected_refusals_total", 0.81),
+        ]
+    ),
     ("", [("api_requests_total", 9, {"code": "401"})]),
     ("", [("api_requests_total", 0.19, {"code": "403"}), ("api_requests_total", 9, {"code": "409"})]),
     ("", [("api_requests_total", 9, {"code": "403", "operator": ""})]),

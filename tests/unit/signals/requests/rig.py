@@ -12,6 +12,7 @@ from exporter.operators.directory import Operator
 from exporter.signals.requests.api_requests import ApiRequests
 from exporter.signals.requests.batch import split
 from exporter.signals.requests.feed import AuditFeed
+from exporter.signals.requests.lasting_refusals import LastingRefusals
 from exporter.signals.requests.noop_writes import NoopWrites
 from exporter.state.judge import Judge
 from exporter.state.profile import load_profiles
@@ -28,7 +29,7 @@ class Rig:
         self.unsent = []
         self.assembly = assembly = Assembly(validate(config, Config), Judge(load_profiles(())), lambda: self.now)
         self.feed = AuditFeed(assembly.index)
-        for signal in (ApiRequests, NoopWrites):
+        for signal in (ApiRequests, LastingRefusals, NoopWrites):
             assembly.add(signal(assembly.index, assembly.policy, self, self.feed))
         self.watch = Intake(assembly.index, Resource(GROUP, "v1", "widgets", "Widget", True), "")
         self._objects = {}
