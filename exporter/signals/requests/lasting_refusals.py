@@ -92,6 +92,8 @@ class LastingRefusals(Signal):
         return retries.is_given_up(now, self.policy.thresholds.refusal_pause)
 
     def _requested(self, request: Request, now: float) -> None:
+        if request.code < 400 and request.verb not in READS and not len(self._refused):
+            return
         operator = self._operators.of_user(request.user)
         if operator is None or request.dry_run:
             return
