@@ -4,6 +4,13 @@ groups:
   rules:
   - record: kind:reconcile_unconverged_objects:count
     expr: max by (cluster, group, kind) (sum without (state) (reconcile_objects{state=~"progressing|failing"}))
+  - record: operator:reconcile_api_refusals:rate
+    expr: |-
+      max by (cluster, operator_namespace, operator, verb, group, resource, code) (
+        rate(reconcile_api_requests_total{code=~"400|403|413|422", operator!=""}[5m])
+        - rate(reconcile_api_expected_refusals_total[5m])
+        or rate(reconcile_api_requests_total{code=~"400|403|413|422", operator!=""}[5m])
+      )
   - record: instance:request_counters:resets1h
     expr: |-
       max by (cluster, job, instance) (
@@ -74,12 +81,37 @@ groups:
           )
         )
       )
-  - record: operator:rest_client_denials:rate
+  - record: webhook:admission_failures:rate
     expr: |-
-      sum by (cluster, operator_namespace, operator, code) (
+      max by (cluster, webhook) (
+        sum by (cluster, job, service, endpoint, metrics_path, webhook) (
+          label_replace(
+            rate(apiserver_admission_webhook_rejection_count{error_type="calling_webhook_error"}[5m])
+            unless on (cluster, job, instance) instance:request_counters:untrusted,
+            "webhook", "$1", "name", "(.+)")
+        )
+      )
+  - record: webhook:admission_answers:rate
+    expr: |-
+      max by (cluster, webhook) (
+        sum by (cluster, job, service, endpoint, metrics_path, webhook) (
+          label_replace(
+            rate(apiserver_admission_webhook_admission_duration_seconds_count{rejected="false"}[5m])
+            or rate(apiserver_admission_webhook_rejection_count{error_type="no_error"}[5m]),
+            "webhook", "$1", "name", "(.+)")
+          unless on (cluster, job, instance) instance:request_counters:untrusted
+        )
+      )
+  - record: webhook:admission_failures:recurring
+    expr: |-
+      max_over_time(webhook:admission_failures:rate[20m]) > 0
+      and max_over_time(webhook:admission_failures:rate[20m] offset 20m) > 0
+  - record: operator:rest_client_requests:rate
+    expr: |-
+      sum by (cluster, operator_namespace, operator, code, method) (
         max by (cluster, operator_namespace, operator, replica, code, method, host) (
           label_replace(label_replace(label_replace(label_replace(label_replace(
-            rate(rest_client_requests_total{code=~"401|403", job!~"kubelet|(kube-)?apiserver|kube-(controller-manager|scheduler|proxy)"}[5m])
+            rate(rest_client_requests_total{code=~"20.|401|403|413|422|500", job!~"kubelet|(kube-)?apiserver|kube-(controller-manager|scheduler|proxy)"}[5m])
             unless on (cluster, job, instance) (apiserver_request_total{group="", resource!=""} or kubelet_running_pods)
             unless on (cluster, job, instance, pod) instance:request_counters:untrusted
             unless on (cluster, instance, pod) group by (cluster, instance) (rest_client_requests_total{pod!=""}),
@@ -90,6 +122,22 @@ groups:
             "replica", "$1", "pod", "(.+)")
         )
       )
+  - record: operator:rest_client_denials:rate
+    expr: sum without (method) (operator:rest_client_requests:rate{code=~"401|403"})
+  - record: operator:rest_client_refused_writes:rate
+    expr: |-
+      sum without (method) (
+        operator:rest_client_requests:rate{code="413"}
+        or operator:rest_client_requests:rate{code="403", method="PUT"}
+        or (
+          operator:rest_client_requests:rate{code=~"422|500", method=~"PUT|PATCH"}
+          unless ignoring (code) max_over_time(operator:rest_client_requests:rate{code=~"20."}[20m]) > 0
+        )
+      )
+  - record: operator:rest_client_refused_writes:recurring
+    expr: |-
+      max_over_time(operator:rest_client_refused_writes:rate[20m]) > 0
+      and max_over_time(operator:rest_client_refused_writes:rate[20m] offset 20m) > 0
   - record: operator:controller_runtime_reconciles:rate
     expr: |-
       sum by (cluster, operator_namespace, operator, controller, result) (
@@ -725,12 +773,18 @@ groups:
       group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code) (
         ALERTS{alertname="OperatorRequestsFailing", form="audit", alertstate="firing"}
         and on (cluster, operator_namespace, operator, verb, group, resource, code) (
-          rate(reconcile_api_requests_total[5m]) > 0.2 / 4
+          operator:reconcile_api_refusals:rate > 0.2 / 4
+          or last_over_time(reconcile_api_refused_seconds[5m])
+          or last_over_time(reconcile_api_refused_seconds[1h10m])
+          and on (cluster) (
+            time() - process_start_time_seconds < 4200
+            and on (cluster, job, instance) reconcile_exporter_audit_batches_total
+          )
         )
         or on (cluster, operator_namespace, operator, verb, group, resource, code) (
           label_replace(
-            rate(reconcile_api_requests_total{code=~"400|403|422", operator!=""}[5m])
-            > 0.2,
+            operator:reconcile_api_refusals:rate{code=~"400|403|413|422"} > 0.2
+            or reconcile_api_refused_seconds > 600,
             "namespace", "$1", "operator_namespace", "(.+)"
           )
         )
@@ -782,6 +836,56 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorRestarting.md
+  - alert: OperatorWebhookFailing
+    expr: |-
+      group by (namespace, cluster, webhook, operator_namespace, operator) (
+        ALERTS{alertname="OperatorWebhookFailing", form="", alertstate="firing"}
+        and on (cluster, webhook) (
+          webhook:admission_failures:rate > webhook:admission_answers:rate / 16
+          or (
+            max_over_time(webhook:admission_failures:rate[20m]) > 0
+            unless webhook:admission_answers:rate > 0
+          )
+        )
+        or on (cluster, webhook) (
+          label_replace(
+            (
+              webhook:admission_failures:rate > webhook:admission_answers:rate / 4
+              or (webhook:admission_failures:rate > 0 unless webhook:admission_answers:rate)
+              or (
+                webhook:admission_failures:recurring
+                and webhook:admission_failures:recurring offset 20m
+                unless max_over_time(webhook:admission_answers:rate[20m]) > 0
+              )
+            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+              topk by (cluster, group, kind) (1, reconcile_operator_info)
+            or on (cluster, webhook) (
+              webhook:admission_failures:rate > webhook:admission_answers:rate / 4
+              or (webhook:admission_failures:rate > 0 unless webhook:admission_answers:rate)
+              or (
+                webhook:admission_failures:recurring
+                and webhook:admission_failures:recurring offset 20m
+                unless max_over_time(webhook:admission_answers:rate[20m]) > 0
+              )
+            ),
+            "namespace", "$1", "operator_namespace", "(.+)"
+          )
+        )
+      )
+    for: 15m
+    labels:
+      severity: warning
+    annotations:
+      summary: 'The API server keeps failing to call the admission webhook {{ $labels.webhook }}.{{ if $labels.operator }}
+        Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
+      description: It refuses each request for which the call fails. The webhook's certificate may have expired, or nothing
+        serves it.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorWebhookFailing",
+        cluster=%q, webhook=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
+        >= -60 <= 3600` $labels.cluster $labels.webhook $labels.cluster $labels.operator_namespace $labels.operator | query
+        }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+        operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
+        }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+      runbook_url: http://localhost:9741/runbooks/OperatorWebhookFailing.md
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
@@ -1124,6 +1228,7 @@ groups:
         ALERTS{alertname="OperatorRequestsFailing", form="client", alertstate="firing"}
         and on (cluster, operator_namespace, operator, code) (
           operator:rest_client_denials:rate > 0.2 / 4
+          or operator:rest_client_refused_writes:recurring
           or last_over_time(operator:rest_client_denials:rate[5m] offset 5m)
           and on (cluster, operator)
             label_replace(instance:request_counters:untrusted, "operator", "$1", "job", "(.+)")
@@ -1132,6 +1237,10 @@ groups:
           label_replace(
             (
               operator:rest_client_denials:rate > 0.2
+              or (
+                operator:rest_client_refused_writes:recurring
+                and operator:rest_client_refused_writes:recurring offset 20m
+              )
             )
             unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"},
             "namespace", "$1", "operator_namespace", "(.+)"
