@@ -668,6 +668,38 @@ spec:
       for: 2m
       labels:
         severity: warning
+    - alert: OperatorLeaderLost
+      annotations:
+        description: A dead Pod has held its lock, the ConfigMap {{ $labels.lock }}, for over 5m. Deleting that Pod frees
+          it.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_operator_lock_abandoned_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q, lock=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
+          operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.lock $labels.cluster
+          $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+          printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+          $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
+          end }}{{ end }}
+        runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
+        summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has ready pods
+          and no leader.
+      expr: |-
+        group by (namespace, cluster, operator_namespace, operator, lock) (
+          ALERTS{alertname="OperatorLeaderLost", form="lock", alertstate="firing"}
+          and on (cluster, operator_namespace, operator, lock) (
+            last_over_time(reconcile_operator_lock_abandoned_seconds[5m])
+          )
+          or on (cluster, operator_namespace, operator, lock) (
+            label_replace(
+              reconcile_operator_lock_abandoned_seconds > 300
+              and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+              unless on (cluster, operator_namespace, operator) (reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
+          )
+        )
+      for: 2m
+      labels:
+        form: lock
+        severity: warning
     - alert: OperatorNoopWrites
       annotations:
         description: A mutating webhook may be turning them back, or it sends them blindly. reconcile_object_noop_writes_per_second

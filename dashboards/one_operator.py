@@ -172,9 +172,12 @@ def _pods() -> list[Panel]:
         ),
         graph(
             "Since the Lease was renewed",
-            "Up to a scrape interval while there is a leader.",
+            "Up to a scrape interval while there is a leader. Also how long a dead Pod has held a lock.",
             "s",
-            {"{{operator}} {{lease}}": f"time() - {renewed}"},
+            {
+                "{{operator}} {{lease}}": f"time() - {renewed}",
+                "{{operator}} lock {{lock}}": WORKLOAD.gauge(f"{P}, lock", "reconcile_operator_lock_abandoned_seconds"),
+            },
             empty="No Lease known",
         ),
         graph(

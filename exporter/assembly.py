@@ -8,6 +8,8 @@ from exporter.config import Config
 from exporter.objects.dispatch import name_of
 from exporter.objects.index import Index
 from exporter.operators.directory import OperatorDirectory
+from exporter.operators.locks import LockTracker
+from exporter.signals.abandoned_locks import AbandonedLocks
 from exporter.signals.children.child_churn import ChildChurn
 from exporter.signals.children.floods import Floods
 from exporter.signals.children.lifetimes import ChildLifetimes
@@ -59,6 +61,9 @@ class Assembly:
         cycles = Cycles(clock, config.thresholds.relapse_after)
         index.attach(operators)
         index.attach(owner_edits := OwnerEdits(index))
+        locks = LockTracker(operators)
+        fights = FieldFights(index, policy)
+        feed.on_request.add(name_of(fights), lambda request, _: fights.audited(request.write))
         self.signals: list[Signal] = [ExporterHealth(index, policy)]
 
         # The list of signals. A new one needs a line here, and no other file needs to know of it.
@@ -67,12 +72,13 @@ class Assembly:
             WriteRate(index, policy),
             HotObjects(index, policy),
             FleetLoops(index, policy),
-            WatchFreshness(index, policy, canaries),
+            WatchFreshness(index, policy, canaries, locks),
             CanaryHealth(index, policy, canaries),
             RolloutAge(index, policy, operators, cycles),
             Relapses(index, policy, cycles),
             FailingParts(index, policy),
-            FieldFights(index, policy),
+            fights,
+            AbandonedLocks(index, policy, operators, locks),
             ChildChurn(index, policy),
             MissingChildren(index, policy),
             TemplateRolls(index, policy, owner_edits),

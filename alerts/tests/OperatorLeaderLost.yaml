@@ -60,3 +60,54 @@ tests:
       - expr: sum(count_over_time(ALERTS{alertname="OperatorLeaderLost", alertstate="firing"}[3h]))
         eval_time: 120m
         exp_samples: []
+
+  - name: a dead Pod holds the lock
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_operator_lock_abandoned_seconds{namespace="monitoring", operator_namespace="db-system",
+          operator="db-operator", lock="db-lock"}
+        values: 0+60x240
+      - series: >-
+          reconcile_operator_pods{namespace="monitoring", operator_namespace="db-system", operator="db-operator",
+          ready="true"}
+        values: 1+0x240
+    alert_rule_test:
+      - eval_time: 7m
+        alertname: OperatorLeaderLost
+      - eval_time: 8m
+        alertname: OperatorLeaderLost
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              form: lock
+              operator_namespace: db-system
+              operator: db-operator
+              lock: db-lock
+              namespace: db-system
+            exp_annotations:
+              summary: The operator db-system/db-operator has ready pods and no leader.
+              description: A dead Pod has held its lock, the ConfigMap db-lock, for over 5m. Deleting that Pod frees it.
+              runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
+
+  - name: a dead lock leaves a waiting change to its own alert
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_operator_lock_abandoned_seconds{namespace="monitoring", operator_namespace="db-system",
+          operator="db-operator", lock="db-lock"}
+        values: 0+60x240
+      - series: >-
+          reconcile_operator_pods{namespace="monitoring", operator_namespace="db-system", operator="db-operator",
+          ready="true"}
+        values: 1+0x240
+      - series: >-
+          reconcile_operator_info{namespace="monitoring", operator_namespace="db-system", operator="db-operator",
+          group="db.example.com", kind="Database"}
+        values: 1+0x240
+      - series: reconcile_watch_lag_seconds{namespace="monitoring", group="db.example.com", kind="Database"}
+        values: 0+60x240
+    promql_expr_test:
+      - expr: sum(count_over_time(ALERTS{alertname="OperatorLeaderLost", alertstate="firing"}[3h]))
+        eval_time: 120m
+        exp_samples: []

@@ -141,6 +141,10 @@ class PodTracker:
     def state_of(self, pod: Record) -> PodState:
         return self._unusual.get(pod) or PodState(workload_by_name(pod.namespace, pod.name))
 
+    def has_finished(self, pod: Record) -> bool:
+        """Whether it is a workload's Pod that has succeeded or failed, as an evicted one has."""
+        return pod in self._unusual and self._unusual[pod].finished
+
     def find(self, namespace: str, name: str) -> Record | None:
         return self._kinds[POD].find(namespace, name) if POD in self._kinds else None
 

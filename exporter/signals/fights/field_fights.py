@@ -9,7 +9,8 @@ from exporter.objects.fields import Field
 from exporter.objects.index import Index
 from exporter.objects.managers import UNKNOWN_MANAGER
 from exporter.objects.records import Kind, Record
-from exporter.signals.fights.reverts import RevertDetector
+from exporter.signals.fights.namesakes import AuditedWrite, Namesakes
+from exporter.signals.fights.reverts import Revert, RevertDetector
 from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, object_labels, target_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
@@ -28,6 +29,12 @@ FIGHT_REVERTS = Metric(
     "One series for each object fought over: the last hour's reverts of its main field, in either direction. "
     "What a person does with kubectl is left out, and so are removals that name no manager.",
 )
+ACCOUNTS = Metric(
+    "reconcile_fight_account_info",
+    "gauge",
+    (*OBJECT, *TARGET, "account"),
+    "Always 1: the two users that the audit log last showed in a fight whose managers do not tell them apart.",
+)
 
 HOUR = 3600.0
 SERIES_PER_TARGET = 6
@@ -43,7 +50,7 @@ _Fight = dict[_Side, Counter[int]]
 class FieldFights(Signal):
     """Counts the last hour's reverts on each object, by field and by pair of managers."""
 
-    metrics = (RECENT_REVERTS, FIGHT_REVERTS)
+    metrics = (RECENT_REVERTS, FIGHT_REVERTS, ACCOUNTS)
 
     def __init__(self, index: Index, policy: Policy) -> None:
         super().__init__(index, policy)
@@ -52,6 +59,8 @@ class FieldFights(Signal):
             lambda: ExpiringCache(HOUR, MAX_TARGETS_PER_KIND)
         )
         self._minute = 0
+        self._namesakes = Namesakes()
+        self._accounts: ExpiringCache[Record, tuple[str, str]] = ExpiringCache(HOUR, MAX_TARGETS_PER_KIND)
 
     def helpers(self) -> Sequence[Observer]:
         return (self._reverts,)
@@ -60,19 +69,28 @@ class FieldFights(Signal):
         if not write.edits:
             return
         target = write.record
-        for field, undone in self._reverts.undone_by(write):
+        for revert in self._reverts.undone_by(write):
+            field, undone = revert.field, revert.undone_manager
             if undone == UNKNOWN_MANAGER and _is_paused_by(target, field):
                 continue
             managers = (write.manager, undone)
             if any(self.policy.silences(Fault.FIGHT, target.subject, target, name, field) for name in managers):
                 continue
-            fights, side = self._fights[target.kind], (field.path, *managers)
-            fight = fights.get(target) or {}
-            if side in fight or len(fight) < MAX_SIDES_PER_TARGET:
-                fight.setdefault(side, Counter())[int(write.at // 60)] += 1
-                fights.put(target, fight, write.at)
+            if revert.is_certain:
+                self._count(target, revert, write.at)
+            else:
+                self._namesakes.doubt(target, revert)
+
+    def audited(self, write: AuditedWrite | None) -> None:
+        """Takes in a request from the audit log. None is one that updated nothing."""
+        if write is not None:
+            self._namesakes.audited(write)
 
     def tick(self, now: float) -> None:
+        for proven in self._namesakes.take_proven(now):
+            self._count(proven.target, proven.revert, now)
+            self._accounts.put(proven.target, proven.accounts, now)
+        self._accounts.expire(now)
         minute, self._minute = self._minute, int(now // 60)
         for fights in self._fights.values():
             fights.expire(now)
@@ -82,6 +100,7 @@ class FieldFights(Signal):
 
     def forgotten(self, record: Record) -> None:
         self._fights[record.kind].pop(record)
+        self._accounts.pop(record)
 
     def kind_closed(self, kind: Kind) -> None:
         self._fights.pop(kind, None)
@@ -103,6 +122,15 @@ class FieldFights(Signal):
                 yield RECENT_REVERTS.sample(labels + side, sides[side])
             if (main := _main_side(sides)) is not None:
                 yield FIGHT_REVERTS.sample(labels + main[0], main[1])
+            for account in sorted(self._accounts.get(target) or ()):
+                yield ACCOUNTS.sample((*labels, account), 1)
+
+    def _count(self, target: Record, revert: Revert, now: float) -> None:
+        fights, side = self._fights[target.kind], (revert.field.path, revert.manager, revert.undone_manager)
+        fight = fights.get(target) or {}
+        if side in fight or len(fight) < MAX_SIDES_PER_TARGET:
+            fight.setdefault(side, Counter())[int(revert.at // 60)] += 1
+            fights.put(target, fight, now)
 
 
 def _forget_before(minute: int, fight: _Fight) -> None:

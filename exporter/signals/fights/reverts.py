@@ -1,16 +1,19 @@
-"""Recognises a write that restores what a field held before a different manager's write."""
+"""Recognises a write that restores what a field held before another's write, or refills one that was dropped."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
 
 from exporter.common.expiring_cache import ExpiringCache
+from exporter.objects.authorship import ByOperator, child_written
 from exporter.objects.digest import FieldChange
 from exporter.objects.facts import ObjectVersion, Observer, Write, is_answered_request
 from exporter.objects.fields import Field
 from exporter.objects.managers import UNKNOWN_MANAGER
 from exporter.objects.records import Kind, Record
+from exporter.signals.support.timing import ONE_RECONCILE, PROMPT_REACTION
 
 # How long an object's writes are remembered after its last one.
 MEMORY = 3600.0
@@ -18,6 +21,21 @@ MAX_OBJECTS_PER_KIND = 2000
 MAX_FIELDS_PER_OBJECT = 32
 _WRITES_REMEMBERED = 4
 _SCALE = "/scale"
+# A busy controller may take this long to react, if the state that it restores then lasts this many times longer.
+_SLOWEST_REACTION = 60.0
+_CALM_PER_DELAY = 4
+
+
+class Revert(Struct, frozen=True, gc=False):
+    """A write that undid an earlier one."""
+
+    field: Field
+    manager: str
+    at: float
+    undone_manager: str
+    undone_at: float
+    # False where one writer may have made both, which only the audit log can rule out.
+    is_certain: bool
 
 
 class _Overwrite(Struct, frozen=True, gc=False):
@@ -27,6 +45,9 @@ class _Overwrite(Struct, frozen=True, gc=False):
     # The manager, except that all who write through /scale are one.
     writer: str
     manager: str
+    at: float
+    # How many seconds the replaced value had stood. Infinite where that is not known.
+    stood: float
 
 
 class RevertDetector(Observer):
@@ -37,8 +58,8 @@ class RevertDetector(Observer):
             lambda: ExpiringCache(MEMORY, MAX_OBJECTS_PER_KIND)
         )
 
-    def undone_by(self, write: Write) -> Iterator[tuple[Field, str]]:
-        """Each field that the write reverted, and whose write it undid. Call it once for every write with edits."""
+    def undone_by(self, write: Write) -> Iterator[Revert]:
+        """What the write undid, field by field. Call it once for every write with edits."""
         record = write.record
         histories = self._histories[record.kind]
         fields = histories.get(record) or {}
@@ -48,8 +69,8 @@ class RevertDetector(Observer):
             is_removal = change.after is None or write.removed_something
             if is_answered_request(record, change) or (write.manager == UNKNOWN_MANAGER and not is_removal):
                 continue
-            if (undone := _add_to_history(history, change, write)) is not None:
-                yield change.field, undone
+            if (revert := _add_to_history(history, change, write)) is not None:
+                yield revert
             fields[change.field] = history
             if len(fields) > MAX_FIELDS_PER_OBJECT:
                 del fields[next(iter(fields))]
@@ -70,15 +91,57 @@ class RevertDetector(Observer):
             histories.expire(now)
 
 
-def _add_to_history(history: list[_Overwrite], change: FieldChange, write: Write) -> str | None:
-    """Adds a write to `history`, the field's latest run of writes by one writer. Returns the manager that it undid."""
+def _add_to_history(history: list[_Overwrite], change: FieldChange, write: Write) -> Revert | None:
+    """Adds a write to `history`, the field's latest run of writes by one writer. Returns the revert that it is."""
     writer = _SCALE if write.through_scale else write.manager
-    undone = None
-    if history and history[-1].writer != writer:
-        undone = next((past.manager for past in reversed(history) if past.before == change.after), None)
-        history.clear()
-    history.append(_Overwrite(change.before, writer, write.manager))
+    revert, stood = None, math.inf
+    if history:
+        last = history[-1]
+        stood = write.at - last.at
+        if last.writer != writer:
+            revert = _after_another_writer(history, change, write)
+            history.clear()
+        elif last.before == change.after and writer not in (_SCALE, UNKNOWN_MANAGER):
+            revert = Revert(change.field, write.manager, write.at, last.manager, last.at, is_certain=False)
+    history.append(_Overwrite(change.before, writer, write.manager, write.at, stood))
     if len(history) > _WRITES_REMEMBERED:
         # The first stays: a deploy tool restores the value from before a whole run of writes.
         del history[1]
-    return undone
+    return revert
+
+
+def _after_another_writer(history: list[_Overwrite], change: FieldChange, write: Write) -> Revert | None:
+    undone = next((past for past in reversed(history) if past.before == change.after), None)
+    last, is_certain = history[-1], True
+    if last.manager == UNKNOWN_MANAGER:
+        # The remover may be this very writer, switching the field off and on. A rival shows by reacting at once.
+        absent = write.at - last.at
+        if undone is not None:
+            is_certain = _is_reaction(absent, last.stood) or _is_reaction(last.stood, absent)
+        elif _is_reaction(absent, last.stood) and _refills_for_a_third_party(write, last.at):
+            undone = last
+    if undone is None:
+        return None
+    return Revert(change.field, write.manager, write.at, undone.manager, undone.at, is_certain)
+
+
+def _is_reaction(delay: float, calm: float) -> bool:
+    """Whether a write followed the one before it at once, or at least soon against the `calm` of the other state."""
+    return delay <= PROMPT_REACTION or (delay <= _SLOWEST_REACTION and delay * _CALM_PER_DELAY <= calm < math.inf)
+
+
+def _refills_for_a_third_party(write: Write, removed_at: float) -> bool:
+    """Whether somebody other than its operator fills a child's field anew, as a platform does with a pull secret.
+
+    An operator that clears a field of its own child and sets a new value is rotating it, and an edit of the owner may
+    have asked for the removal.
+    """
+    owners = write.record.owners
+    return (
+        bool(owners)
+        and not write.removed_something
+        and all(
+            child_written(write, owner) is not ByOperator.SURELY and owner.edited_at < removed_at - ONE_RECONCILE
+            for owner in owners
+        )
+    )

@@ -1,5 +1,5 @@
-"""Watch freshness: creations and spec edits that an operator has not answered.
+"""Watch freshness: creations, spec edits and lifted pauses that an operator has not answered.
 
-`watch_freshness.py` is the signal. It draws on one module for each kind of evidence: `generation`, `creations`, `edits`
-and `canary`.
+`watch_freshness.py` is the signal. It draws on one module for each kind of evidence: `generation`, `creations`,
+`edits`, `leaderless_edits`, `lifted_pauses` and `canary`.
 """

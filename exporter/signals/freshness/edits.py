@@ -8,16 +8,16 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from exporter.config.canary import CANARY_MANAGER
 from exporter.objects.authorship import ByOperator
-from exporter.objects.digest import Change
+from exporter.objects.digest import Change, field_hashes
 from exporter.objects.facts import ObjectVersion, Part, Write
 from exporter.objects.fields import Field
-from exporter.objects.managers import is_general_tool
 from exporter.objects.records import Kind, Record
 from exporter.signals.freshness.child_events import WATCH_SKEW, ChildEvent, ChildEvents, stored_later
-from exporter.signals.freshness.evidence import Answered, Evidence
+from exporter.signals.freshness.evidence import Answered, Evidence, is_nudge
 
 # How many edits of some fields must have been answered before an answer to the next is expected.
 ANSWERS_NEEDED = 2
@@ -38,6 +38,8 @@ class _Edit(Struct, frozen=True, gc=False):
     fields: FieldSet
     at: float
     version: str
+    # A hash of the changes that would take it back.
+    undoing: int | None = None
 
 
 class _KindEdits:
@@ -64,7 +66,8 @@ class _KindEdits:
             else:
                 self._learn_from_silence(record)
         if self._is_reliable(edit.fields) or (
-            edit.fields not in self._unreliable and any(self._is_reliable(frozenset({field})) for field in edit.fields)
+            edit.fields not in self._unreliable
+            and (any(self._is_reliable(frozenset({field})) for field in edit.fields) or _keeps_last_handled(record))
         ):
             self.expected[record] = edit
             self._alike.setdefault((record.namespace, edit.fields), {})[record] = None
@@ -96,6 +99,9 @@ class _KindEdits:
                 break
             self.close(earlier)
             self._doubt(earlier, passed_over)
+
+    def were_answered(self, fields: FieldSet) -> bool | None:
+        return fields not in self._unreliable if fields in self._answers else None
 
     def expire(self, now: float) -> None:
         for record in [record for record, edit in self.doubted.items() if now - edit.at > ANSWER_WITHIN]:
@@ -148,7 +154,7 @@ class UnansweredEdits(Evidence):
                 edits.close(record)
         elif write.part is Part.SPEC and not write.touched_status and not write.withdraws_request:
             self._edited(write, edits)
-        elif write.change is not Change.TIMESTAMPS and edits.find(record) and not _is_nudge(write):
+        elif write.change is not Change.TIMESTAMPS and edits.find(record) and not is_nudge(write):
             # kopf answers with an annotation, which may come before the rest of its work.
             is_answer = write.part is not Part.METADATA or write.manager in record.roles.status_writers
             self._end_silence(record, write.at, is_answer=is_answer)
@@ -168,14 +174,26 @@ class UnansweredEdits(Evidence):
         expected = self._kinds[kind].expected if kind in self._kinds else {}
         return {record: edit.at for record, edit in expected.items() if record.stream.live}
 
+    def were_answered(self, kind: Kind, fields: FieldSet) -> bool | None:
+        """Whether every earlier edit of these fields got an answer. None if none has been seen."""
+        return self._kinds[kind].were_answered(fields)
+
     def _edited(self, write: Write, edits: _KindEdits) -> None:
         record = write.record
-        fields = frozenset(change.field for change in write.edits if change.field.top != "metadata")
-        if not fields or write.manager == CANARY_MANAGER or record.intent is None or not record.intent.expects_status:
+        fields = edited_fields(write)
+        if not fields or self._never_answered(record):
             return
-        if self._never_answered(record):
-            return
-        edits.open(record, _Edit(fields, write.at, write.version))
+        changes = [change for change in write.edits if change.field in fields]
+        undoing = hash(tuple([(change.field, change.after, change.before) for change in changes]))
+        done = hash(tuple([(change.field, change.before, change.after) for change in changes]))
+        if (earlier := edits.expected.get(record)) is not None:
+            # Only a sole edit can be taken back by one write.
+            edits.expected[record] = replace(earlier, undoing=None)
+            if earlier.undoing == done:
+                # The spec is again what was last answered, so an operator that compares the two has nothing to do.
+                edits.close(record)
+                return
+        edits.open(record, _Edit(fields, write.at, write.version, undoing))
         for event in self._child_events.overtook(record, write.version, write.at):
             self._child_changed(record, event)
 
@@ -197,7 +215,15 @@ class UnansweredEdits(Evidence):
                 self._answered(record, at, at - edit.at)
 
 
-def _is_nudge(write: Write) -> bool:
-    """Whether a person or a deploy tool only annotated the object, as people do when its operator ignores it."""
-    manager = write.manager
-    return write.part is Part.METADATA and is_general_tool(manager) and manager not in write.record.roles.status_writers
+def edited_fields(write: Write) -> FieldSet:
+    """The spec fields that a write changed. Empty where no edit of the object, or not this one, is due an answer."""
+    intent = write.record.intent
+    if write.manager == CANARY_MANAGER or write.withdraws_request or intent is None or not intent.expects_status:
+        return frozenset()
+    return frozenset(change.field for change in write.edits if change.field.top != "metadata")
+
+
+def _keeps_last_handled(record: Record) -> bool:
+    """Whether its operator is built on kopf, which copies the spec to an annotation after every edit."""
+    fields = record.kind.tree.fields
+    return any(fields[n].key.endswith("/last-handled-configuration") for n in field_hashes(record.metadata_digest))

@@ -1,8 +1,9 @@
-"""The interface between the watch-freshness signal and its four ways of telling that an object is ignored."""
+"""The interface between the watch-freshness signal and its ways of telling that an object is ignored."""
 
 from collections.abc import Callable, Mapping
 
-from exporter.objects.facts import Observer
+from exporter.objects.facts import Observer, Part, Write
+from exporter.objects.managers import is_general_tool
 from exporter.objects.records import Kind, Record
 
 # Called when an operator shows that it has seen a change. It gets the object, the time, and how many seconds the answer
@@ -16,3 +17,9 @@ class Evidence(Observer):
     def pending(self, kind: Kind) -> Mapping[Record, float]:
         """The objects that are waiting, and since when. It leaves out those whose watch is down."""
         raise NotImplementedError
+
+
+def is_nudge(write: Write) -> bool:
+    """Whether a person or a deploy tool only annotated the object, as people do when its operator ignores it."""
+    manager = write.manager
+    return write.part is Part.METADATA and is_general_tool(manager) and manager not in write.record.roles.status_writers

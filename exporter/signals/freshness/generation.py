@@ -79,6 +79,9 @@ class GenerationLag(Evidence):
         lag = self._lags.get(record)
         return lag.last_progress if lag else None
 
+    def covers(self, record: Record) -> bool:
+        return self._since.get(record) is not None
+
     def forgotten(self, record: Record) -> None:
         self._lags.pop(record, None)
 

@@ -10,6 +10,7 @@ from itertools import accumulate
 from exporter.objects.facts import Observer
 from exporter.objects.index import Index
 from exporter.objects.records import Kind, Record
+from exporter.operators.locks import LockTracker
 from exporter.signals.freshness.canary import CanaryAnswers, CanaryState
 from exporter.signals.freshness.child_events import ChildEvents
 from exporter.signals.freshness.creations import UnansweredCreations
@@ -17,6 +18,8 @@ from exporter.signals.freshness.dependencies import without_detached
 from exporter.signals.freshness.edits import UnansweredEdits
 from exporter.signals.freshness.evidence import Evidence
 from exporter.signals.freshness.generation import GenerationLag
+from exporter.signals.freshness.leaderless_edits import LeaderlessEdits
+from exporter.signals.freshness.lifted_pauses import LiftedPauses
 from exporter.signals.support.metrics import KIND, OBJECT, Distribution, Metric, Sample, object_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
@@ -67,15 +70,19 @@ class WatchFreshness(Signal):
 
     metrics = (WATCH_LAG, LAST_ANSWER, OBJECT_PENDING, OBJECT_PROGRESS, REACTION)
 
-    def __init__(self, index: Index, policy: Policy, canaries: Sequence[CanaryState]) -> None:
+    def __init__(self, index: Index, policy: Policy, canaries: Sequence[CanaryState], locks: LockTracker) -> None:
         super().__init__(index, policy)
         self._child_events = child_events = ChildEvents()
         self._generation = GenerationLag(self._answered, child_events)
         self._canaries = CanaryAnswers(canaries, self._answered, child_events)
         creations = UnansweredCreations(self._answered, index, partial(policy.silences, Fault.PENDING))
         edits = UnansweredEdits(self._answered, child_events, creations.never_answered)
+        leaderless = LeaderlessEdits(locks, edits, child_events, creations.never_answered)
+        self._pauses = LiftedPauses(self._answered, child_events)
         # The evidence that rests on nothing having been written.
-        self._from_silence: list[Evidence] = [creations, edits, *([self._canaries] if canaries else [])]
+        self._from_silence: list[Evidence] = [creations, edits, leaderless, self._pauses]
+        if canaries:
+            self._from_silence.append(self._canaries)
         self._last_answer: dict[Kind, float] = {}
         self._reactions: defaultdict[Kind, _Reactions] = defaultdict(_Reactions)
         # A cache. Matching every pending object against the config's silences at each scrape could take seconds.
@@ -125,6 +132,8 @@ class WatchFreshness(Signal):
     def _evidence(self, record: Record) -> str:
         if self._canaries.covers(record):
             return "canary"
+        if self._pauses.covers(record) and not self._generation.covers(record):
+            return "pause"
         return "silence" if record.observed_generation is None else "generation"
 
     def _answered(self, record: Record, at: float, took: float | None) -> None:

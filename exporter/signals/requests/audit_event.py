@@ -83,6 +83,7 @@ class AcceptedWrite(Struct, frozen=True, gc=False):
     name: str
     began: float
     ended: float
+    subresource: str = ""
 
 
 class Request(Struct, frozen=True, gc=False):
@@ -143,7 +144,7 @@ def read_request(data: Raw | bytes) -> Request | None:
     # An apply that creates its object gets 201.
     is_update = event.verb in ("update", "patch") and code == 200 and subresource in STORED_SUBRESOURCES
     if is_update and began and at and (manager := _manager_unless_dry_run(event)) is not None:
-        write = AcceptedWrite(user, manager, group, resource, namespace, name, began, at)
+        write = AcceptedWrite(user, manager, group, resource, namespace, name, began, at, subresource)
     return Request(
         id=hash(event.audit_id),
         counts=_counts(event, code),

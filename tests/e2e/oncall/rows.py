@@ -77,5 +77,6 @@ _BORROWED = (
     "lease-timeout-no-leader",
     "expired-webhook",
     "oversize-status",
+    "evicted-leader-idle",
 )
 CAST = [*(ROWS[name] for name in (*demo.CAST, *_BORROWED)), dead_operator, self_counting]
