@@ -117,7 +117,9 @@ def _after_another_writer(history: list[_Overwrite], change: FieldChange, write:
         # The remover may be this very writer, switching the field off and on. A rival shows by reacting at once.
         absent = write.at - last.at
         if undone is not None:
-            is_certain = _is_reaction(absent, last.stood) or _is_reaction(last.stood, absent)
+            # An operator may set a field of its own for a moment, so its quick removal shows nobody else.
+            was_stripped = _is_reaction(last.stood, absent) and not _is_by_its_operator(write)
+            is_certain = was_stripped or _is_reaction(absent, last.stood)
         elif _is_reaction(absent, last.stood) and _refills_for_a_third_party(write, last.at):
             undone = last
     if undone is None:
@@ -137,11 +139,12 @@ def _refills_for_a_third_party(write: Write, removed_at: float) -> bool:
     have asked for the removal.
     """
     owners = write.record.owners
-    return (
-        bool(owners)
-        and not write.removed_something
-        and all(
-            child_written(write, owner) is not ByOperator.SURELY and owner.edited_at < removed_at - ONE_RECONCILE
-            for owner in owners
-        )
-    )
+    is_unedited = all(owner.edited_at < removed_at - ONE_RECONCILE for owner in owners)
+    return bool(owners) and is_unedited and not write.removed_something and not _is_by_its_operator(write)
+
+
+def _is_by_its_operator(write: Write) -> bool:
+    record = write.record
+    if record.kind.custom and write.manager in record.roles.status_writers:
+        return True
+    return any(child_written(write, owner) is ByOperator.SURELY for owner in record.owners)

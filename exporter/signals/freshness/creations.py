@@ -127,7 +127,7 @@ class UnansweredCreations(Evidence):
         of_group = self._pending[kind.resource.group]
         if kind not in of_group:
             of_group[kind] = self._find_pending(kind, siblings) or self._find_unclaimed(kind, siblings)
-        return of_group[kind]
+        return {} if _are_queued(of_group[kind], kind) else of_group[kind]
 
     def _changed(self, kind: Kind) -> None:
         """The object may be the parent that those of another kind in its group were waiting for."""
@@ -202,3 +202,11 @@ class UnansweredCreations(Evidence):
         # If a younger one in its namespace was answered, the operator has seen this one too.
         is_overtaken = siblings.youngest_answered.get(record.namespace, 0.0) > record.created_at
         return siblings.unanswered[record] is _Unanswered.SILENT and not is_overtaken and not self._is_silenced(record)
+
+
+def _are_queued(pending: Mapping[Record, float], kind: Kind) -> bool:
+    """Whether just one older run is at work. An operator that takes them one by one gives the rest no status yet."""
+    if not pending:
+        return False
+    running = list(islice((each for each in kind.records() if each.verdict.reason == reasons.RUNNING), 2))
+    return len(running) == 1 and running[0].created_at <= min(map(_CREATED_AT, pending))

@@ -47,12 +47,22 @@ class TestRemovals:
             scene.wait(600)
         assert fights(scene) == expected
 
-    @pytest.mark.parametrize(("on", "off", "reverts"), [(300, 300, 0), (10, 10, 0), (1, 600, 3), (600, 1, 3)])
-    def test_the_old_value_counts_only_if_one_side_reacts(self, scene, accounts, on, off, reverts):
+    @pytest.mark.parametrize(
+        ("setter", "on", "off", "reverts"),
+        [
+            ("scheduler", 300, 300, 0),
+            ("scheduler", 10, 10, 0),
+            ("scheduler", 1, 600, 3),
+            ("scheduler", 600, 1, 3),
+            ("manager", 1, 600, 0),
+            ("manager", 600, 1, 3),
+        ],
+    )
+    def test_the_old_value_counts_only_if_one_side_reacts(self, scene, accounts, setter, on, off, reverts):
         for _ in range(4):
-            accounts.by("scheduler").patch("robot", automountServiceAccountToken=True)
+            accounts.by(setter).patch("robot", automountServiceAccountToken=True)
             scene.wait(on)
-            accounts.by("scheduler").patch("robot", automountServiceAccountToken=None)
+            accounts.by(setter).patch("robot", automountServiceAccountToken=None)
             scene.wait(off)
         assert sum(fights(scene).values()) == reverts
 

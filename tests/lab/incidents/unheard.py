@@ -76,7 +76,7 @@ def _evict_the_leader(stage, *, holds_a_lock):
 @row(
     fires("OperatorUnresponsive", "Cache", "counted", evidence="generation"),
     fires("OperatorUnresponsive", "Cache", "uncounted", evidence="silence", needs_history=True),
-    operator="cache-operator",
+    operator="session-operator",
 )
 def evicted_leader(stage):
     """An evicted Pod still owns the lock, so nobody reads two edits. operator-framework/operator-sdk#1305"""
@@ -85,13 +85,13 @@ def evicted_leader(stage):
         caches.patch(name, spec={"memory": "2Gi"})
 
 
-@row(fires("OperatorLeaderLost", form="lock", lock="cache-lock"), operator="cache-operator")
+@row(fires("OperatorLeaderLost", form="lock", lock="cache-lock"), operator="session-operator")
 def evicted_leader_idle(stage):
     """The same, and nobody edits anything. datashim-io/datashim#20"""
     _evict_the_leader(stage, holds_a_lock=True)
 
 
-@row(operator="cache-operator")
+@row(operator="session-operator")
 def evicted_without_lock(stage):
     """An operator with no leader election leaves an evicted Pod behind, and then an edit needs no answer."""
     _evict_the_leader(stage, holds_a_lock=False).patch("uncounted", spec={"description": "for sessions"})

@@ -324,6 +324,17 @@ class TestSilentCreations:
         scene.wait(60)
         assert pending(scene) == expected
 
+    @pytest.mark.parametrize(("running", "is_pending"), [(0, True), (1, False), (2, True)])
+    def test_not_behind_the_one_run_that_is_at_work(self, scene, running, is_pending):
+        backups = scene.define("Backup")
+        for number in range(3):
+            backups.create(f"old-{number}", spec={})
+            phase = "InProgress" if number < running else "Completed"
+            backups.by("operator").patch_status(f"old-{number}", phase=phase)
+        backups.create("new", spec={})
+        scene.wait(40)
+        assert bool(pending(scene)) is is_pending
+
     def test_not_after_two(self, scene, widgets):
         self.siblings(scene, widgets, 2)
         widgets.create("new", spec={})
