@@ -52,6 +52,8 @@ class OperatorDirectory(Observer):
             POD: (pods.update, pods.delete),
             LEASE: (leases.update, leases.delete),
         }
+        # Called with each version of a built-in object, after the stores above have taken it in.
+        self.on_built_in: list[Callable[[ObjectVersion], None]] = []
         # The operators whose Pods and Leases are tracked: the primaries and their peers.
         self.tracked: dict[Operator, Workload] = {}
 
@@ -129,9 +131,12 @@ class OperatorDirectory(Observer):
             incumbent = self._inference.lost.get(record.kind)
             if incumbent and incumbent.saw_write(seen.item.metadata.managed_fields, seen.at):
                 self._inference.due.add(record.kind)
-        elif handlers := self._handlers.get(record.kind.key):
+            return
+        if handlers := self._handlers.get(record.kind.key):
             on_update, _ = handlers
             on_update(seen)
+        for listener in self.on_built_in:
+            listener(seen)
 
     def forgotten(self, record: Record) -> None:
         if record.kind.custom:

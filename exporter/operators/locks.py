@@ -40,20 +40,17 @@ class LockTracker(Observer):
         self._holders: dict[Record, int] = {}
         self._ended_at: dict[Record, float] = {}
         self._status_written_at: dict[Kind, float] = {}
+        operators.on_built_in.append(self._built_in_changed)
 
-    def sighted(self, seen: ObjectVersion) -> None:
+    def _built_in_changed(self, seen: ObjectVersion) -> None:
         kind = seen.record.kind
-        if kind.custom:
-            if not seen.witnessed and not seen.first:
-                # It changed while nobody was watching, perhaps by its operator's hand.
-                self._status_written_at[kind] = seen.at
-        elif kind.key == POD:
+        if kind.key == POD:
             self._pod_changed(seen)
         elif kind.key == CONFIG_MAP:
             self._config_map_changed(seen)
 
     def written(self, write: Write) -> None:
-        if write.touched_status:
+        if self._ended_at and write.touched_status:
             self._status_written_at[write.record.kind] = write.at
 
     def forgotten(self, record: Record) -> None:

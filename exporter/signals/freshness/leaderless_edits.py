@@ -34,31 +34,32 @@ class LeaderlessEdits(Evidence):
         self._never_answered = never_answered
         self._since = RecordTimes()
         # The kinds that may have entries in `_since`.
-        self._kinds: set[Kind] = set()
+        self.kinds: set[Kind] = set()
         self._child_events = child_events
         child_events.listeners.append(self._child_changed)
 
     def helpers(self) -> Sequence[Observer]:
         return (self._since,)
 
-    def sighted(self, seen: ObjectVersion) -> None:
-        if self._kinds and not seen.witnessed:
+    def take_listed(self, seen: ObjectVersion) -> None:
+        """Whatever changed while nobody was watching may have been the answer."""
+        if self.kinds:
             for resource in (seen.record, *seen.record.owners):
                 self._since.pop(resource)
 
-    def written(self, write: Write) -> None:
+    def take_write(self, write: Write) -> None:
         record = write.record
         if write.part is _SPEC and not write.touched_status:
             if record.observed_generation is None and record.kind.custom:
                 self._edited(write)
-        elif record.kind in self._kinds and not is_nudge(write):
+        elif record.kind in self.kinds and not is_nudge(write):
             self._since.pop(record)
 
     def kind_closed(self, kind: Kind) -> None:
-        self._kinds.discard(kind)
+        self.kinds.discard(kind)
 
     def pending(self, kind: Kind) -> Mapping[Record, float]:
-        edits = self._since.current(kind) if kind in self._kinds else {}
+        edits = self._since.current(kind) if kind in self.kinds else {}
         vacancy = self._locks.vacancy_of_kind(kind) if edits else None
         if vacancy is None:
             return {}
@@ -75,11 +76,11 @@ class LeaderlessEdits(Evidence):
             if not (calls_for_work if was_answered is None else was_answered):
                 return
         if (self._since.get(record) or 0.0) < vacancy.since:
-            self._kinds.add(record.kind)
+            self.kinds.add(record.kind)
             self._since.put(record, write.at)
         for event in self._child_events.overtook(record, write.version, write.at):
             self._child_changed(record, event)
 
     def _child_changed(self, owner: Record, event: ChildEvent) -> None:
-        if owner.kind in self._kinds and event.by_operator >= ByOperator.POSSIBLY:
+        if owner.kind in self.kinds and event.by_operator >= ByOperator.POSSIBLY:
             self._since.pop(owner)

@@ -60,24 +60,24 @@ class LiftedPauses(Evidence):
 
     def __init__(self, answered: Answered, child_events: ChildEvents) -> None:
         self._answered = answered
-        self._paused: dict[Record, _Pause] = {}
+        self.paused: dict[Record, _Pause] = {}
         self._since = RecordTimes()
         # The resourceVersion at which each waiting object was resumed.
-        self._waiting: dict[Record, str] = {}
+        self.waiting: dict[Record, str] = {}
         self._child_events = child_events
         child_events.listeners.append(self._child_changed)
 
     def helpers(self) -> Sequence[Observer]:
         return (self._since,)
 
-    def sighted(self, seen: ObjectVersion) -> None:
+    def take_version(self, seen: ObjectVersion) -> None:
         record = seen.record
-        if self._waiting and not seen.witnessed:
+        if self.waiting and not seen.witnessed:
             # Whatever changed while nobody was watching may have been the answer.
             for resource in (record, *record.owners):
                 self._stop_waiting(resource)
         asked = record.intent.paused_by if record.intent else ()
-        pause = self._paused.get(record)
+        pause = self.paused.get(record)
         if asked and (pause is None or pause.path != asked) and record.kind.custom:
             self._stop_waiting(record)
             pause = self._track(record, _Pause(asked, is_known=True))
@@ -86,26 +86,26 @@ class LiftedPauses(Evidence):
         if pause.status_digest != record.status_digest:
             pause.read_status(seen)
         if not asked and (pause.is_known or pause.path[-1] not in _decoded(seen, seen.item.metadata.annotations)):
-            del self._paused[record]
+            del self.paused[record]
             if seen.witnessed and pause.is_acknowledged and _owes_an_answer(seen, pause):
                 self._start_waiting(record, seen)
 
-    def written(self, write: Write) -> None:
+    def take_write(self, write: Write) -> None:
         record = write.record
-        if self._waiting and (version := self._waiting.get(record)) is not None:
+        if self.waiting and (version := self.waiting.get(record)) is not None:
             if write.touched_status and write.change is not Change.TIMESTAMPS:
                 self._end_silence(record, write.at)
             elif write.version != version and _may_be_the_operators(write):
                 self._stop_waiting(record)
-        if write.edits and record.kind.custom and record not in self._paused:
+        if write.edits and record.kind.custom and record not in self.paused:
             self._notice_unknown_pause(write)
 
     def forgotten(self, record: Record) -> None:
-        self._paused.pop(record, None)
-        self._waiting.pop(record, None)
+        self.paused.pop(record, None)
+        self.waiting.pop(record, None)
 
     def covers(self, record: Record) -> bool:
-        return record in self._waiting
+        return record in self.waiting
 
     def pending(self, kind: Kind) -> Mapping[Record, float]:
         return {record: at for record, at in self._since.current(kind).items() if not _is_held_otherwise(record)}
@@ -121,19 +121,19 @@ class LiftedPauses(Evidence):
                 self._stop_waiting(write.record)
 
     def _track(self, record: Record, pause: _Pause) -> _Pause | None:
-        if len(self._paused) >= MAX_PAUSED and record not in self._paused:
+        if len(self.paused) >= MAX_PAUSED and record not in self.paused:
             return None
-        self._paused[record] = pause
+        self.paused[record] = pause
         return pause
 
     def _start_waiting(self, record: Record, seen: ObjectVersion) -> None:
-        version = self._waiting[record] = seen.item.metadata.resource_version
+        version = self.waiting[record] = seen.item.metadata.resource_version
         self._since.put(record, seen.at)
         for event in self._child_events.overtook(record, version, seen.at):
             self._child_changed(record, event)
 
     def _child_changed(self, owner: Record, event: ChildEvent) -> None:
-        if owner in self._waiting and event.by_operator >= ByOperator.POSSIBLY:
+        if owner in self.waiting and event.by_operator >= ByOperator.POSSIBLY:
             self._end_silence(owner, event.at)
 
     def _end_silence(self, record: Record, at: float) -> None:
@@ -142,7 +142,7 @@ class LiftedPauses(Evidence):
             self._answered(record, at, at - since)
 
     def _stop_waiting(self, record: Record) -> float | None:
-        return self._since.pop(record) if self._waiting.pop(record, None) is not None else None
+        return self._since.pop(record) if self.waiting.pop(record, None) is not None else None
 
 
 def _may_be_the_operators(write: Write) -> bool:

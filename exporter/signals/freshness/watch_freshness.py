@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
 
-from exporter.objects.facts import Observer
+from exporter.objects.facts import ObjectVersion, Observer, Write
 from exporter.objects.index import Index
 from exporter.objects.records import Kind, Record
 from exporter.operators.locks import LockTracker
@@ -77,10 +77,10 @@ class WatchFreshness(Signal):
         self._canaries = CanaryAnswers(canaries, self._answered, child_events)
         creations = UnansweredCreations(self._answered, index, partial(policy.silences, Fault.PENDING))
         edits = UnansweredEdits(self._answered, child_events, creations.never_answered)
-        leaderless = LeaderlessEdits(locks, edits, child_events, creations.never_answered)
+        self._leaderless = LeaderlessEdits(locks, edits, child_events, creations.never_answered)
         self._pauses = LiftedPauses(self._answered, child_events)
         # The evidence that rests on nothing having been written.
-        self._from_silence: list[Evidence] = [creations, edits, leaderless, self._pauses]
+        self._from_silence: list[Evidence] = [creations, edits, self._leaderless, self._pauses]
         if canaries:
             self._from_silence.append(self._canaries)
         self._last_answer: dict[Kind, float] = {}
@@ -90,6 +90,20 @@ class WatchFreshness(Signal):
 
     def helpers(self) -> Sequence[Observer]:
         return self._child_events, self._generation, *self._from_silence
+
+    def sighted(self, seen: ObjectVersion) -> None:
+        """Pauses and dead leaders are rare, so their evidence shares this hook and the next."""
+        intent = seen.record.intent
+        if not seen.witnessed:
+            self._leaderless.take_listed(seen)
+            self._pauses.take_version(seen)
+        elif (intent and intent.paused_by) or seen.record in self._pauses.paused:
+            self._pauses.take_version(seen)
+
+    def written(self, write: Write) -> None:
+        if write.edits or self._pauses.waiting or self._leaderless.kinds:
+            self._pauses.take_write(write)
+            self._leaderless.take_write(write)
 
     def kind_closed(self, kind: Kind) -> None:
         self._last_answer.pop(kind, None)
