@@ -96,7 +96,7 @@ class FieldHasher:
         self.single_values: dict[Field, Leaf] = {}
         self.repeated_values: defaultdict[Field, list[Leaf]] = defaultdict(list)
         self.transitions = self.times = 0
-        self.content = self._visit_map(value, field) if type(value) is dict and value else self._visit(value, field)
+        self.content = self._visit(value, field)
 
     def digest(self, start: bytes) -> bytes:
         size = len(self.single_values)
@@ -114,8 +114,10 @@ class FieldHasher:
         ]
 
     def _visit(self, value: Any, field: Field) -> int:
-        """Returns a hash that ignores times and the order of lists. A map with members goes to `_visit_map`."""
+        """Returns a hash of the value that ignores times and the order of lists."""
         kind = type(value)
+        if kind is dict and value:
+            return self._visit_map(value, field)
         if kind is list and value:
             element, visit, visit_map = field.element(), self._visit, self._visit_map
             hashes = [(visit_map if type(item) is dict and item else visit)(item, element) for item in value]
@@ -148,7 +150,7 @@ class FieldHasher:
             else:
                 if member.key is ANY_KEY:
                     repeated_values[member].append((key, None))
-                content.append(self._visit_map(item, member) if kind is dict and item else self._visit(item, member))
+                content.append(self._visit(item, member))
                 continue
             if member.single:
                 single_values[member] = leaf
