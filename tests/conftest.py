@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -8,7 +10,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, suppress_he
 settings.load_profile("seeded")
 
 # Their tests share a fixture that takes long to set up.
-_SHARING_DIRECTORIES = ("oncall", "deploy")
+_SHARING_DIRECTORIES = ("deploy",)
+# These play rows against real time. They take turns on one worker, and the other workers give way to it.
+_PLAYING_ROWS = ("tests/e2e/oncall/", "tests/e2e/test_incidents.py", "tests/e2e/test_real_operators.py")
+_GIVING_WAY = 10
 
 
 @pytest.fixture(autouse=True)
@@ -23,4 +28,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         directory = item.path.parent
         together = directory if directory.name in _SHARING_DIRECTORIES else item.path
-        item.add_marker(pytest.mark.xdist_group(str(together.relative_to(item.config.rootpath))))
+        group = "rows" if item.nodeid.startswith(_PLAYING_ROWS) else str(together.relative_to(item.config.rootpath))
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    if hasattr(item.config, "workerinput") and not item.nodeid.startswith(_PLAYING_ROWS):
+        os.nice(max(_GIVING_WAY - os.nice(0), 0))
