@@ -7,7 +7,7 @@ from importlib.metadata import requires
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from exporter.cli.flags import build_parser
+from exporter.cli.parser import build_parser
 from tests.lab.helm import ROOT, render
 
 LAST_STAGE = (ROOT / "deploy/Dockerfile").read_text().rpartition("\nFROM ")[2]
