@@ -3,18 +3,20 @@
 import json
 import math
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
+from exporter.cli.dumps import Dump, Object, read_dump
+from exporter.cli.dumps.contents import text_of, type_of
+from exporter.cli.dumps.kinds import is_status_written_with_spec
 from exporter.cli.explain_times import described_times, sentence, time_fields
 from exporter.cli.explanations import explanation
+from exporter.cli.flags import PROGRAM
 from exporter.cli.output import print_lines, warn
+from exporter.cli.report.progress import ProgressBar
 from exporter.common.api_groups import COMMON_CHILD_GROUPS
-from exporter.common.documents import MAX_BYTES, load_documents
-from exporter.common.errors import UserError
 from exporter.common.text import printable
 from exporter.state.columns import Column
 from exporter.state.disputes import Clue
@@ -22,8 +24,6 @@ from exporter.state.judge import ROLLOUT_KINDS, Judge, KindJudge, with_children
 from exporter.state.profile import Profile
 from exporter.state.values import dig, find_all, moment
 from exporter.state.verdict import UNCONVERGED, State, Verdict
-
-Object = dict[str, Any]
 
 _NOT_IN_BODY = ("apiVersion", "kind", "metadata", "status")
 _MAX_COLUMN_WIDTH = 60
@@ -38,6 +38,7 @@ class _JudgedObject:
     namespace: str
     name: str
     uid: str
+    # The ownerReferences of a workload that has not finished rolling out. No other object's are needed.
     owners: list[Any]
     verdict: Verdict
     # For an `unknown` object, the conditions and fields that disagree.
@@ -50,98 +51,40 @@ class _JudgedObject:
 
 def explain(files: Sequence[str], output: str, judge: Judge) -> int:
     """Prints a line an object. Returns 1 if some input could not be read, whatever the states are."""
-    problems: list[str] = []
-    objects = [found for file in files or ["-"] for found in _read_objects(file, problems)]
-    entries = _judge_all(objects, judge)
+    with ProgressBar(sys.stderr) as progress, read_dump(files or ["-"], progress=progress.reading) as dump:
+        entries = _judge_all(dump, judge)
     _weigh_children(entries)
     print_lines(map(_json_line, entries) if output == "json" else _table(entries))
-    for problem in problems:
+    for problem in dump.problem_lines():
         warn(problem)
-    if not entries and not problems:
+    if dump.audit_logs:
+        warn(f"{dump.audit_logs[0]} is an audit log, which holds no states: read it with `{PROGRAM} report --from`")
+    elif not entries and not dump.problems:
         warn("the input holds no objects")
-    return 1 if problems else 0
-
-
-def _read_objects(file: str, problems: list[str]) -> Iterator[Object]:
-    """Yields the objects in a file, or in standard input for "-". What cannot be read is added to `problems`."""
-    source = "standard input" if file == "-" else printable(file)
-    try:
-        documents = load_documents(_read(file), source)
-    except OSError as error:
-        problems.append(f"{source}: {error.strerror}")
-        return
-    except UserError as error:
-        problems.append(str(error))
-        return
-    for number, document in enumerate(documents, 1):
-        yield from _unpack(document, f"{source}: document {number}", problems)
-
-
-def _read(file: str) -> bytes:
-    if file != "-":
-        with Path(file).open("rb") as stream:
-            return stream.read(MAX_BYTES + 1)
-    if sys.stdin is None:
-        raise UserError("standard input is closed: name a file")
-    if sys.stdin.isatty():
-        print("Reading YAML or JSON from the terminal: paste it and press Ctrl-D, or name a file.", file=sys.stderr)
-    return sys.stdin.buffer.read(MAX_BYTES + 1)
-
-
-def _unpack(value: Any, place: str, problems: list[str]) -> Iterator[Object]:
-    """Yields the objects in a document, which may be one object, a List or an array. `place` names it in errors."""
-    inherited = {}
-    if isinstance(value, dict) and _is_list(value):
-        # The API server leaves kind and apiVersion out of the items of a typed list.
-        if kind := _text(value.get("kind")).removesuffix("List"):
-            inherited = {"kind": kind, "apiVersion": value.get("apiVersion")}
-        value = value["items"] or []
-    if isinstance(value, list):
-        for number, item in enumerate(value, 1):
-            yield from _unpack(
-                inherited | item if isinstance(item, dict) else item, f"{place}, item {number}", problems
-            )
-    elif isinstance(value, dict) and (value.get("kind") or isinstance(value.get("metadata"), dict)):
-        yield value
-    else:
-        problems.append(f"{place} is not a Kubernetes object; kubectl prints those with -o yaml or -o json")
-
-
-def _is_list(value: Object) -> bool:
-    """Whether this is a list of objects. An object of a custom kind such as AccessList is not: it has a name."""
-    kind = _text(value.get("kind"))
-    listlike = kind == "List" or ((not kind or kind.endswith("List")) and not dig(value, "metadata", "name"))
-    return listlike and isinstance(value.get("items", False), list | None)
-
-
-def _text(value: Any) -> str:
-    """A scalar as text, or "" for anything else. YAML reads an unquoted name such as 2024 as a number."""
-    return value if isinstance(value, str) else json.dumps(value) if isinstance(value, int | float) else ""
+    return 1 if dump.problems or (dump.audit_logs and not entries) else 0
 
 
 def _mapping(value: Any) -> Object:
     return value if isinstance(value, dict) else {}
 
 
-def _judge_all(objects: list[Object], judge: Judge) -> list[_JudgedObject]:
+def _judge_all(dump: Dump, judge: Judge) -> list[_JudgedObject]:
     for_kind = cache(judge.for_kind)
-    declared = dict(_declared_versions(objects))
-    descriptions = dict(_described_times(objects))
+    declared = dict(_declared_versions(_crds(dump)))
+    descriptions = dict(_described_times(_crds(dump)))
     entries = []
-    for found in objects:
-        group, _, version = _text(found.get("apiVersion")).rpartition("/")
-        if not group and version != "v1":
-            # Only "v1" means the core group. An apiVersion of "example.com", or none at all, does not.
-            group = version or "unknown"
-        kind, metadata = _text(found.get("kind")), _mapping(found.get("metadata"))
+    for found in dump.in_order():
+        group, version, kind = type_of(found)
+        metadata = _mapping(found.get("metadata"))
         has_subresource, columns = declared.get((group, kind, version), (None, ()))
         if has_subresource is None:
-            has_subresource = group in COMMON_CHILD_GROUPS or not _status_written_with_spec(metadata)
+            has_subresource = group in COMMON_CHILD_GROUPS or not is_status_written_with_spec(found)
         verdict, clues, profile = _judge_one(for_kind(group, kind, columns), found, metadata, has_subresource)
         described = descriptions.get((group, kind, version), {})
         times = [] if group in COMMON_CHILD_GROUPS else time_fields(found, verdict, profile, described)
-        namespace, name, uid = (_text(metadata.get(key)) for key in ("namespace", "name", "uid"))
-        owners = find_all(metadata, ("ownerReferences", "[]"))
+        namespace, name, uid = (text_of(metadata.get(key)) for key in ("namespace", "name", "uid"))
+        is_rolling = (group, kind) in ROLLOUT_KINDS and verdict.state in UNCONVERGED
+        owners = find_all(metadata, ("ownerReferences", "[]")) if is_rolling else []
         entries.append(_JudgedObject(group, kind, namespace, name, uid, owners, verdict, clues, times))
     return entries
 
@@ -151,7 +94,7 @@ def _judge_one(
 ) -> tuple[Verdict, list[Clue], Profile | None]:
     body = {key: value for key, value in found.items() if key not in _NOT_IN_BODY}
     intent = judge.read_intent(body, _mapping(metadata.get("labels")), _mapping(metadata.get("annotations")))
-    digits = _text(metadata.get("generation"))
+    digits = text_of(metadata.get("generation"))
     generation = int(digits) if digits.isdecimal() and len(digits) < 20 else 0
     status, terminating = found.get("status"), bool(metadata.get("deletionTimestamp"))
     verdict = judge.judge(intent, status, generation, terminating, lag_counts=has_subresource)
@@ -159,34 +102,32 @@ def _judge_one(
     return verdict, clues, None if intent.profile is None else judge.profiles[intent.profile]
 
 
-def _declared_versions(objects: list[Object]) -> Iterator[tuple[tuple[str, str, str], tuple[bool, tuple[Column, ...]]]]:
-    """Yields ((group, kind, version), (whether it has a status subresource, its columns)) for the CRDs in the input."""
-    for found in objects:
-        if found.get("kind") == "CustomResourceDefinition":
-            group, kind = _text(dig(found, "spec", "group")), _text(dig(found, "spec", "names", "kind"))
-            for version in find_all(found, ("spec", "versions", "[]")):
-                subresources = dig(version, "subresources") or dig(found, "spec", "subresources")
-                listed = find_all(version, ("additionalPrinterColumns", "[]"))
-                columns = tuple((_text(dig(each, "name")), _text(dig(each, "jsonPath"))) for each in listed)
-                yield (group, kind, _text(dig(version, "name"))), ("status" in _mapping(subresources), columns)
+def _crds(dump: Dump) -> Iterator[Object]:
+    for group, kind in dump.kinds():
+        if kind == "CustomResourceDefinition":
+            yield from dump.objects(group, kind)
 
 
-def _described_times(objects: list[Object]) -> Iterator[tuple[tuple[str, str, str], dict[str, str]]]:
-    """Yields ((group, kind, version), the descriptions of its status times by path) for the CRDs in the input."""
-    for found in objects:
-        if found.get("kind") == "CustomResourceDefinition":
-            group, kind = _text(dig(found, "spec", "group")), _text(dig(found, "spec", "names", "kind"))
-            for version in find_all(found, ("spec", "versions", "[]")):
-                status = dig(version, "schema", "openAPIV3Schema", "properties", "status")
-                yield (group, kind, _text(dig(version, "name"))), dict(described_times(status))
+def _declared_versions(
+    crds: Iterable[Object],
+) -> Iterator[tuple[tuple[str, str, str], tuple[bool, tuple[Column, ...]]]]:
+    """Yields ((group, kind, version), (whether it has a status subresource, its columns))."""
+    for found in crds:
+        group, kind = text_of(dig(found, "spec", "group")), text_of(dig(found, "spec", "names", "kind"))
+        for version in find_all(found, ("spec", "versions", "[]")):
+            subresources = dig(version, "subresources") or dig(found, "spec", "subresources")
+            listed = find_all(version, ("additionalPrinterColumns", "[]"))
+            columns = tuple((text_of(dig(each, "name")), text_of(dig(each, "jsonPath"))) for each in listed)
+            yield (group, kind, text_of(dig(version, "name"))), ("status" in _mapping(subresources), columns)
 
 
-def _status_written_with_spec(metadata: Object) -> bool:
-    """Whether managedFields show a status written through the object itself, so with no status subresource."""
-    entries = find_all(metadata, ("managedFields", "[]"))
-    return all(dig(entry, "subresource") != "status" for entry in entries) and any(
-        dig(entry, "fieldsV1", "f:status") for entry in entries
-    )
+def _described_times(crds: Iterable[Object]) -> Iterator[tuple[tuple[str, str, str], dict[str, str]]]:
+    """Yields ((group, kind, version), the descriptions of its status times by path)."""
+    for found in crds:
+        group, kind = text_of(dig(found, "spec", "group")), text_of(dig(found, "spec", "names", "kind"))
+        for version in find_all(found, ("spec", "versions", "[]")):
+            status = dig(version, "schema", "openAPIV3Schema", "properties", "status")
+            yield (group, kind, text_of(dig(version, "name"))), dict(described_times(status))
 
 
 def _weigh_children(entries: list[_JudgedObject]) -> None:
@@ -195,12 +136,12 @@ def _weigh_children(entries: list[_JudgedObject]) -> None:
     for entry in entries:
         if entry.group not in COMMON_CHILD_GROUPS:
             owners.setdefault((entry.group, entry.kind, entry.name), []).append(entry)
-    children = [
-        each for each in entries if (each.group, each.kind) in ROLLOUT_KINDS and each.verdict.state in UNCONVERGED
-    ]
+    children = [each for each in entries if each.owners]
     for child in sorted(children, key=lambda each: moment(each.verdict.since) or math.inf):
         for reference in child.owners:
-            api_version, kind, name, uid = (_text(dig(reference, key)) for key in ("apiVersion", "kind", "name", "uid"))
+            api_version, kind, name, uid = (
+                text_of(dig(reference, key)) for key in ("apiVersion", "kind", "name", "uid")
+            )
             for owner in owners.get((api_version.rpartition("/")[0], kind, name), ()):
                 if uid == owner.uid if uid and owner.uid else owner.namespace in ("", child.namespace):
                     verdict = with_children(owner.verdict, child.verdict)

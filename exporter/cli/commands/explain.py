@@ -9,7 +9,9 @@ from exporter.state.judge import Judge
 
 
 def _add_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="*", metavar="FILE", help="YAML or JSON (default: standard input)")
+    parser.add_argument(
+        "files", nargs="*", metavar="PATH", help="YAML or JSON, or a folder or archive of it (default: standard input)"
+    )
     add_output_flag(parser, "json is one line an object")
     add_config_flags(parser)
 
