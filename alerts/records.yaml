@@ -3,6 +3,14 @@
 - record: kind:reconcile_unconverged_objects:count
   expr: max by (cluster, %K) (sum without (state) (reconcile_objects{state=~"progressing|failing"}))
 
+# An exporter has gone, or has come back, so lately that the series behind an alert may be missing for that reason alone.
+- record: cluster:reconcile_exporter_restarted:info
+  expr: |
+    group by (cluster) (
+      (last_over_time(reconcile_exporter_start_time_seconds[%bridge:t]) unless reconcile_exporter_start_time_seconds)
+      or changes(reconcile_exporter_start_time_seconds[%bridge:t]) > 0
+    )
+
 # From the audit log: operators' refused requests, less those that are to be expected.
 - record: operator:reconcile_api_refusals:rate
   expr: |

@@ -174,7 +174,16 @@ def _expression(rule: Rule) -> str:
                 f"{pending}\nand on ({identity}) {_nested(condition)}\nor on ({identity}) {_nested(expression)}"
             )
         expression = f"{firing}\nand on ({identity}) {still_holds}\nor on ({identity}) {_nested(expression)}"
+    if rule.alert.startswith("Operator") and rule.measure:
+        expression = f"{_through_a_restart(rule)}\nor on ({identity}) {_nested(expression)}"
     return f"group by (namespace, {labels}) {_nested(expression)}"
+
+
+def _through_a_restart(rule: Rule) -> str:
+    """Keeps an alert as it is while the exporter restarts. A pending one needs its real condition in order to fire."""
+    own = f'alertname="{rule.alert}", form="{rule.form}"'
+    unchanged = f'ALERTS{{{own}, alertstate="firing"}}\nor ALERTS_FOR_STATE{{{own}}} > time() - %{rule.wait}'
+    return f"{_nested(unchanged)} and on (cluster) cluster:reconcile_exporter_restarted:info"
 
 
 def _active_rivals(rule: Rule, rival: GivesWay) -> str:

@@ -4,6 +4,12 @@ groups:
   rules:
   - record: kind:reconcile_unconverged_objects:count
     expr: max by (cluster, group, kind) (sum without (state) (reconcile_objects{state=~"progressing|failing"}))
+  - record: cluster:reconcile_exporter_restarted:info
+    expr: |-
+      group by (cluster) (
+        (last_over_time(reconcile_exporter_start_time_seconds[5m]) unless reconcile_exporter_start_time_seconds)
+        or changes(reconcile_exporter_start_time_seconds[5m]) > 0
+      )
   - record: operator:reconcile_api_refusals:rate
     expr: |-
       max by (cluster, operator_namespace, operator, verb, group, resource, code) (
@@ -163,23 +169,29 @@ groups:
   - alert: OperatorChildMissing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildMissing", form="", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-          last_over_time(reconcile_child_missing_seconds[5m])
-        )
+        (
+          ALERTS{alertname="OperatorChildMissing", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildMissing", form=""} > time() - 120
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-          label_replace(
+          ALERTS{alertname="OperatorChildMissing", form="", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+            last_over_time(reconcile_child_missing_seconds[5m])
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
             label_replace(
-              (
-                reconcile_child_missing_seconds > 900
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-                reconcile_child_missing_seconds > 900
+              label_replace(
+                (
+                  reconcile_child_missing_seconds > 900
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                  reconcile_child_missing_seconds > 900
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -204,23 +216,29 @@ groups:
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="mass_deletion", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          last_over_time(reconcile_child_mass_deletion_size[5m])
-        )
+        (
+          ALERTS{alertname="OperatorChildThrashing", form="mass_deletion", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="mass_deletion"} > time() - 120
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          label_replace(
+          ALERTS{alertname="OperatorChildThrashing", form="mass_deletion", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, child_kind) (
+            last_over_time(reconcile_child_mass_deletion_size[5m])
+          )
+          or on (cluster, group, kind, object_namespace, object_name, child_kind) (
             label_replace(
-              (
-                reconcile_child_mass_deletion_size > 3
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-                reconcile_child_mass_deletion_size > 3
+              label_replace(
+                (
+                  reconcile_child_mass_deletion_size > 3
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  reconcile_child_mass_deletion_size > 3
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -244,32 +262,38 @@ groups:
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="flood", alertstate="firing"}
-        and on (cluster, group, kind, child_kind) (
-          label_replace(
-            rate(reconcile_pile_changes_total{action="added"}[15m]) > 0
-            unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[15m])
-              >= ignoring (action) 2 * 0.25 * rate(reconcile_pile_changes_total{action="added"}[15m]),
-            "child_kind", "$1", "kind", "(.+)")
-        )
+        (
+          ALERTS{alertname="OperatorChildThrashing", form="flood", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="flood"} > time() - 7200
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, child_kind) (
-          label_replace(
-            (
-              label_replace(
-                rate(reconcile_pile_changes_total{action="added"}[15m]) > 0.05
-                unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[15m])
-                  >= ignoring (action) 0.25 * rate(reconcile_pile_changes_total{action="added"}[15m]),
-                "child_kind", "$1", "kind", "(.+)")
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind, child_kind) (
-              label_replace(
-                rate(reconcile_pile_changes_total{action="added"}[15m]) > 0.05
-                unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[15m])
-                  >= ignoring (action) 0.25 * rate(reconcile_pile_changes_total{action="added"}[15m]),
-                "child_kind", "$1", "kind", "(.+)")
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
+          ALERTS{alertname="OperatorChildThrashing", form="flood", alertstate="firing"}
+          and on (cluster, group, kind, child_kind) (
+            label_replace(
+              rate(reconcile_pile_changes_total{action="added"}[15m]) > 0
+              unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[15m])
+                >= ignoring (action) 2 * 0.25 * rate(reconcile_pile_changes_total{action="added"}[15m]),
+              "child_kind", "$1", "kind", "(.+)")
+          )
+          or on (cluster, group, kind, child_kind) (
+            label_replace(
+              (
+                label_replace(
+                  rate(reconcile_pile_changes_total{action="added"}[15m]) > 0.05
+                  unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[15m])
+                    >= ignoring (action) 0.25 * rate(reconcile_pile_changes_total{action="added"}[15m]),
+                  "child_kind", "$1", "kind", "(.+)")
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, child_kind) (
+                label_replace(
+                  rate(reconcile_pile_changes_total{action="added"}[15m]) > 0.05
+                  unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[15m])
+                    >= ignoring (action) 0.25 * rate(reconcile_pile_changes_total{action="added"}[15m]),
+                  "child_kind", "$1", "kind", "(.+)")
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -293,31 +317,37 @@ groups:
   - alert: OperatorFieldFight
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
-        ALERTS{alertname="OperatorFieldFight", form="", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-          max_over_time(reconcile_fight_recent_reverts[45m]) >= 3
-        )
+        (
+          ALERTS{alertname="OperatorFieldFight", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorFieldFight", form=""} > time() - 120
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-          label_replace(
+          ALERTS{alertname="OperatorFieldFight", form="", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+            max_over_time(reconcile_fight_recent_reverts[45m]) >= 3
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
             label_replace(
-              (
-                reconcile_fight_recent_reverts >= 3
-                unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-                  reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                )
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-                reconcile_fight_recent_reverts >= 3
-                unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-                  reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                )
+              label_replace(
+                (
+                  reconcile_fight_recent_reverts >= 3
+                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+                  reconcile_fight_recent_reverts >= 3
+                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -344,23 +374,29 @@ groups:
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="orphans", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          rate(reconcile_child_orphans_total[15m]) > 0
-        )
+        (
+          ALERTS{alertname="OperatorChildThrashing", form="orphans", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="orphans"} > time() - 2700
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          label_replace(
+          ALERTS{alertname="OperatorChildThrashing", form="orphans", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, child_kind) (
+            rate(reconcile_child_orphans_total[15m]) > 0
+          )
+          or on (cluster, group, kind, object_namespace, object_name, child_kind) (
             label_replace(
-              (
-                rate(reconcile_child_orphans_total[15m]) > 0.003
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-                rate(reconcile_child_orphans_total[15m]) > 0.003
+              label_replace(
+                (
+                  rate(reconcile_child_orphans_total[15m]) > 0.003
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  rate(reconcile_child_orphans_total[15m]) > 0.003
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -384,26 +420,32 @@ groups:
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="growth", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          rate(reconcile_object_child_changes_total{action="created"}[15m]) > 0
-          unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[15m]) > 0
-        )
+        (
+          ALERTS{alertname="OperatorChildThrashing", form="growth", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="growth"} > time() - 2700
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          label_replace(
+          ALERTS{alertname="OperatorChildThrashing", form="growth", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, child_kind) (
+            rate(reconcile_object_child_changes_total{action="created"}[15m]) > 0
+            unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[15m]) > 0
+          )
+          or on (cluster, group, kind, object_namespace, object_name, child_kind) (
             label_replace(
-              (
-                rate(reconcile_object_child_changes_total{action="created"}[15m]) > 0.016
-                unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[15m]) > 0
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-                rate(reconcile_object_child_changes_total{action="created"}[15m]) > 0.016
-                unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[15m]) > 0
+              label_replace(
+                (
+                  rate(reconcile_object_child_changes_total{action="created"}[15m]) > 0.016
+                  unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[15m]) > 0
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  rate(reconcile_object_child_changes_total{action="created"}[15m]) > 0.016
+                  unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[15m]) > 0
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -515,23 +557,29 @@ groups:
   - alert: OperatorFinalizerStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-        ALERTS{alertname="OperatorFinalizerStuck", form="", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name) (
-          last_over_time(reconcile_object_terminating_seconds[5m])
-        )
+        (
+          ALERTS{alertname="OperatorFinalizerStuck", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorFinalizerStuck", form=""} > time() - 120
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name) (
-          label_replace(
+          ALERTS{alertname="OperatorFinalizerStuck", form="", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name) (
+            last_over_time(reconcile_object_terminating_seconds[5m])
+          )
+          or on (cluster, group, kind, object_namespace, object_name) (
             label_replace(
-              (
-                reconcile_object_terminating_seconds > 3600
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name) (
-                reconcile_object_terminating_seconds > 3600
+              label_replace(
+                (
+                  reconcile_object_terminating_seconds > 3600
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  reconcile_object_terminating_seconds > 3600
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -554,20 +602,26 @@ groups:
   - alert: OperatorDown
     expr: |-
       group by (namespace, cluster, operator_namespace, operator) (
-        ALERTS{alertname="OperatorDown", form="", alertstate="firing"}
-        and on (cluster, operator_namespace, operator) (
-          min_over_time(reconcile_operator_pods{ready="true"}[10m]) == 0
-        )
+        (
+          ALERTS{alertname="OperatorDown", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorDown", form=""} > time() - 600
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, operator_namespace, operator) (
-          label_replace(
-            reconcile_operator_pods{ready="true"} == 0
-            unless on (cluster, operator_namespace, operator) (
-              reconcile_operator_desired_pods == 0
+          ALERTS{alertname="OperatorDown", form="", alertstate="firing"}
+          and on (cluster, operator_namespace, operator) (
+            min_over_time(reconcile_operator_pods{ready="true"}[10m]) == 0
+          )
+          or on (cluster, operator_namespace, operator) (
+            label_replace(
+              reconcile_operator_pods{ready="true"} == 0
               unless on (cluster, operator_namespace, operator) (
-                reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
-              )
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
+                reconcile_operator_desired_pods == 0
+                unless on (cluster, operator_namespace, operator) (
+                  reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+                )
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -589,23 +643,29 @@ groups:
   - alert: OperatorHotLoop
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorHotLoop", form="fleet", alertstate="firing"}
-        and on (cluster, group, kind) (
-          rate(reconcile_wasted_writes_total[5m]) > 2.0 / 4
-          and max_over_time(reconcile_looping_objects[5m]) > 10 / 2
-        )
+        (
+          ALERTS{alertname="OperatorHotLoop", form="fleet", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorHotLoop", form="fleet"} > time() - 900
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind) (
-          label_replace(
-            (
-              rate(reconcile_wasted_writes_total[5m]) > 2.0
-              and reconcile_looping_objects > 10
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind) (
-              rate(reconcile_wasted_writes_total[5m]) > 2.0
-              and reconcile_looping_objects > 10
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
+          ALERTS{alertname="OperatorHotLoop", form="fleet", alertstate="firing"}
+          and on (cluster, group, kind) (
+            rate(reconcile_wasted_writes_total[5m]) > 2.0 / 4
+            and max_over_time(reconcile_looping_objects[5m]) > 10 / 2
+          )
+          or on (cluster, group, kind) (
+            label_replace(
+              (
+                rate(reconcile_wasted_writes_total[5m]) > 2.0
+                and reconcile_looping_objects > 10
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind) (
+                rate(reconcile_wasted_writes_total[5m]) > 2.0
+                and reconcile_looping_objects > 10
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -628,17 +688,23 @@ groups:
   - alert: OperatorLeaderLost
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, lease) (
-        ALERTS{alertname="OperatorLeaderLost", form="", alertstate="firing"}
-        and on (cluster, operator_namespace, operator, lease) (
-          time() - max_over_time(reconcile_operator_lease_renewed_timestamp_seconds[5m]) > 300
-          unless on (cluster, operator_namespace, operator, lease)
-            time() - reconcile_operator_lease_renewed_timestamp_seconds < 300
-        )
+        (
+          ALERTS{alertname="OperatorLeaderLost", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorLeaderLost", form=""} > time() - 120
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, operator_namespace, operator, lease) (
-          label_replace(
-            time() - reconcile_operator_lease_renewed_timestamp_seconds > 300
-            and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0,
-            "namespace", "$1", "operator_namespace", "(.+)"
+          ALERTS{alertname="OperatorLeaderLost", form="", alertstate="firing"}
+          and on (cluster, operator_namespace, operator, lease) (
+            time() - max_over_time(reconcile_operator_lease_renewed_timestamp_seconds[5m]) > 300
+            unless on (cluster, operator_namespace, operator, lease)
+              time() - reconcile_operator_lease_renewed_timestamp_seconds < 300
+          )
+          or on (cluster, operator_namespace, operator, lease) (
+            label_replace(
+              time() - reconcile_operator_lease_renewed_timestamp_seconds > 300
+              and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0,
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -660,16 +726,22 @@ groups:
   - alert: OperatorLeaderLost
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, lock) (
-        ALERTS{alertname="OperatorLeaderLost", form="lock", alertstate="firing"}
-        and on (cluster, operator_namespace, operator, lock) (
-          last_over_time(reconcile_operator_lock_abandoned_seconds[5m])
-        )
+        (
+          ALERTS{alertname="OperatorLeaderLost", form="lock", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorLeaderLost", form="lock"} > time() - 120
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, operator_namespace, operator, lock) (
-          label_replace(
-            reconcile_operator_lock_abandoned_seconds > 300
-            and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
-            unless on (cluster, operator_namespace, operator) (reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0),
-            "namespace", "$1", "operator_namespace", "(.+)"
+          ALERTS{alertname="OperatorLeaderLost", form="lock", alertstate="firing"}
+          and on (cluster, operator_namespace, operator, lock) (
+            last_over_time(reconcile_operator_lock_abandoned_seconds[5m])
+          )
+          or on (cluster, operator_namespace, operator, lock) (
+            label_replace(
+              reconcile_operator_lock_abandoned_seconds > 300
+              and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+              unless on (cluster, operator_namespace, operator) (reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -692,14 +764,20 @@ groups:
   - alert: OperatorNoopWrites
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, group, kind) (
-        ALERTS{alertname="OperatorNoopWrites", form="audit", alertstate="firing"}
-        and on (cluster, operator_namespace, operator, group, kind) (
-          max_over_time(reconcile_noop_loop_writes_per_second[5m]) > 0.5 / 4
-        )
+        (
+          ALERTS{alertname="OperatorNoopWrites", form="audit", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorNoopWrites", form="audit"} > time() - 900
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, operator_namespace, operator, group, kind) (
-          label_replace(
-            reconcile_noop_loop_writes_per_second > 0.5,
-            "namespace", "$1", "operator_namespace", "(.+)"
+          ALERTS{alertname="OperatorNoopWrites", form="audit", alertstate="firing"}
+          and on (cluster, operator_namespace, operator, group, kind) (
+            max_over_time(reconcile_noop_loop_writes_per_second[5m]) > 0.5 / 4
+          )
+          or on (cluster, operator_namespace, operator, group, kind) (
+            label_replace(
+              reconcile_noop_loop_writes_per_second > 0.5,
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -722,23 +800,29 @@ groups:
   - alert: OperatorObjectTooLarge
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-        ALERTS{alertname="OperatorObjectTooLarge", form="", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name) (
-          last_over_time(reconcile_object_size_bytes[5m]) > 1048576 * 0.9
-        )
+        (
+          ALERTS{alertname="OperatorObjectTooLarge", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorObjectTooLarge", form=""} > time() - 120
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name) (
-          label_replace(
+          ALERTS{alertname="OperatorObjectTooLarge", form="", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name) (
+            last_over_time(reconcile_object_size_bytes[5m]) > 1048576 * 0.9
+          )
+          or on (cluster, group, kind, object_namespace, object_name) (
             label_replace(
-              (
-                reconcile_object_size_bytes > 1048576
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name) (
-                reconcile_object_size_bytes > 1048576
+              label_replace(
+                (
+                  reconcile_object_size_bytes > 1048576
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  reconcile_object_size_bytes > 1048576
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -761,25 +845,31 @@ groups:
   - alert: OperatorUnresponsive
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
-        ALERTS{alertname="OperatorUnresponsive", form="", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, evidence) (
-          last_over_time(reconcile_object_pending_seconds[5m])
-        )
+        (
+          ALERTS{alertname="OperatorUnresponsive", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorUnresponsive", form=""} > time() - 120
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, evidence) (
-          label_replace(
+          ALERTS{alertname="OperatorUnresponsive", form="", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, evidence) (
+            last_over_time(reconcile_object_pending_seconds[5m])
+          )
+          or on (cluster, group, kind, object_namespace, object_name, evidence) (
             label_replace(
-              (
-                reconcile_object_pending_seconds > 600
-                unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, evidence) (
-                reconcile_object_pending_seconds > 600
-                unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
+              label_replace(
+                (
+                  reconcile_object_pending_seconds > 600
+                  unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, evidence) (
+                  reconcile_object_pending_seconds > 600
+                  unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -803,21 +893,27 @@ groups:
   - alert: OperatorRequestsFailing
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code) (
-        ALERTS{alertname="OperatorRequestsFailing", form="audit", alertstate="firing"}
-        and on (cluster, operator_namespace, operator, verb, group, resource, code) (
-          operator:reconcile_api_refusals:rate > 0.2 / 4
-          or last_over_time(reconcile_api_refused_seconds[5m])
-          or last_over_time(reconcile_api_refused_seconds[1h10m])
-          and on (cluster) (
-            time() - process_start_time_seconds < 4200
-            and on (cluster, job, instance) reconcile_exporter_audit_batches_total
-          )
-        )
+        (
+          ALERTS{alertname="OperatorRequestsFailing", form="audit", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="audit"} > time() - 900
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, operator_namespace, operator, verb, group, resource, code) (
-          label_replace(
-            operator:reconcile_api_refusals:rate{code=~"400|403|413|422"} > 0.2
-            or reconcile_api_refused_seconds > 600,
-            "namespace", "$1", "operator_namespace", "(.+)"
+          ALERTS{alertname="OperatorRequestsFailing", form="audit", alertstate="firing"}
+          and on (cluster, operator_namespace, operator, verb, group, resource, code) (
+            operator:reconcile_api_refusals:rate > 0.2 / 4
+            or last_over_time(reconcile_api_refused_seconds[5m])
+            or last_over_time(reconcile_api_refused_seconds[1h10m])
+            and on (cluster) (
+              time() - process_start_time_seconds < 4200
+              and on (cluster, job, instance) reconcile_exporter_audit_batches_total
+            )
+          )
+          or on (cluster, operator_namespace, operator, verb, group, resource, code) (
+            label_replace(
+              operator:reconcile_api_refusals:rate{code=~"400|403|413|422"} > 0.2
+              or reconcile_api_refused_seconds > 600,
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -840,17 +936,23 @@ groups:
   - alert: OperatorRestarting
     expr: |-
       group by (namespace, cluster, operator_namespace, operator) (
-        ALERTS{alertname="OperatorRestarting", form="", alertstate="firing"}
-        and on (cluster, operator_namespace, operator) (
-          increase(reconcile_operator_restarts_total[30m]) > 0
-        )
+        (
+          ALERTS{alertname="OperatorRestarting", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorRestarting", form=""} > time() - 120
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, operator_namespace, operator) (
-          label_replace(
-            sum without (reason) (
-              changes(reconcile_operator_restarts_total{reason="unknown"}[30m])
-              or increase(reconcile_operator_restarts_total[30m])
-            ) >= 3,
-            "namespace", "$1", "operator_namespace", "(.+)"
+          ALERTS{alertname="OperatorRestarting", form="", alertstate="firing"}
+          and on (cluster, operator_namespace, operator) (
+            increase(reconcile_operator_restarts_total[30m]) > 0
+          )
+          or on (cluster, operator_namespace, operator) (
+            label_replace(
+              sum without (reason) (
+                changes(reconcile_operator_restarts_total{reason="unknown"}[30m])
+                or increase(reconcile_operator_restarts_total[30m])
+              ) >= 3,
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -921,35 +1023,41 @@ groups:
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="recreation", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-          label_replace(
-            rate(reconcile_child_recreations_total[15m]) > 0,
-            "child_kind", "$1", "target_kind", "(.+)")
-        )
+        (
+          ALERTS{alertname="OperatorChildThrashing", form="recreation", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="recreation"} > time() - 2700
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-          label_replace(
+          ALERTS{alertname="OperatorChildThrashing", form="recreation", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
             label_replace(
-              (
+              rate(reconcile_child_recreations_total[15m]) > 0,
+              "child_kind", "$1", "target_kind", "(.+)")
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+            label_replace(
+              label_replace(
                 (
-                  label_replace(
-                    rate(reconcile_child_recreations_total[15m]) > 0.003,
-                    "child_kind", "$1", "target_kind", "(.+)")
-                )
-                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-                (
-                  label_replace(
-                    rate(reconcile_child_recreations_total[15m]) > 0.003,
-                    "child_kind", "$1", "target_kind", "(.+)")
-                )
-                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
+                  (
+                    label_replace(
+                      rate(reconcile_child_recreations_total[15m]) > 0.003,
+                      "child_kind", "$1", "target_kind", "(.+)")
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                  (
+                    label_replace(
+                      rate(reconcile_child_recreations_total[15m]) > 0.003,
+                      "child_kind", "$1", "target_kind", "(.+)")
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -976,49 +1084,55 @@ groups:
   - alert: OperatorKindRegressed
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorKindRegressed", form="", alertstate="firing"}
-        and on (cluster, group, kind) (
-          (
-            last_over_time(reconcile_regressed_together_objects[5m]) >= 5
-            unless on (cluster, group, kind) reconcile_regressed_objects
+        (
+          ALERTS{alertname="OperatorKindRegressed", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorKindRegressed", form=""} > time() - 3600
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
+        or on (cluster, group, kind) (
+          ALERTS{alertname="OperatorKindRegressed", form="", alertstate="firing"}
+          and on (cluster, group, kind) (
+            (
+              last_over_time(reconcile_regressed_together_objects[5m]) >= 5
+              unless on (cluster, group, kind) reconcile_regressed_objects
+            )
+            or on (cluster, group, kind) (
+              last_over_time(kind:reconcile_unconverged_objects:count[5m])
+              > max_over_time(kind:reconcile_unconverged_objects:count[1d]) - 5 / 2
+              and on (cluster, group, kind)
+                max_over_time(reconcile_regressed_together_objects[1d]) >= 5
+            )
           )
           or on (cluster, group, kind) (
-            last_over_time(kind:reconcile_unconverged_objects:count[5m])
-            > max_over_time(kind:reconcile_unconverged_objects:count[1d]) - 5 / 2
-            and on (cluster, group, kind)
-              max_over_time(reconcile_regressed_together_objects[1d]) >= 5
-          )
-        )
-        or on (cluster, group, kind) (
-          label_replace(
-            (
+            label_replace(
               (
-                (reconcile_regressed_together_objects or reconcile_regressed_objects) >= 5 > 0
-                unless (
-                  (reconcile_regressed_together_objects or reconcile_regressed_objects) < 0.25 * (
-                    (reconcile_regressed_together_objects or reconcile_regressed_objects)
-                    + ignoring (state) reconcile_objects{state="converged"}
+                (
+                  (reconcile_regressed_together_objects or reconcile_regressed_objects) >= 5 > 0
+                  unless (
+                    (reconcile_regressed_together_objects or reconcile_regressed_objects) < 0.25 * (
+                      (reconcile_regressed_together_objects or reconcile_regressed_objects)
+                      + ignoring (state) reconcile_objects{state="converged"}
+                    )
+                    and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * 5
                   )
-                  and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * 5
                 )
-              )
-              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind) (
-              (
-                (reconcile_regressed_together_objects or reconcile_regressed_objects) >= 5 > 0
-                unless (
-                  (reconcile_regressed_together_objects or reconcile_regressed_objects) < 0.25 * (
-                    (reconcile_regressed_together_objects or reconcile_regressed_objects)
-                    + ignoring (state) reconcile_objects{state="converged"}
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind) (
+                (
+                  (reconcile_regressed_together_objects or reconcile_regressed_objects) >= 5 > 0
+                  unless (
+                    (reconcile_regressed_together_objects or reconcile_regressed_objects) < 0.25 * (
+                      (reconcile_regressed_together_objects or reconcile_regressed_objects)
+                      + ignoring (state) reconcile_objects{state="converged"}
+                    )
+                    and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * 5
                   )
-                  and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * 5
                 )
-              )
-              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -1040,30 +1154,36 @@ groups:
   - alert: OperatorOverdue
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorOverdue", form="kind", alertstate="firing"}
-        and on (cluster, group, kind) (
-          max_over_time(reconcile_late_objects[5m]) >= 3 / 2
-        )
+        (
+          ALERTS{alertname="OperatorOverdue", form="kind", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorOverdue", form="kind"} > time() - 120
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind) (
-          label_replace(
-            (
+          ALERTS{alertname="OperatorOverdue", form="kind", alertstate="firing"}
+          and on (cluster, group, kind) (
+            max_over_time(reconcile_late_objects[5m]) >= 3 / 2
+          )
+          or on (cluster, group, kind) (
+            label_replace(
               (
-                reconcile_overdue_seconds > 1800
-                and reconcile_late_objects >= 3
-                and reconcile_late_objects > reconcile_timed_objects / 2
-              )
-              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind) (
-              (
-                reconcile_overdue_seconds > 1800
-                and reconcile_late_objects >= 3
-                and reconcile_late_objects > reconcile_timed_objects / 2
-              )
-              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
+                (
+                  reconcile_overdue_seconds > 1800
+                  and reconcile_late_objects >= 3
+                  and reconcile_late_objects > reconcile_timed_objects / 2
+                )
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind) (
+                (
+                  reconcile_overdue_seconds > 1800
+                  and reconcile_late_objects >= 3
+                  and reconcile_late_objects > reconcile_timed_objects / 2
+                )
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -1086,41 +1206,47 @@ groups:
   - alert: OperatorHotLoop
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator) (
-        ALERTS{alertname="OperatorHotLoop", form="object", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
-          rate(reconcile_field_changes_total[5m]) > 0.6 / 4
-        )
+        (
+          ALERTS{alertname="OperatorHotLoop", form="object", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorHotLoop", form="object"} > time() - 900
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
-          label_replace(
+          ALERTS{alertname="OperatorHotLoop", form="object", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
+            rate(reconcile_field_changes_total[5m]) > 0.6 / 4
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
             label_replace(
-              (
+              label_replace(
                 (
-                  reconcile_object_hot_field_info * ignoring (manager) group_left ()
-                    (sum without (manager) (rate(reconcile_field_changes_total[5m])) > 0.6)
-                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-                    reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  (
+                    reconcile_object_hot_field_info * ignoring (manager) group_left ()
+                      (sum without (manager) (rate(reconcile_field_changes_total[5m])) > 0.6)
+                    unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                      reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                      and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    )
                   )
-                )
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
-                (
-                  reconcile_object_hot_field_info * ignoring (manager) group_left ()
-                    (sum without (manager) (rate(reconcile_field_changes_total[5m])) > 0.6)
-                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-                    reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
+                  (
+                    reconcile_object_hot_field_info * ignoring (manager) group_left ()
+                      (sum without (manager) (rate(reconcile_field_changes_total[5m])) > 0.6)
+                    unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                      reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                      and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    )
                   )
-                )
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -1198,40 +1324,46 @@ groups:
   - alert: OperatorRolloutStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, condition, cause, operator_namespace, operator) (
-        ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name) (
-          last_over_time(reconcile_object_failing_part_seconds[5m])
-        )
+        (
+          ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorRolloutStuck", form="part"} > time() - 120
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name) (
-          ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="pending"}
+          ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="firing"}
           and on (cluster, group, kind, object_namespace, object_name) (
-            (
-              topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > 3600)
-            )
-            unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-            unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            last_over_time(reconcile_object_failing_part_seconds[5m])
           )
           or on (cluster, group, kind, object_namespace, object_name) (
-            label_replace(
+            ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="pending"}
+            and on (cluster, group, kind, object_namespace, object_name) (
+              (
+                topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > 3600)
+              )
+              unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            )
+            or on (cluster, group, kind, object_namespace, object_name) (
               label_replace(
-                (
+                label_replace(
                   (
-                    topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > 3600)
-                  )
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name) (
-                  (
-                    topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > 3600)
-                  )
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > 3600)
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > 3600)
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ),
+                  "namespace", "$1", "operator_namespace", "(.+)"
                 ),
-                "namespace", "$1", "operator_namespace", "(.+)"
-              ),
-              "namespace", "$1", "object_namespace", "(.+)"
+                "namespace", "$1", "object_namespace", "(.+)"
+              )
             )
           )
         )
@@ -1298,29 +1430,35 @@ groups:
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="churn", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          rate(reconcile_child_early_deletions_total[15m]) > 0
-        )
+        (
+          ALERTS{alertname="OperatorChildThrashing", form="churn", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="churn"} > time() - 2700
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          label_replace(
+          ALERTS{alertname="OperatorChildThrashing", form="churn", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, child_kind) (
+            rate(reconcile_child_early_deletions_total[15m]) > 0
+          )
+          or on (cluster, group, kind, object_namespace, object_name, child_kind) (
             label_replace(
-              (
+              label_replace(
                 (
-                  rate(reconcile_child_early_deletions_total[15m]) > 0.001
-                )
-                unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-                (
-                  rate(reconcile_child_early_deletions_total[15m]) > 0.001
-                )
-                unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
+                  (
+                    rate(reconcile_child_early_deletions_total[15m]) > 0.001
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  (
+                    rate(reconcile_child_early_deletions_total[15m]) > 0.001
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -1344,32 +1482,38 @@ groups:
   - alert: OperatorFlapping
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorFlapping", form="kind", alertstate="firing"}
-        and on (cluster, group, kind) (
-          last_over_time(reconcile_object_recent_relapses[30m])
-        )
+        (
+          ALERTS{alertname="OperatorFlapping", form="kind", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorFlapping", form="kind"} > time() - 1800
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind) (
-          label_replace(
-            (
+          ALERTS{alertname="OperatorFlapping", form="kind", alertstate="firing"}
+          and on (cluster, group, kind) (
+            last_over_time(reconcile_object_recent_relapses[30m])
+          )
+          or on (cluster, group, kind) (
+            label_replace(
               (
-                count by (cluster, namespace, group, kind) (
-                  max by (cluster, namespace, group, kind, object_namespace, object_name) (reconcile_object_recent_relapses) >= 5
-                ) >= 5
-              )
-              unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
-              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind) (
-              (
-                count by (cluster, namespace, group, kind) (
-                  max by (cluster, namespace, group, kind, object_namespace, object_name) (reconcile_object_recent_relapses) >= 5
-                ) >= 5
-              )
-              unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
-              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
+                (
+                  count by (cluster, namespace, group, kind) (
+                    max by (cluster, namespace, group, kind, object_namespace, object_name) (reconcile_object_recent_relapses) >= 5
+                  ) >= 5
+                )
+                unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind) (
+                (
+                  count by (cluster, namespace, group, kind) (
+                    max by (cluster, namespace, group, kind, object_namespace, object_name) (reconcile_object_recent_relapses) >= 5
+                  ) >= 5
+                )
+                unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -1393,70 +1537,76 @@ groups:
   - alert: OperatorRolloutStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, blame, cause, operator_namespace, operator) (
-        ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name) (
-          last_over_time(reconcile_object_rollout_age_seconds[5m])
-        )
+        (
+          ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorRolloutStuck", form=""} > time() - 120
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name) (
-          ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="pending"}
+          ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="firing"}
           and on (cluster, group, kind, object_namespace, object_name) (
-            (
-              (
-                (reconcile_object_rollout_age_seconds > 3600)
-                * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
-                or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
-              )
-              unless on (cluster, group, kind, object_namespace, object_name)
-              (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
-                ALERTS{alertname="OperatorKindRegressed"}
-                unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
-              ))
-            )
-            unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-            unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
-            unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
+            last_over_time(reconcile_object_rollout_age_seconds[5m])
           )
           or on (cluster, group, kind, object_namespace, object_name) (
-            label_replace(
-              label_replace(
+            ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="pending"}
+            and on (cluster, group, kind, object_namespace, object_name) (
+              (
                 (
+                  (reconcile_object_rollout_age_seconds > 3600)
+                  * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                  or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+                )
+                unless on (cluster, group, kind, object_namespace, object_name)
+                (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
+                  ALERTS{alertname="OperatorKindRegressed"}
+                  unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
+                ))
+              )
+              unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+              unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
+              unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
+            )
+            or on (cluster, group, kind, object_namespace, object_name) (
+              label_replace(
+                label_replace(
                   (
                     (
-                      (reconcile_object_rollout_age_seconds > 3600)
-                      * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
-                      or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+                      (
+                        (reconcile_object_rollout_age_seconds > 3600)
+                        * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                        or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+                      )
+                      unless on (cluster, group, kind, object_namespace, object_name)
+                      (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
+                        ALERTS{alertname="OperatorKindRegressed"}
+                        unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
+                      ))
                     )
-                    unless on (cluster, group, kind, object_namespace, object_name)
-                    (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
-                      ALERTS{alertname="OperatorKindRegressed"}
-                      unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
-                    ))
-                  )
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
-                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name) (
-                  (
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  or on (cluster, group, kind, object_namespace, object_name) (
                     (
-                      (reconcile_object_rollout_age_seconds > 3600)
-                      * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
-                      or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+                      (
+                        (reconcile_object_rollout_age_seconds > 3600)
+                        * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                        or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+                      )
+                      unless on (cluster, group, kind, object_namespace, object_name)
+                      (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
+                        ALERTS{alertname="OperatorKindRegressed"}
+                        unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
+                      ))
                     )
-                    unless on (cluster, group, kind, object_namespace, object_name)
-                    (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
-                      ALERTS{alertname="OperatorKindRegressed"}
-                      unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
-                    ))
-                  )
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
-                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
+                  ),
+                  "namespace", "$1", "operator_namespace", "(.+)"
                 ),
-                "namespace", "$1", "operator_namespace", "(.+)"
-              ),
-              "namespace", "$1", "object_namespace", "(.+)"
+                "namespace", "$1", "object_namespace", "(.+)"
+              )
             )
           )
         )
@@ -1482,38 +1632,44 @@ groups:
   - alert: OperatorRolloutStuck
     expr: |-
       group by (namespace, cluster, group, kind, blame, operator_namespace, operator) (
-        ALERTS{alertname="OperatorRolloutStuck", form="capped", alertstate="firing"}
-        and on (cluster, group, kind, blame) (
-          last_over_time(reconcile_hidden_rollout_age_seconds[5m])
-        )
+        (
+          ALERTS{alertname="OperatorRolloutStuck", form="capped", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorRolloutStuck", form="capped"} > time() - 120
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, blame) (
-          label_replace(
-            (
+          ALERTS{alertname="OperatorRolloutStuck", form="capped", alertstate="firing"}
+          and on (cluster, group, kind, blame) (
+            last_over_time(reconcile_hidden_rollout_age_seconds[5m])
+          )
+          or on (cluster, group, kind, blame) (
+            label_replace(
               (
-                reconcile_hidden_rollout_age_seconds > 3600
-                unless
-                (reconcile_hidden_rollout_age_seconds{blame="unknown"} and on (cluster, group, kind) (
-                  ALERTS{alertname="OperatorKindRegressed"}
-                  unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
-                ))
-              )
-              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object|unknown"})
-              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object"})
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind, blame) (
-              (
-                reconcile_hidden_rollout_age_seconds > 3600
-                unless
-                (reconcile_hidden_rollout_age_seconds{blame="unknown"} and on (cluster, group, kind) (
-                  ALERTS{alertname="OperatorKindRegressed"}
-                  unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
-                ))
-              )
-              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object|unknown"})
-              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object"})
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
+                (
+                  reconcile_hidden_rollout_age_seconds > 3600
+                  unless
+                  (reconcile_hidden_rollout_age_seconds{blame="unknown"} and on (cluster, group, kind) (
+                    ALERTS{alertname="OperatorKindRegressed"}
+                    unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
+                  ))
+                )
+                unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object|unknown"})
+                unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object"})
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, blame) (
+                (
+                  reconcile_hidden_rollout_age_seconds > 3600
+                  unless
+                  (reconcile_hidden_rollout_age_seconds{blame="unknown"} and on (cluster, group, kind) (
+                    ALERTS{alertname="OperatorKindRegressed"}
+                    unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
+                  ))
+                )
+                unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object|unknown"})
+                unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object"})
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -1539,43 +1695,49 @@ groups:
   - alert: OperatorOverdue
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, field, evidence, operator_namespace, operator) (
-        ALERTS{alertname="OperatorOverdue", form="object", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name) (
-          last_over_time(reconcile_object_overdue_seconds[5m])
-        )
+        (
+          ALERTS{alertname="OperatorOverdue", form="object", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorOverdue", form="object"} > time() - 120
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name) (
-          ALERTS{alertname="OperatorOverdue", form="object", alertstate="pending"}
+          ALERTS{alertname="OperatorOverdue", form="object", alertstate="firing"}
           and on (cluster, group, kind, object_namespace, object_name) (
-            (
-              topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > 1800)
-            )
-            unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
-            unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-            unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            last_over_time(reconcile_object_overdue_seconds[5m])
           )
           or on (cluster, group, kind, object_namespace, object_name) (
-            label_replace(
+            ALERTS{alertname="OperatorOverdue", form="object", alertstate="pending"}
+            and on (cluster, group, kind, object_namespace, object_name) (
+              (
+                topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > 1800)
+              )
+              unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
+              unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            )
+            or on (cluster, group, kind, object_namespace, object_name) (
               label_replace(
-                (
+                label_replace(
                   (
-                    topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > 1800)
-                  )
-                  unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name) (
-                  (
-                    topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > 1800)
-                  )
-                  unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > 1800)
+                    )
+                    unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > 1800)
+                    )
+                    unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ),
+                  "namespace", "$1", "operator_namespace", "(.+)"
                 ),
-                "namespace", "$1", "operator_namespace", "(.+)"
-              ),
-              "namespace", "$1", "object_namespace", "(.+)"
+                "namespace", "$1", "object_namespace", "(.+)"
+              )
             )
           )
         )
@@ -1601,31 +1763,37 @@ groups:
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-          rate(reconcile_child_rolls_total[15m]) > 0
-        )
+        (
+          ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="roll"} > time() - 2700
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-          label_replace(
+          ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+            rate(reconcile_child_rolls_total[15m]) > 0
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
             label_replace(
-              (
+              label_replace(
                 (
-                  rate(reconcile_child_rolls_total[15m]) > 0.001
-                )
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-                (
-                  rate(reconcile_child_rolls_total[15m]) > 0.001
-                )
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+                  (
+                    rate(reconcile_child_rolls_total[15m]) > 0.001
+                  )
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                  (
+                    rate(reconcile_child_rolls_total[15m]) > 0.001
+                  )
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -1652,35 +1820,41 @@ groups:
   - alert: OperatorFlapping
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-        ALERTS{alertname="OperatorFlapping", form="", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name) (
-          last_over_time(reconcile_object_recent_relapses[30m])
-        )
+        (
+          ALERTS{alertname="OperatorFlapping", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorFlapping", form=""} > time() - 1800
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name) (
-          label_replace(
+          ALERTS{alertname="OperatorFlapping", form="", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name) (
+            last_over_time(reconcile_object_recent_relapses[30m])
+          )
+          or on (cluster, group, kind, object_namespace, object_name) (
             label_replace(
-              (
+              label_replace(
                 (
-                  reconcile_object_recent_relapses >= 5
-                )
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorFlapping", form="kind"}
-                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
-                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name) (
-                (
-                  reconcile_object_recent_relapses >= 5
-                )
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorFlapping", form="kind"}
-                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
-                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  (
+                    reconcile_object_recent_relapses >= 5
+                  )
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorFlapping", form="kind"}
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  (
+                    reconcile_object_recent_relapses >= 5
+                  )
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorFlapping", form="kind"}
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )

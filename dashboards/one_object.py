@@ -38,6 +38,7 @@ def _state() -> list[Panel]:
             f"{O}, {OPERATOR}, state, reason, blame, cause",
             [Column("For", with_operator(state), "s")],
             tables.ONWARD,
+            width=FULL,
             height=5,
         ),
         graph(
@@ -60,6 +61,7 @@ def _state() -> list[Panel]:
             "How often in the last hour it broke again after it had converged, with no edit.",
             "short",
             {"{{object_name}}": IT.gauge(O, "reconcile_object_recent_relapses")},
+            width=FULL // 4,
             empty="Not flapping",
         ),
         graph(
@@ -67,6 +69,7 @@ def _state() -> list[Panel]:
             "Shown only near the limit at which etcd refuses writes.",
             "bytes",
             {"{{object_name}}": IT.gauge(O, "reconcile_object_size_bytes")},
+            width=FULL // 4,
             empty="Far from the limit",
         ),
         listing(

@@ -6,6 +6,12 @@ rules:
   # Discovery and health checks.
   - level: None
     nonResourceURLs: ["*"]
-  # Operators run as ServiceAccounts. Whatever matches no rule is not logged.
+  # Operators run as ServiceAccounts.
   - level: Metadata
     userGroups: ["system:serviceaccounts"]
+  # Kubelets remove every Pod that has ended.
+  - level: None
+    userGroups: ["system:nodes"]
+  # Who deleted a child, even if that was a person. Whatever matches no rule is not logged.
+  - level: Metadata
+    verbs: [delete]

@@ -32,6 +32,18 @@ shards: []
 #  - name: crossplane
 #    groups: [crossplane.io, upbound.io]
 
+# The history of findings, and what outlasts a restart. By default it is on an emptyDir, and goes with its Pod.
+storage:
+  retentionTime: 7d
+  retentionSize: 256MiB
+  # A PersistentVolumeClaim for each shard, so that it outlasts the Pod too. It needs `replicas: 1`.
+  claim:
+    enabled: false
+    size: 1Gi
+    # Default: the cluster's.
+    storageClass: ""
+    annotations: {}
+
 rbac:
   create: true
   # Grant the kinds of the cluster's CRDs by name, at each install and upgrade. `helm template` finds none.

@@ -80,6 +80,13 @@ def values_schema() -> Schema:
         extraArgs=_list(_TEXT | {"not": _text(r"--(namespaces|include|exclude|config\.file)(=.*)?")}),
         replicas=_COUNT,
         shards=_list(shard),
+        storage=_whole(
+            retentionTime=_text("([0-9]+[wdhms])+"),
+            retentionSize=_text("[1-9][0-9]*[MG](i|i?B)"),
+            claim=_whole(
+                enabled=_SWITCH, size=_text("[1-9][0-9]*[MGT]i?"), storageClass=_NAME_OR_NONE, annotations=_LABELS
+            ),
+        ),
         rbac=_whole(
             create=_SWITCH,
             lookup=_AUTO,

@@ -191,6 +191,9 @@ spec:
         - --web.listen-address=:9741
         - --config.file=/etc/reconcile-exporter/config/config.yaml
         - --web.grant-command=reconcile-exporter rbac | kubectl apply -f -
+        - --storage.path=/var/lib/reconcile-exporter
+        - --storage.retention.time=7d
+        - --storage.retention.size=256MiB
         - --log.level=info
         - --log.format=logfmt
         ports:
@@ -236,10 +239,14 @@ spec:
         - name: config
           mountPath: /etc/reconcile-exporter/config
           readOnly: true
+        - name: history
+          mountPath: /var/lib/reconcile-exporter
       volumes:
       - name: config
         configMap:
           name: reconcile-exporter
+      - name: history
+        emptyDir: {}
       affinity:
         podAntiAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:

@@ -17,6 +17,7 @@ def serve(flags: argparse.Namespace, selection: Selection, config: Config, judge
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     # These take a second to import, which `explain` and `--help` need not wait for.
     from exporter.daemon import Daemon
+    from exporter.history.database import Retention
     from exporter.kube.credentials import load_credentials
     from exporter.web.audit import AuditReceiver
     from exporter.web.protection import WebSecurity
@@ -27,7 +28,7 @@ def serve(flags: argparse.Namespace, selection: Selection, config: Config, judge
     protection = WebSecurity(flags.web_config_file) if flags.web_config_file else None
     credentials = load_credentials(flags.kubeconfig, flags.context)
     daemon = Daemon(credentials, selection, judge, config, protection, flags.grant_command)
-    daemon.run(flags.listen_address, audit)
+    daemon.run(flags.listen_address, audit, flags.storage_path, Retention(flags.retention_time, flags.retention_size))
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     return 0
 

@@ -1,6 +1,7 @@
 """A mapping whose memory is bounded in both time and size."""
 
 from collections import OrderedDict
+from collections.abc import Iterator
 from typing import Generic, TypeVar
 
 Key = TypeVar("Key")
@@ -30,6 +31,19 @@ class ExpiringCache(Generic[Key, Value]):
         self._entries.move_to_end(key)
         if len(self._entries) > self._limit:
             self._entries.popitem(last=False)
+
+    def put_as_oldest(self, key: Key, value: Value, at: float) -> None:
+        """Adds an entry from before all the others, as a restart brings back. One that is there already stays."""
+        if key not in self._entries and len(self._entries) < self._limit:
+            self._entries[key] = (at, value)
+            self._entries.move_to_end(key, last=False)
+
+    def time_of(self, key: Key) -> float:
+        """When the entry was last put."""
+        return self._entries[key][0]
+
+    def newest_keys(self) -> Iterator[Key]:
+        return reversed(self._entries)
 
     def pop(self, key: Key) -> Value | None:
         entry = self._entries.pop(key, None)

@@ -13,7 +13,10 @@ _NEEDS_NO_QUOTES = re.compile(r"[\w.:/+-]+", re.ASCII)
 
 
 class _Formatter(logging.Formatter):
-    """A log formatter that writes each record as one line, with its time in UTC, its level and its message."""
+    """A log formatter that writes each record as one line, with its time in UTC, its level and its message.
+
+    Further fields come from `extra={"fields": {...}}`.
+    """
 
     def __init__(self, log_format: str) -> None:
         super().__init__()
@@ -24,6 +27,7 @@ class _Formatter(logging.Formatter):
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": _LEVEL_NAMES.get(record.levelno, "error"),
             "msg": record.getMessage(),
+            **getattr(record, "fields", {}),
         }
         if record.exc_info:
             fields["error"] = self.formatException(record.exc_info)

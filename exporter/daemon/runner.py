@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import signal
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import uvloop
 
@@ -18,6 +19,8 @@ from exporter.daemon.unmatched import unmatched_kind_names
 from exporter.findings.evaluator import FindingEvaluator
 from exporter.findings.model import Overview
 from exporter.findings.overview import build_overview
+from exporter.history.database import Retention
+from exporter.history.keeper import History
 from exporter.kube.client import ApiClient
 from exporter.kube.clock import ServerClock
 from exporter.kube.cluster import ClusterWatcher
@@ -25,6 +28,7 @@ from exporter.kube.credentials import Credentials
 from exporter.kube.selection import Selection
 from exporter.objects.intake import Intake
 from exporter.state.judge import Judge
+from exporter.web import api
 from exporter.web.audit import AuditReceiver
 from exporter.web.exposition import build_registry
 from exporter.web.listening import serving
@@ -59,10 +63,17 @@ class Daemon:
         self._stalls = StallGuard()
         self._announced = False
 
-    def run(self, address: Address, audit: AuditReceiver | None = None) -> None:
+    def run(
+        self,
+        address: Address,
+        audit: AuditReceiver | None = None,
+        storage_path: Path | None = None,
+        retention: Retention | None = None,
+    ) -> None:
         self._assembly = Assembly(self._config, self._judge, self._clock, audit=audit is not None)
         self._index = self._assembly.index
         self._evaluator = FindingEvaluator(self._assembly.collect, self._clock, self._config.thresholds)
+        self._history = History(self._assembly, self._evaluator, storage_path, retention or Retention())
         uvloop.run(self._serve_until_signalled(address, audit))
 
     async def _serve_until_signalled(self, address: Address, audit: AuditReceiver | None) -> None:
@@ -72,6 +83,7 @@ class Daemon:
         try:
             await work
         except asyncio.CancelledError:
+            await self._history.close()
             log.info("Stopped")
 
     async def _serve(self, address: Address, audit: AuditReceiver | None) -> None:
@@ -81,12 +93,15 @@ class Daemon:
             app = build_app(
                 registry, lambda: self._is_ready(watcher), lambda: self._overview(watcher), self._grant_command
             )
+            api.add_routes(app, self._history)
             app.middlewares.append(self._stalls.middleware)
             tls = self._protection.guard(app) if self._protection else None
             async with serving(app, address, tls) as bound, self._auditing(audit), asyncio.TaskGroup() as tasks:
                 log.info("reconcile-exporter %s is serving http%s://%s/metrics", __version__, "s" * bool(tls), bound)
-                tasks.create_task(watcher.run())
                 tasks.create_task(self._keep_time(watcher))
+                tasks.create_task(self._history.run())
+                await self._history.opened()
+                tasks.create_task(watcher.run())
                 for canary in self._assembly.canaries:
                     tasks.create_task(CanaryWriter(client, self._clock, canary).run(lambda: watcher.ready))
 
@@ -104,14 +119,21 @@ class Daemon:
             self._stalls.beat()
             try:
                 self._index.tick()
-                self._evaluator.evaluate_if_due(ready=self._is_ready(watcher))
+                self._evaluate(watcher, self._evaluator.evaluate_if_due)
             except Exception as error:
                 log_once(log, "Carrying on after a bug in the timer", error)
             await asyncio.sleep(_TICK_SECONDS)
 
     def _overview(self, watcher: ClusterWatcher) -> Overview:
-        self._evaluator.evaluate(ready=self._is_ready(watcher))
+        self._evaluate(watcher, self._evaluator.evaluate)
         return build_overview(self._evaluator, self._index)
+
+    def _evaluate(self, watcher: ClusterWatcher, evaluate: Callable[..., None]) -> None:
+        if ready := self._is_ready(watcher):
+            self._history.check_store()
+        evaluate(ready=ready)
+        if ready:
+            self._history.recorder.review()
 
     def _is_ready(self, watcher: ClusterWatcher) -> bool:
         """Whether the first lists are done. Whoever first finds that they are also finishes the start."""
@@ -119,6 +141,7 @@ class Daemon:
             self._announced = True
             # Operators are identified on a tick, and a ready exporter should know them.
             self._index.tick()
+            self._history.check_store()
             self._log_coverage()
             for warning in unmatched_kind_names(self._config, self._selection, watcher.custom_kinds_served):
                 log.warning("%s", warning)

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from exporter.common.bugs import log_once
 from exporter.config.thresholds import Thresholds
 from exporter.findings.model import Standing
-from exporter.findings.rule import GivesWay, Measurement, Rule
+from exporter.findings.rule import WARM_UP, GivesWay, Measurement, Rule
 from exporter.findings.rules import all_rules, is_named
-from exporter.findings.sample_history import SampleHistory, Window
-from exporter.findings.waits import WaitTracker
+from exporter.findings.sample_history import PastNote, SampleHistory, Window
+from exporter.findings.waits import AlertKey, WaitsNote, WaitTracker
+from exporter.objects.memory import Gap, Memory, PlainMemory
 from exporter.signals.operator_health import INFO
 from exporter.signals.reconcile_frequency import PASSES
 from exporter.signals.rollouts.blame import Blame
@@ -41,6 +42,10 @@ class Finding(Struct, frozen=True):
     def is_own_fault(self) -> bool:
         return self.measurement.labels.get("blame") == Blame.OBJECT
 
+    @property
+    def key(self) -> AlertKey:
+        return self.rule.alert, self.rule.form, self.on(self.rule.identity) or ()
+
     def on(self, names: Labels) -> Labels | None:
         return self.operator if names == OPERATOR else tuple(self.measurement.labels[name] for name in names)
 
@@ -53,10 +58,9 @@ class FindingEvaluator:
         self.findings: list[Finding] = []
         # The alerts whose rule raised an exception in the last evaluation.
         self.failed_rules: set[str] = set()
+        self._counters = {metric: window for rule in all_rules() for metric, window in rule.windows(limits).items()}
         # The page also shows each kind's rates of reconciles and writes.
-        windows = dict.fromkeys((PASSES, WRITES), Window(limits.loop_window))
-        for rule in all_rules():
-            windows |= rule.windows(limits)
+        windows = dict.fromkeys((PASSES, WRITES), Window(limits.loop_window)) | self._counters
         self.history = SampleHistory(windows)
         shortest_step = min(window.seconds / window.steps for window in windows.values())
         # How often to evaluate. Thresholds with short windows need it more often than the defaults do.
@@ -65,6 +69,7 @@ class FindingEvaluator:
         self._clock = clock
         self._waits = WaitTracker(limits.bridge)
         self._ready_at: float | None = None
+        self._watched_until = 0.0
 
     def evaluate(self, *, ready: bool) -> None:
         """`ready` says that the first lists are done. The rules' `warm_up` runs from then."""
@@ -92,6 +97,8 @@ class FindingEvaluator:
             return
         wait = getattr(self.limits, rule.wait)
         is_warming_up = self._ready_at is None or now - self._ready_at <= rule.warm_up
+        # What an earlier process had not seen began after it ended.
+        is_warming_up &= now - self._watched_until >= wait
         rivals = {rival: _active_alerts(rival, earlier) for rival in rule.gives_way_to}
         operators = {info.on(KIND): info.on(OPERATOR) for info in self.history.series(INFO)}
         for measurement in rule.measure(self.history, self.limits):
@@ -100,7 +107,7 @@ class FindingEvaluator:
             if not measurement.holds:
                 yield found
                 continue
-            alert = (rule.alert, rule.form, found.on(rule.identity))
+            alert = found.key
             rival = next((rival for rival, active in rivals.items() if _gives_way(found, rival, active)), None)
             # As in Prometheus, a rival keeps an alert from starting, and does not end one that is firing.
             if rival is not None and not self._waits.has_fired(alert):
@@ -109,6 +116,16 @@ class FindingEvaluator:
             is_fault = self._waits.note_holding(alert, now, wait, is_warming_up=is_warming_up)
             began = now - (measurement.value or 0.0) if rule.age else self._waits.since(alert)
             yield replace(found, standing=Standing.FAULT if is_fault else Standing.PENDING, began=began)
+
+    def memories(self) -> Sequence[Memory]:
+        return (
+            PlainMemory("waits", WaitsNote, self._waits.save, self._restore_waits),
+            PlainMemory("counters", PastNote, lambda: self.history.save(self._counters), self.history.restore, every=5),
+        )
+
+    def _restore_waits(self, episodes: WaitsNote, gap: Gap) -> None:
+        self._waits.restore(episodes, gap, WARM_UP)
+        self._watched_until = gap.began
 
 
 def _operator_of(labels: Mapping[str, str], by_kind: Mapping[Labels, Labels]) -> Labels | None:

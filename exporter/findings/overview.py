@@ -25,7 +25,7 @@ def build_overview(evaluator: FindingEvaluator, index: Index) -> Overview:
     """The overview as of the evaluator's last evaluation."""
     history, kinds = evaluator.history, index.kinds.values()
     operators = {info.on(KIND): wording.qualified(*info.on(OPERATOR)) for info in history.series(operator_health.INFO)}
-    suspects = sorted((_suspect(found, history, evaluator.limits) for found in evaluator.findings), key=_worst_first)
+    suspects = sorted((as_suspect(found, history, evaluator.limits) for found in evaluator.findings), key=_worst_first)
     failed_signals = {name for (name,), is_up in history.values(exporter_health.SIGNAL_UP).items() if not is_up}
     sees_some = any(kind.custom and kind.has_current_objects for kind in kinds)
     misses_some = any(not kind.up and (kind.custom or kind.resource == CRDS) for kind in kinds)
@@ -97,7 +97,7 @@ def _kinds(
             )
 
 
-def _suspect(finding: Finding, history: SampleHistory, limits: Thresholds) -> Suspect:
+def as_suspect(finding: Finding, history: SampleHistory, limits: Thresholds) -> Suspect:
     rule, measurement, rival = finding.rule, finding.measurement, finding.gives_way_to
     labels = measurement.labels
     if "object_name" in labels:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from exporter.objects.memory import Gap
 from exporter.signals.support.metrics import Distribution, Labels, Metric, Sample
 
 # The shortest time that a rate is taken over. Over less, a write every two seconds could pass for a loop.
@@ -36,6 +37,10 @@ class _Point(NamedTuple):
     value: float
 
 
+# By metric, each counter's labels and its earlier points: their times, and how much lower it was then than now.
+PastNote = dict[str, list[tuple[Labels, list[tuple[float, float]]]]]
+
+
 class SampleHistory:
     """Holds the latest value of every series, and a short past of the counters that `windows` names."""
 
@@ -45,6 +50,8 @@ class SampleHistory:
         self._windows = windows
         self._latest: Mapping[Metric, dict[Labels, float]] = {}
         self._past: dict[Metric, dict[Labels, list[_Point]]] = {metric: {} for metric in windows}
+        # The points from before a restart, for the series that have not appeared yet.
+        self._restored: dict[tuple[str, Labels], list[tuple[float, float]]] = {}
 
     def add(self, samples: Iterable[Sample], now: float) -> None:
         latest: defaultdict[Metric, dict[Labels, float]] = defaultdict(dict)
@@ -89,8 +96,29 @@ class SampleHistory:
             if (span := self.at - first.at) and span >= shortest:
                 yield _series(metric, labels, (value - first.value) / span)
 
+    def save(self, metrics: Iterable[Metric]) -> PastNote:
+        """The past of those of these counters that have risen within their window."""
+        return {
+            metric.name: [
+                (labels, [(point.at, value - point.value) for point in (*points, _Point(self.at, value))])
+                for labels, value in self.values(metric).items()
+                if (points := self._past[metric][labels])[0].value < value
+            ]
+            for metric in metrics
+        }
+
+    def restore(self, past: PastNote, gap: Gap) -> None:
+        """A brief gap is cut out, so that it lowers no rate."""
+        for name, series in past.items() if gap.is_brief else ():
+            for labels, points in series:
+                shift = gap.ended - points[-1][0]
+                self._restored[name, labels] = [(at + shift, below) for at, below in points]
+
     def _extended(self, metric: Metric, labels: Labels, point: _Point) -> list[_Point]:
         points, window = self._past[metric].get(labels), self._windows[metric]
+        if self._restored and (earlier := self._restored.pop((metric.name, labels), None)):
+            recent = [_Point(at, point.value - below) for at, below in earlier if point.at - at <= window.seconds]
+            return recent or [point]
         if points is None:
             return [_Point(self.at, 0.0)] if metric.starts_at_zero and self.at else [point]
         if point.value < self.values(metric).get(labels, points[-1].value):

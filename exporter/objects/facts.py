@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from exporter.kube.model import Item
 from exporter.objects.digest import NO_DIFFERENCE, Change, Difference, FieldChange
+from exporter.objects.memory import Memory
 from exporter.objects.records import Kind, Record, Stream
 from exporter.state.verdict import State
 
@@ -128,4 +129,8 @@ class Observer:
 
     def helpers(self) -> Sequence["Observer"]:
         """Other observers that this one is built from. They are attached with it, and hear of each event before it."""
+        return ()
+
+    def memories(self) -> Sequence[Memory]:
+        """What it keeps across a restart, of all that it has seen and no list can show again: see memory.py."""
         return ()

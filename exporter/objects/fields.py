@@ -18,6 +18,7 @@ OVERFLOW = "other"
 
 _SCHEMA_KEY = re.compile(r"(?!(?:.*\d){4})[A-Za-z_$][A-Za-z0-9_]{0,62}")
 _QUALIFIED_NAME = re.compile(r"(?!.*\d{4})(?!.*\d+[.-]\d+[.-]\d+)[A-Za-z0-9._][A-Za-z0-9._/-]{0,126}")
+_END_OF_KEY = re.compile(r"\.|\[]")
 # Maps whose keys are names that somebody chose, and which people need to see.
 _NAMED_MAPS = frozenset(
     {"labels", "annotations", "matchLabels", "selector", "nodeSelector", "limits", "requests", "hard", "data"}
@@ -113,3 +114,17 @@ class FieldTree:
         self.status = self.root.member("status")
         self.metadata = self.root.member("metadata")
         self.managed_fields = self.metadata.member("managedFields")
+
+    def field_at(self, path: str) -> Field:
+        """The field with this path, which is added if no object has had it yet."""
+        field = self.root
+        while rest := path[len(field.path) :].removeprefix("."):
+            if rest.startswith(ANY_POSITION):
+                field = field.element()
+            else:
+                # The keys of labels and the like hold dots, and their values have no fields.
+                key = _END_OF_KEY.split(rest)[0]
+                field = field.member(rest if field.key in _NAMED_MAPS and key not in field.children else key)
+            if field is self.overflow or not path.startswith(field.path):
+                return self.overflow
+        return field

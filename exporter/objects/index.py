@@ -9,9 +9,10 @@ from exporter.objects.diffing import VersionDiff, update_digests
 from exporter.objects.digest import NO_DIFFERENCE, Change, Difference, combine
 from exporter.objects.dispatch import ObserverDispatcher, ObserverErrors, name_of
 from exporter.objects.facts import Event, ObjectVersion, Observer, Part, Write
+from exporter.objects.memory import Memory
 from exporter.objects.owner_search import OwnerSearch
 from exporter.objects.ownership import OwnershipTracker
-from exporter.objects.records import Kind, KindKey, OwnerLinks, Record, Regression, Stream
+from exporter.objects.records import Kind, KindKey, OwnerLinks, Record, Regression, Stream, uid_hash
 from exporter.objects.state_tracker import StateTracker
 from exporter.objects.times import parse_time
 from exporter.state import reasons
@@ -37,6 +38,10 @@ class Index:
         # The streams whose list is running now.
         self.listing: set[Stream] = set()
         self.observer_errors = ObserverErrors(clock)
+        # What an earlier process learnt of `Kind.restamps_conditions`. It decides how a kind's first list is read.
+        self.known_restamping: dict[KindKey, bool] = {}
+        # What the observers keep across a restart, in the order in which it is restored.
+        self.memories: list[Memory] = []
         self._judge = judge
         self._observers = ObserverDispatcher(self.observer_errors)
         links_by_owner: dict[int, OwnerLinks] = {}
@@ -46,10 +51,15 @@ class Index:
 
     def attach(self, observer: Observer) -> None:
         self._observers.add(observer, name_of(observer))
+        self.memories += _memories_of(observer)
 
     def custom_kinds(self) -> list[Kind]:
         """The watched kinds that come from CRDs."""
         return [kind for kind in self.kinds.values() if kind.custom]
+
+    def find(self, group: str, kind: str, namespace: str, name: str) -> Record | None:
+        found = self.kinds.get((group, kind))
+        return found.find(namespace, name) if found else None
 
     def child_kinds_of(self, kind: Kind) -> list[Kind]:
         return [self.kinds[key] for key in self._ownership.child_kinds.get(kind.key, ()) if key in self.kinds]
@@ -57,6 +67,13 @@ class Index:
     def sees_children_of(self, kind: Kind) -> bool:
         """False while the watch of any kind that this one is known to own is down."""
         return all(child_kind.up for child_kind in self.child_kinds_of(kind))
+
+    def count_children(self, owner: Record) -> int:
+        return self._ownership.count_children(owner)
+
+    def redate_rollout(self, record: Record, since: float) -> None:
+        """Corrects since when a listed object has been unconverged, which its own times could only suggest."""
+        self._states.redate(record, since, self.clock())
 
     def tick(self) -> float:
         """Tells the observers that time has passed, and returns the time. Call it about once a second."""
@@ -70,6 +87,7 @@ class Index:
         key = (resource.group, resource.kind)
         if key not in self.kinds:
             self.kinds[key] = Kind(resource, self._judge.for_kind(*key, resource.columns))
+            self.kinds[key].restamps_conditions = self.known_restamping.pop(key, None)
         kind = self.kinds[key]
         stream = kind.streams[namespace] = Stream(kind, namespace)
         return stream
@@ -132,7 +150,7 @@ class Index:
 
     def _find(self, stream: Stream, metadata: Metadata) -> Record | None:
         record = stream.find(metadata.namespace, metadata.name)
-        if record is not None and record.uid != hash(metadata.uid):
+        if record is not None and record.uid != uid_hash(metadata.uid):
             # Deleted and made again while nobody was watching.
             self.forget(record)
             return None
@@ -147,7 +165,7 @@ class Index:
             kind,
             sys.intern(metadata.namespace),
             metadata.name,
-            uid=hash(metadata.uid),
+            uid=uid_hash(metadata.uid),
             created_at=created,
             edited_at=created,
             generated_name=bool(metadata.generate_name),
@@ -260,6 +278,10 @@ class Index:
             lagging_since = now if witnessed else start_times.start_of_lag(metadata, now)
         seen = ObjectVersion(record, now, witnessed, new, item, lagging_since, diff.status, diff.metadata)
         self._observers.sighted.call_with(seen)
+
+
+def _memories_of(observer: Observer) -> list[Memory]:
+    return [*observer.memories(), *(memory for helper in observer.helpers() for memory in _memories_of(helper))]
 
 
 def _has_only_default_status(record: Record) -> bool:

@@ -9,7 +9,7 @@ from msgspec import Raw
 
 from exporter.kube.model import OwnerReference
 from exporter.objects.dispatch import ObserverDispatcher
-from exporter.objects.records import Kind, KindKey, OwnerLinks, Record
+from exporter.objects.records import Kind, KindKey, OwnerLinks, Record, uid_hash
 from exporter.objects.state_tracker import StateTracker
 
 _decode_references = msgspec.json.Decoder(list[OwnerReference] | None).decode
@@ -46,7 +46,7 @@ class OwnershipTracker:
                 self.child_kinds[group, reference.kind].add(child.kind.key)
                 kind = self._kinds.get((group, reference.kind))
                 owner = kind.find(child.namespace, reference.name) if kind and kind.custom else None
-                uid = hash(reference.uid)
+                uid = uid_hash(reference.uid)
                 links = self._links_of(uid, owner if owner and owner.uid == uid else None)
                 if links.owner is None:
                     links.absent_owner = (sys.intern(f"{reference.kind}.{group}"), reference.name)
@@ -65,6 +65,10 @@ class OwnershipTracker:
         if links is not None:
             links.owner, links.absent_owner = owner, None
         return links is not None
+
+    def count_children(self, owner: Record) -> int:
+        links = self._links_by_owner.get(owner.uid)
+        return links.child_count if links else 0
 
     def release(self, record: Record, now: float) -> None:
         """Unlinks a record that leaves the index from its owners and its children."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, OrderedDict
 from collections.abc import Iterator
 from enum import Enum, auto
+from hashlib import blake2b
 
 from msgspec import Struct
 
@@ -26,6 +27,11 @@ POD = ("", "Pod")
 JOB = ("batch", "Job")
 LEASE = ("coordination.k8s.io", "Lease")
 SERVICE_ACCOUNT = ("", "ServiceAccount")
+
+
+def uid_hash(uid: str) -> int:
+    """A UID in a third of the memory. Unlike `hash`, it is the same in every process, so it can be stored."""
+    return int.from_bytes(blake2b(uid.encode(), digest_size=7).digest())
 
 
 class Kind:
@@ -77,8 +83,16 @@ class Kind:
 
     def find(self, namespace: str, name: str) -> Record | None:
         namespace = namespace if self.resource.namespaced else ""
-        stream = self.streams.get(namespace) or self.streams.get("")
+        stream = self.stream_for(namespace)
         return stream.find(namespace, name) if stream else None
+
+    def stream_for(self, namespace: str) -> Stream | None:
+        return self.streams.get(namespace) or self.streams.get("")
+
+    def stand_in(self, namespace: str, name: str, uid: int = 0) -> Record | None:
+        """A record for an object that does not exist, for labels and silences. None if it would not be watched."""
+        stream = self.stream_for(namespace)
+        return Record(stream, self, namespace, name, uid, 0.0, 0.0, generated_name=False) if stream else None
 
 
 class Stream:
@@ -151,7 +165,7 @@ class Record(Struct, eq=False, gc=False):
     # Empty for a cluster-scoped object.
     namespace: str
     name: str
-    # A hash of metadata.uid.
+    # `uid_hash` of metadata.uid.
     uid: int
     # This and the other times are epoch seconds.
     created_at: float

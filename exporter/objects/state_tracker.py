@@ -74,6 +74,9 @@ class StateTracker:
         for links in record.owner_links:
             self.child_changed(links, record, now)
 
+    def redate(self, record: Record, since: float, now: float) -> None:
+        self._set(record, record.verdict, since, now, new=False)
+
     def child_changed(self, links: OwnerLinks, child: Record, now: float) -> None:
         if child.kind.custom:
             self._helper_changed(links, child, is_progressing=_may_be_waiting_for_owner(child.own_verdict))

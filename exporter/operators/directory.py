@@ -12,6 +12,7 @@ from exporter.common.globs import matches_kind
 from exporter.config.model import StatedOperator
 from exporter.objects.facts import ObjectVersion, Observer
 from exporter.objects.index import Index
+from exporter.objects.memory import Gap, KindMemory, Memory
 from exporter.objects.records import LEASE, POD, Kind, KindKey, Record, Stream
 from exporter.operators.inference import OperatorInference
 from exporter.operators.leases import LeaseTracker
@@ -19,6 +20,7 @@ from exporter.operators.pods import PodTracker
 from exporter.operators.ranking import main_workload_by_account
 from exporter.operators.rbac import CLUSTER_ROLE, CLUSTER_ROLE_BINDING, ROLE, ROLE_BINDING, USER_PREFIX, RbacStore
 from exporter.operators.succession import GRACE_SECONDS as GRACE_SECONDS
+from exporter.operators.succession import IncumbentNote
 from exporter.operators.workloads import DAEMON_SET, WORKLOAD_KINDS, Workload, WorkloadStore
 from exporter.operators.writers import StatusWriters
 
@@ -122,7 +124,7 @@ class OperatorDirectory(Observer):
     def stream_of(self, key: KindKey, namespace: str) -> Stream | None:
         """The watch that covers this kind in this namespace, if there is one."""
         kind = self._index.kinds.get(key)
-        return kind.streams.get(namespace) or kind.streams.get("") if kind else None
+        return kind.stream_for(namespace) if kind else None
 
     def sighted(self, seen: ObjectVersion) -> None:
         record = seen.record
@@ -260,6 +262,28 @@ class OperatorDirectory(Observer):
             if self._by_username.get(username) not in members or members[0] in named.values():
                 self._by_username[username] = members[0]
         self.pods.track_only({workload.key for workload in self.tracked.values()})
+
+    def memories(self) -> Sequence[Memory]:
+        return (
+            KindMemory("operators", IncumbentNote, self._save_inferred, self._restore_inferred, every=5),
+            KindMemory("configured_operators", Operator, self._save_configured, self._restore_configured),
+        )
+
+    def _save_inferred(self, kind: Kind) -> IncumbentNote | None:
+        incumbent = self._inference.incumbents.get(kind)
+        return IncumbentNote.of(incumbent) if incumbent and kind.size else None
+
+    def _restore_inferred(self, kind: Kind, note: IncumbentNote, gap: Gap) -> None:
+        # In a long gap, anything may have taken the operator's place.
+        if gap.is_brief or note.lost_at is not None:
+            self._inference.reinstate(kind, note.incumbent())
+
+    def _save_configured(self, kind: Kind) -> Operator | None:
+        return self._configured.get(kind) if kind in self._configured_seen else None
+
+    def _restore_configured(self, kind: Kind, operator: Operator, _: Gap) -> None:
+        if self._configured.get(kind) == operator:
+            self._configured_seen.add(kind)
 
 
 def _operator(workload: Workload) -> Operator:

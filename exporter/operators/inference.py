@@ -51,6 +51,12 @@ class OperatorInference:
         self.candidates, self._candidates_due = CandidateIndex(kinds), True
         self.due |= self._kinds
 
+    def reinstate(self, kind: Kind, incumbent: Incumbent) -> None:
+        """Takes back the operator from before a restart. The next update decides whether it stays."""
+        if kind in self._kinds:
+            self.incumbents[kind] = incumbent
+            self.due.add(kind)
+
     def close(self, kind: Kind) -> None:
         for table in (self.incumbents, self.lost, self.choices):
             table.pop(kind, None)

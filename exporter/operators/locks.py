@@ -11,7 +11,7 @@ from msgspec import Struct
 from exporter.kube.model import OwnerReference
 from exporter.objects.facts import ObjectVersion, Observer, Write
 from exporter.objects.managers import time_of_status
-from exporter.objects.records import LEASE, POD, Kind, Record
+from exporter.objects.records import LEASE, POD, Kind, Record, uid_hash
 from exporter.operators.directory import Operator, OperatorDirectory
 from exporter.operators.leases import in_use
 from exporter.operators.parts import PartReader
@@ -109,6 +109,6 @@ class LockTracker(Observer):
         owners = _REFERENCES.read(seen.item.metadata.owner_references)
         is_empty = seen.item.parts.keys().isdisjoint(("data", "binaryData"))
         if len(owners) == 1 and owners[0].kind == "Pod" and (is_empty or _LOCK_NAME.search(record.name)):
-            self._holders[record] = hash(owners[0].uid)
+            self._holders[record] = uid_hash(owners[0].uid)
         else:
             self._holders.pop(record, None)

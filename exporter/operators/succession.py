@@ -5,6 +5,7 @@ The ranking alone would then name whoever is left, such as a sibling controller 
 
 from collections.abc import Sequence
 from itertools import islice
+from typing import Self
 
 from msgspec import Struct
 
@@ -49,6 +50,28 @@ class Incumbent(Struct, gc=False):
         written = time_of_status([entry for entry in entries if entry.manager in self.own_managers], now)
         self.work_goes_on = written is not None and written > self.lost_at + LAST_WRITES_SECONDS
         return self.work_goes_on
+
+
+class IncumbentNote(Struct):
+    """An `Incumbent`, so that a restart does not forget an operator that is deleted or has lost rights."""
+
+    key: WorkloadKey
+    evidence: RbacEvidence
+    managers: list[str]
+    own_managers: list[str]
+    bystanders: list[WorkloadKey]
+    lost_at: float | None
+
+    @classmethod
+    def of(cls, known: Incumbent) -> Self:
+        managers, own_managers = sorted(known.managers), sorted(known.own_managers)
+        return cls(known.key, known.evidence, managers, own_managers, sorted(known.bystanders), known.lost_at)
+
+    def incumbent(self) -> Incumbent:
+        managers, own_managers = frozenset(self.managers), frozenset(self.own_managers)
+        return Incumbent(
+            self.key, None, self.evidence, managers, own_managers, frozenset(self.bystanders), self.lost_at
+        )
 
 
 def next_incumbent(

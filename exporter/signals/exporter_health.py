@@ -4,8 +4,10 @@ import platform
 from collections.abc import Iterator
 
 from exporter import __version__
+from exporter.objects.index import Index
 from exporter.objects.records import Kind
 from exporter.signals.support.metrics import KIND, Metric, Sample
+from exporter.signals.support.policy import Policy
 from exporter.signals.support.signal import Scrape, Signal
 
 WATCH_UP = Metric(
@@ -56,6 +58,12 @@ SIGNAL_ERRORS = Metric(
     ("signal",),
     "Exceptions that the signal raised while it handled events. Absent until there is one.",
 )
+START_TIME = Metric(
+    "reconcile_exporter_start_time_seconds",
+    "gauge",
+    (),
+    "When the exporter started. For `bridge` after it changes, no alert ends or starts its wait again.",
+)
 BUILD_INFO = Metric("reconcile_exporter_build_info", "gauge", ("version", "python_version"), "Always 1.")
 
 
@@ -72,11 +80,17 @@ class ExporterHealth(Signal):
         SUSPECTS_DROPPED,
         SIGNAL_UP,
         SIGNAL_ERRORS,
+        START_TIME,
         BUILD_INFO,
     )
 
+    def __init__(self, index: Index, policy: Policy) -> None:
+        super().__init__(index, policy)
+        self._started_at = index.clock()
+
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         yield BUILD_INFO.sample((__version__, platform.python_version()), 1)
+        yield START_TIME.sample((), self._started_at)
         for name, is_up in scrape.signals_up.items():
             yield SIGNAL_UP.sample((name,), int(is_up))
         for name, count in self.index.observer_errors.counts.items():

@@ -1,15 +1,18 @@
 """The objects that are written without pause, and the fields that keep changing on them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
+
+from msgspec import Struct
 
 from exporter.objects.digest import Change
 from exporter.objects.facts import Part, Write
 from exporter.objects.fields import Field
 from exporter.objects.index import Index
+from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
-from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, object_labels, target_labels
+from exporter.signals.support.metrics import OBJECT, TARGET, Labels, Metric, Sample, object_labels, target_labels
 from exporter.signals.support.policy import SUSPECT_AFTER, Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
 from exporter.state import reasons
@@ -39,6 +42,8 @@ WINDOW = 10.0
 BUSY_WRITES = 4
 # How long it stays a suspect after its last busy window.
 LINGER = 600.0
+# After a restart, a suspect that was last written longer ago than this has calmed down.
+_STILL_BUSY_WITHIN = 2 * WINDOW
 FIELDS_SHOWN = 5
 MAX_FIELDS_PER_WRITE = 32
 MAX_FOLLOWED_PER_KIND = 1000
@@ -99,6 +104,14 @@ def _preferred_name(key: _FieldWrite) -> tuple[bool, str, str, str]:
     """Orders equally busy fields by name, so that every replica of the exporter picks the same and one alert fires."""
     target, field, manager = key
     return not field.is_transition_time, field.path, target.name, manager
+
+
+class _HotNote(Struct):
+    """The field that names a suspect's loop. Counts are not kept: one that came back lower would look like a burst."""
+
+    target: Labels
+    field: str
+    manager: str
 
 
 class HotObjects(Signal):
@@ -203,6 +216,28 @@ class HotObjects(Signal):
             leaving = sorted(hidden, key=lambda record: suspects[record].heat)[: MAX_FOLLOWED_PER_KIND // 4]
         for record in leaving:
             del suspects[record]
+
+    def memories(self) -> Sequence[Memory]:
+        return (ObjectMemory("hot_objects", _HotNote, self._all_suspects, self._save, self._restore),)
+
+    def _all_suspects(self) -> Iterator[Record]:
+        return (record for suspects in self._suspects.values() for record in suspects)
+
+    def _save(self, record: Record) -> _HotNote | None:
+        suspect = self._suspects.get(record.kind, {}).get(record)
+        if suspect is None or suspect.hot_field is None:
+            return None
+        target, field, manager = suspect.hot_field
+        return _HotNote(target_labels(target), field.path, manager)
+
+    def _restore(self, record: Record, note: _HotNote, gap: Gap) -> None:
+        target = self.index.find(*note.target)
+        is_still_busy = gap.ended - gap.written.get(record, 0.0) <= _STILL_BUSY_WITHIN
+        if target is not None and is_still_busy and record not in self._suspects[record.kind]:
+            key = (target, target.kind.tree.field_at(note.field), note.manager)
+            if not self.policy.silences(_HOT_LOOP, record, target, note.manager, key[1]):
+                suspect = self._suspects[record.kind][record] = _HotObject(gap.ended)
+                suspect.hot_field, suspect.shown, suspect.only_content = key, {key: 0}, False
 
 
 def _is_making_progress(record: Record, now: float) -> bool:

@@ -6,7 +6,8 @@ with (
     Exporter(plane.kubeconfig(), *audit.exporter_flags) as exporter,
 ): ...
 
-The policy logs ServiceAccounts only: act through `plane.client(token=plane.service_account_token(name))`.
+But for deletions, the policy logs ServiceAccounts only: act through
+`plane.client(token=plane.service_account_token(name))`.
 """
 
 import secrets

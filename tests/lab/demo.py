@@ -4,7 +4,7 @@ import argparse
 import shlex
 
 from tests.lab.incidents import ROWS
-from tests.lab.incidents.run import Run
+from tests.lab.incidents.run import AFTERMATH_SECONDS, Run
 from tests.lab.incidents.terminal import run_command, say
 from tests.lab.incidents.verdict import table
 
@@ -24,6 +24,7 @@ CAST = (
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.lab.demo", description=__doc__)
     parser.add_argument("--exit-when-fired", action="store_true", help="stop once every expected alert has fired")
+    parser.add_argument("--kill", action="store_true", help="then kill an exporter, and see that no alert is lost")
     arguments = parser.parse_args()
 
     with Run([ROWS[name] for name in CAST], say) as run:
@@ -40,6 +41,9 @@ def main():
         say("\nWith shortened thresholds, the alerts take about a minute. Ctrl-C stops everything.\n")
 
         run.watch_until_all_fire()
+        if arguments.kill:
+            run.restart_an_exporter()
+            run.watch(seconds=AFTERMATH_SECONDS)
         verdicts = run.verdicts()
         say(f"\n{table(verdicts)}\n")
         if not arguments.exit_when_fired:

@@ -4,6 +4,7 @@ import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
+from urllib.parse import urlencode
 
 import urllib3
 from prometheus_client.parser import text_string_to_metric_families
@@ -92,6 +93,15 @@ class Exporter:
         """A response, with `.status` and `.data`."""
         self.process.check()
         return urllib3.request("GET", self.url + path, retries=False, timeout=60)
+
+    def json(self, path):
+        response = self.get(path)
+        if response.status != 200:
+            raise LabError(f"{path} answered {response.status}: {response.data[:500]}")
+        return response.json()
+
+    def findings(self, **filters):
+        return self.json(f"/api/v1/findings?{urlencode({'limit': 1000} | filters)}")["findings"]
 
     def scrape(self):
         response = self.get("/metrics")

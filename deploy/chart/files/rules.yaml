@@ -58,6 +58,12 @@ groups:
   rules:
   - record: kind:reconcile_unconverged_objects:count
     expr: max by (cluster, group, kind) (sum without (state) (reconcile_objects{state=~"progressing|failing"}))
+  - record: cluster:reconcile_exporter_restarted:info
+    expr: |-
+      group by (cluster) (
+        (last_over_time(reconcile_exporter_start_time_seconds[@{bridge:t}]) unless reconcile_exporter_start_time_seconds)
+        or changes(reconcile_exporter_start_time_seconds[@{bridge:t}]) > 0
+      )
   - record: operator:reconcile_api_refusals:rate
     expr: |-
       max by (cluster, operator_namespace, operator, verb, group, resource, code) (
@@ -217,23 +223,29 @@ groups:
   - alert: OperatorChildMissing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildMissing", form="", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-          last_over_time(reconcile_child_missing_seconds[@{bridge:t}])
-        )
+        (
+          ALERTS{alertname="OperatorChildMissing", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildMissing", form=""} > time() - @{confirm_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-          label_replace(
+          ALERTS{alertname="OperatorChildMissing", form="", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+            last_over_time(reconcile_child_missing_seconds[@{bridge:t}])
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
             label_replace(
-              (
-                reconcile_child_missing_seconds > @{child_missing_after}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-                reconcile_child_missing_seconds > @{child_missing_after}
+              label_replace(
+                (
+                  reconcile_child_missing_seconds > @{child_missing_after}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                  reconcile_child_missing_seconds > @{child_missing_after}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -258,23 +270,29 @@ groups:
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="mass_deletion", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          last_over_time(reconcile_child_mass_deletion_size[@{bridge:t}])
-        )
+        (
+          ALERTS{alertname="OperatorChildThrashing", form="mass_deletion", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="mass_deletion"} > time() - @{confirm_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          label_replace(
+          ALERTS{alertname="OperatorChildThrashing", form="mass_deletion", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, child_kind) (
+            last_over_time(reconcile_child_mass_deletion_size[@{bridge:t}])
+          )
+          or on (cluster, group, kind, object_namespace, object_name, child_kind) (
             label_replace(
-              (
-                reconcile_child_mass_deletion_size > @{mass_deletion_size}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-                reconcile_child_mass_deletion_size > @{mass_deletion_size}
+              label_replace(
+                (
+                  reconcile_child_mass_deletion_size > @{mass_deletion_size}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  reconcile_child_mass_deletion_size > @{mass_deletion_size}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -298,32 +316,38 @@ groups:
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="flood", alertstate="firing"}
-        and on (cluster, group, kind, child_kind) (
-          label_replace(
-            rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]) > 0
-            unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[@{thrash_window:t}])
-              >= ignoring (action) 2 * @{flood_taken_share} * rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]),
-            "child_kind", "$1", "kind", "(.+)")
-        )
+        (
+          ALERTS{alertname="OperatorChildThrashing", form="flood", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="flood"} > time() - @{flood_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, child_kind) (
-          label_replace(
-            (
-              label_replace(
-                rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]) > @{flood_rate}
-                unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[@{thrash_window:t}])
-                  >= ignoring (action) @{flood_taken_share} * rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]),
-                "child_kind", "$1", "kind", "(.+)")
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind, child_kind) (
-              label_replace(
-                rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]) > @{flood_rate}
-                unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[@{thrash_window:t}])
-                  >= ignoring (action) @{flood_taken_share} * rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]),
-                "child_kind", "$1", "kind", "(.+)")
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
+          ALERTS{alertname="OperatorChildThrashing", form="flood", alertstate="firing"}
+          and on (cluster, group, kind, child_kind) (
+            label_replace(
+              rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]) > 0
+              unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[@{thrash_window:t}])
+                >= ignoring (action) 2 * @{flood_taken_share} * rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]),
+              "child_kind", "$1", "kind", "(.+)")
+          )
+          or on (cluster, group, kind, child_kind) (
+            label_replace(
+              (
+                label_replace(
+                  rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]) > @{flood_rate}
+                  unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[@{thrash_window:t}])
+                    >= ignoring (action) @{flood_taken_share} * rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]),
+                  "child_kind", "$1", "kind", "(.+)")
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, child_kind) (
+                label_replace(
+                  rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]) > @{flood_rate}
+                  unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[@{thrash_window:t}])
+                    >= ignoring (action) @{flood_taken_share} * rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]),
+                  "child_kind", "$1", "kind", "(.+)")
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -347,31 +371,37 @@ groups:
   - alert: OperatorFieldFight
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
-        ALERTS{alertname="OperatorFieldFight", form="", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-          max_over_time(reconcile_fight_recent_reverts[@{fight_hold:t}]) >= @{fight_reverts}
-        )
+        (
+          ALERTS{alertname="OperatorFieldFight", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorFieldFight", form=""} > time() - @{confirm_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-          label_replace(
+          ALERTS{alertname="OperatorFieldFight", form="", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+            max_over_time(reconcile_fight_recent_reverts[@{fight_hold:t}]) >= @{fight_reverts}
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
             label_replace(
-              (
-                reconcile_fight_recent_reverts >= @{fight_reverts}
-                unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-                  reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                )
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
-                reconcile_fight_recent_reverts >= @{fight_reverts}
-                unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-                  reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                  and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                )
+              label_replace(
+                (
+                  reconcile_fight_recent_reverts >= @{fight_reverts}
+                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+                  reconcile_fight_recent_reverts >= @{fight_reverts}
+                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -398,23 +428,29 @@ groups:
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="orphans", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          rate(reconcile_child_orphans_total[@{thrash_window:t}]) > 0
-        )
+        (
+          ALERTS{alertname="OperatorChildThrashing", form="orphans", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="orphans"} > time() - @{thrash_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          label_replace(
+          ALERTS{alertname="OperatorChildThrashing", form="orphans", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, child_kind) (
+            rate(reconcile_child_orphans_total[@{thrash_window:t}]) > 0
+          )
+          or on (cluster, group, kind, object_namespace, object_name, child_kind) (
             label_replace(
-              (
-                rate(reconcile_child_orphans_total[@{thrash_window:t}]) > @{recreation_rate}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-                rate(reconcile_child_orphans_total[@{thrash_window:t}]) > @{recreation_rate}
+              label_replace(
+                (
+                  rate(reconcile_child_orphans_total[@{thrash_window:t}]) > @{recreation_rate}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  rate(reconcile_child_orphans_total[@{thrash_window:t}]) > @{recreation_rate}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -438,26 +474,32 @@ groups:
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="growth", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          rate(reconcile_object_child_changes_total{action="created"}[@{thrash_window:t}]) > 0
-          unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[@{thrash_window:t}]) > 0
-        )
+        (
+          ALERTS{alertname="OperatorChildThrashing", form="growth", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="growth"} > time() - @{thrash_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          label_replace(
+          ALERTS{alertname="OperatorChildThrashing", form="growth", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, child_kind) (
+            rate(reconcile_object_child_changes_total{action="created"}[@{thrash_window:t}]) > 0
+            unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[@{thrash_window:t}]) > 0
+          )
+          or on (cluster, group, kind, object_namespace, object_name, child_kind) (
             label_replace(
-              (
-                rate(reconcile_object_child_changes_total{action="created"}[@{thrash_window:t}]) > @{growth_rate}
-                unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[@{thrash_window:t}]) > 0
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-                rate(reconcile_object_child_changes_total{action="created"}[@{thrash_window:t}]) > @{growth_rate}
-                unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[@{thrash_window:t}]) > 0
+              label_replace(
+                (
+                  rate(reconcile_object_child_changes_total{action="created"}[@{thrash_window:t}]) > @{growth_rate}
+                  unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[@{thrash_window:t}]) > 0
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  rate(reconcile_object_child_changes_total{action="created"}[@{thrash_window:t}]) > @{growth_rate}
+                  unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[@{thrash_window:t}]) > 0
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -569,23 +611,29 @@ groups:
   - alert: OperatorFinalizerStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-        ALERTS{alertname="OperatorFinalizerStuck", form="", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name) (
-          last_over_time(reconcile_object_terminating_seconds[@{bridge:t}])
-        )
+        (
+          ALERTS{alertname="OperatorFinalizerStuck", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorFinalizerStuck", form=""} > time() - @{confirm_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name) (
-          label_replace(
+          ALERTS{alertname="OperatorFinalizerStuck", form="", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name) (
+            last_over_time(reconcile_object_terminating_seconds[@{bridge:t}])
+          )
+          or on (cluster, group, kind, object_namespace, object_name) (
             label_replace(
-              (
-                reconcile_object_terminating_seconds > @{finalizer_after}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name) (
-                reconcile_object_terminating_seconds > @{finalizer_after}
+              label_replace(
+                (
+                  reconcile_object_terminating_seconds > @{finalizer_after}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  reconcile_object_terminating_seconds > @{finalizer_after}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -608,20 +656,26 @@ groups:
   - alert: OperatorDown
     expr: |-
       group by (namespace, cluster, operator_namespace, operator) (
-        ALERTS{alertname="OperatorDown", form="", alertstate="firing"}
-        and on (cluster, operator_namespace, operator) (
-          min_over_time(reconcile_operator_pods{ready="true"}[@{operator_down_hold:t}]) == 0
-        )
+        (
+          ALERTS{alertname="OperatorDown", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorDown", form=""} > time() - @{operator_down_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, operator_namespace, operator) (
-          label_replace(
-            reconcile_operator_pods{ready="true"} == 0
-            unless on (cluster, operator_namespace, operator) (
-              reconcile_operator_desired_pods == 0
+          ALERTS{alertname="OperatorDown", form="", alertstate="firing"}
+          and on (cluster, operator_namespace, operator) (
+            min_over_time(reconcile_operator_pods{ready="true"}[@{operator_down_hold:t}]) == 0
+          )
+          or on (cluster, operator_namespace, operator) (
+            label_replace(
+              reconcile_operator_pods{ready="true"} == 0
               unless on (cluster, operator_namespace, operator) (
-                reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
-              )
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
+                reconcile_operator_desired_pods == 0
+                unless on (cluster, operator_namespace, operator) (
+                  reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+                )
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -643,23 +697,29 @@ groups:
   - alert: OperatorHotLoop
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorHotLoop", form="fleet", alertstate="firing"}
-        and on (cluster, group, kind) (
-          rate(reconcile_wasted_writes_total[@{loop_window:t}]) > @{fleet_rate} / 4
-          and max_over_time(reconcile_looping_objects[@{bridge:t}]) > @{fleet_objects} / 2
-        )
+        (
+          ALERTS{alertname="OperatorHotLoop", form="fleet", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorHotLoop", form="fleet"} > time() - @{loop_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind) (
-          label_replace(
-            (
-              rate(reconcile_wasted_writes_total[@{loop_window:t}]) > @{fleet_rate}
-              and reconcile_looping_objects > @{fleet_objects}
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind) (
-              rate(reconcile_wasted_writes_total[@{loop_window:t}]) > @{fleet_rate}
-              and reconcile_looping_objects > @{fleet_objects}
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
+          ALERTS{alertname="OperatorHotLoop", form="fleet", alertstate="firing"}
+          and on (cluster, group, kind) (
+            rate(reconcile_wasted_writes_total[@{loop_window:t}]) > @{fleet_rate} / 4
+            and max_over_time(reconcile_looping_objects[@{bridge:t}]) > @{fleet_objects} / 2
+          )
+          or on (cluster, group, kind) (
+            label_replace(
+              (
+                rate(reconcile_wasted_writes_total[@{loop_window:t}]) > @{fleet_rate}
+                and reconcile_looping_objects > @{fleet_objects}
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind) (
+                rate(reconcile_wasted_writes_total[@{loop_window:t}]) > @{fleet_rate}
+                and reconcile_looping_objects > @{fleet_objects}
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -682,17 +742,23 @@ groups:
   - alert: OperatorLeaderLost
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, lease) (
-        ALERTS{alertname="OperatorLeaderLost", form="", alertstate="firing"}
-        and on (cluster, operator_namespace, operator, lease) (
-          time() - max_over_time(reconcile_operator_lease_renewed_timestamp_seconds[@{bridge:t}]) > @{lease_stale_after}
-          unless on (cluster, operator_namespace, operator, lease)
-            time() - reconcile_operator_lease_renewed_timestamp_seconds < @{lease_stale_after}
-        )
+        (
+          ALERTS{alertname="OperatorLeaderLost", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorLeaderLost", form=""} > time() - @{confirm_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, operator_namespace, operator, lease) (
-          label_replace(
-            time() - reconcile_operator_lease_renewed_timestamp_seconds > @{lease_stale_after}
-            and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0,
-            "namespace", "$1", "operator_namespace", "(.+)"
+          ALERTS{alertname="OperatorLeaderLost", form="", alertstate="firing"}
+          and on (cluster, operator_namespace, operator, lease) (
+            time() - max_over_time(reconcile_operator_lease_renewed_timestamp_seconds[@{bridge:t}]) > @{lease_stale_after}
+            unless on (cluster, operator_namespace, operator, lease)
+              time() - reconcile_operator_lease_renewed_timestamp_seconds < @{lease_stale_after}
+          )
+          or on (cluster, operator_namespace, operator, lease) (
+            label_replace(
+              time() - reconcile_operator_lease_renewed_timestamp_seconds > @{lease_stale_after}
+              and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0,
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -714,16 +780,22 @@ groups:
   - alert: OperatorLeaderLost
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, lock) (
-        ALERTS{alertname="OperatorLeaderLost", form="lock", alertstate="firing"}
-        and on (cluster, operator_namespace, operator, lock) (
-          last_over_time(reconcile_operator_lock_abandoned_seconds[@{bridge:t}])
-        )
+        (
+          ALERTS{alertname="OperatorLeaderLost", form="lock", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorLeaderLost", form="lock"} > time() - @{confirm_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, operator_namespace, operator, lock) (
-          label_replace(
-            reconcile_operator_lock_abandoned_seconds > @{lease_stale_after}
-            and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
-            unless on (cluster, operator_namespace, operator) (reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0),
-            "namespace", "$1", "operator_namespace", "(.+)"
+          ALERTS{alertname="OperatorLeaderLost", form="lock", alertstate="firing"}
+          and on (cluster, operator_namespace, operator, lock) (
+            last_over_time(reconcile_operator_lock_abandoned_seconds[@{bridge:t}])
+          )
+          or on (cluster, operator_namespace, operator, lock) (
+            label_replace(
+              reconcile_operator_lock_abandoned_seconds > @{lease_stale_after}
+              and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+              unless on (cluster, operator_namespace, operator) (reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -746,14 +818,20 @@ groups:
   - alert: OperatorNoopWrites
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, group, kind) (
-        ALERTS{alertname="OperatorNoopWrites", form="audit", alertstate="firing"}
-        and on (cluster, operator_namespace, operator, group, kind) (
-          max_over_time(reconcile_noop_loop_writes_per_second[@{bridge:t}]) > @{noop_rate} / 4
-        )
+        (
+          ALERTS{alertname="OperatorNoopWrites", form="audit", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorNoopWrites", form="audit"} > time() - @{request_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, operator_namespace, operator, group, kind) (
-          label_replace(
-            reconcile_noop_loop_writes_per_second > @{noop_rate},
-            "namespace", "$1", "operator_namespace", "(.+)"
+          ALERTS{alertname="OperatorNoopWrites", form="audit", alertstate="firing"}
+          and on (cluster, operator_namespace, operator, group, kind) (
+            max_over_time(reconcile_noop_loop_writes_per_second[@{bridge:t}]) > @{noop_rate} / 4
+          )
+          or on (cluster, operator_namespace, operator, group, kind) (
+            label_replace(
+              reconcile_noop_loop_writes_per_second > @{noop_rate},
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -776,23 +854,29 @@ groups:
   - alert: OperatorObjectTooLarge
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-        ALERTS{alertname="OperatorObjectTooLarge", form="", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name) (
-          last_over_time(reconcile_object_size_bytes[@{bridge:t}]) > @{size_bytes} * 0.9
-        )
+        (
+          ALERTS{alertname="OperatorObjectTooLarge", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorObjectTooLarge", form=""} > time() - @{confirm_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name) (
-          label_replace(
+          ALERTS{alertname="OperatorObjectTooLarge", form="", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name) (
+            last_over_time(reconcile_object_size_bytes[@{bridge:t}]) > @{size_bytes} * 0.9
+          )
+          or on (cluster, group, kind, object_namespace, object_name) (
             label_replace(
-              (
-                reconcile_object_size_bytes > @{size_bytes}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name) (
-                reconcile_object_size_bytes > @{size_bytes}
+              label_replace(
+                (
+                  reconcile_object_size_bytes > @{size_bytes}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  reconcile_object_size_bytes > @{size_bytes}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -815,25 +899,31 @@ groups:
   - alert: OperatorUnresponsive
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
-        ALERTS{alertname="OperatorUnresponsive", form="", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, evidence) (
-          last_over_time(reconcile_object_pending_seconds[@{bridge:t}])
-        )
+        (
+          ALERTS{alertname="OperatorUnresponsive", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorUnresponsive", form=""} > time() - @{confirm_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, evidence) (
-          label_replace(
+          ALERTS{alertname="OperatorUnresponsive", form="", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, evidence) (
+            last_over_time(reconcile_object_pending_seconds[@{bridge:t}])
+          )
+          or on (cluster, group, kind, object_namespace, object_name, evidence) (
             label_replace(
-              (
-                reconcile_object_pending_seconds > @{unresponsive_after}
-                unless ignoring (evidence) reconcile_object_progress_age_seconds < @{unresponsive_after}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, evidence) (
-                reconcile_object_pending_seconds > @{unresponsive_after}
-                unless ignoring (evidence) reconcile_object_progress_age_seconds < @{unresponsive_after}
+              label_replace(
+                (
+                  reconcile_object_pending_seconds > @{unresponsive_after}
+                  unless ignoring (evidence) reconcile_object_progress_age_seconds < @{unresponsive_after}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, evidence) (
+                  reconcile_object_pending_seconds > @{unresponsive_after}
+                  unless ignoring (evidence) reconcile_object_progress_age_seconds < @{unresponsive_after}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -857,21 +947,27 @@ groups:
   - alert: OperatorRequestsFailing
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code) (
-        ALERTS{alertname="OperatorRequestsFailing", form="audit", alertstate="firing"}
-        and on (cluster, operator_namespace, operator, verb, group, resource, code) (
-          operator:reconcile_api_refusals:rate > @{refusal_rate} / 4
-          or last_over_time(reconcile_api_refused_seconds[@{bridge:t}])
-          or last_over_time(reconcile_api_refused_seconds[@{refusal_hold:t}])
-          and on (cluster) (
-            time() - process_start_time_seconds < @{refusal_hold}
-            and on (cluster, job, instance) reconcile_exporter_audit_batches_total
-          )
-        )
+        (
+          ALERTS{alertname="OperatorRequestsFailing", form="audit", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="audit"} > time() - @{request_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, operator_namespace, operator, verb, group, resource, code) (
-          label_replace(
-            operator:reconcile_api_refusals:rate{code=~"400|403|413|422"} > @{refusal_rate}
-            or reconcile_api_refused_seconds > @{refusal_after},
-            "namespace", "$1", "operator_namespace", "(.+)"
+          ALERTS{alertname="OperatorRequestsFailing", form="audit", alertstate="firing"}
+          and on (cluster, operator_namespace, operator, verb, group, resource, code) (
+            operator:reconcile_api_refusals:rate > @{refusal_rate} / 4
+            or last_over_time(reconcile_api_refused_seconds[@{bridge:t}])
+            or last_over_time(reconcile_api_refused_seconds[@{refusal_hold:t}])
+            and on (cluster) (
+              time() - process_start_time_seconds < @{refusal_hold}
+              and on (cluster, job, instance) reconcile_exporter_audit_batches_total
+            )
+          )
+          or on (cluster, operator_namespace, operator, verb, group, resource, code) (
+            label_replace(
+              operator:reconcile_api_refusals:rate{code=~"400|403|413|422"} > @{refusal_rate}
+              or reconcile_api_refused_seconds > @{refusal_after},
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -894,17 +990,23 @@ groups:
   - alert: OperatorRestarting
     expr: |-
       group by (namespace, cluster, operator_namespace, operator) (
-        ALERTS{alertname="OperatorRestarting", form="", alertstate="firing"}
-        and on (cluster, operator_namespace, operator) (
-          increase(reconcile_operator_restarts_total[@{restart_window:t}]) > 0
-        )
+        (
+          ALERTS{alertname="OperatorRestarting", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorRestarting", form=""} > time() - @{confirm_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, operator_namespace, operator) (
-          label_replace(
-            sum without (reason) (
-              changes(reconcile_operator_restarts_total{reason="unknown"}[@{restart_window:t}])
-              or increase(reconcile_operator_restarts_total[@{restart_window:t}])
-            ) >= @{restarts},
-            "namespace", "$1", "operator_namespace", "(.+)"
+          ALERTS{alertname="OperatorRestarting", form="", alertstate="firing"}
+          and on (cluster, operator_namespace, operator) (
+            increase(reconcile_operator_restarts_total[@{restart_window:t}]) > 0
+          )
+          or on (cluster, operator_namespace, operator) (
+            label_replace(
+              sum without (reason) (
+                changes(reconcile_operator_restarts_total{reason="unknown"}[@{restart_window:t}])
+                or increase(reconcile_operator_restarts_total[@{restart_window:t}])
+              ) >= @{restarts},
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -975,35 +1077,41 @@ groups:
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="recreation", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-          label_replace(
-            rate(reconcile_child_recreations_total[@{thrash_window:t}]) > 0,
-            "child_kind", "$1", "target_kind", "(.+)")
-        )
+        (
+          ALERTS{alertname="OperatorChildThrashing", form="recreation", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="recreation"} > time() - @{thrash_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-          label_replace(
+          ALERTS{alertname="OperatorChildThrashing", form="recreation", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
             label_replace(
-              (
+              rate(reconcile_child_recreations_total[@{thrash_window:t}]) > 0,
+              "child_kind", "$1", "target_kind", "(.+)")
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+            label_replace(
+              label_replace(
                 (
-                  label_replace(
-                    rate(reconcile_child_recreations_total[@{thrash_window:t}]) > @{recreation_rate},
-                    "child_kind", "$1", "target_kind", "(.+)")
-                )
-                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-                (
-                  label_replace(
-                    rate(reconcile_child_recreations_total[@{thrash_window:t}]) > @{recreation_rate},
-                    "child_kind", "$1", "target_kind", "(.+)")
-                )
-                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
+                  (
+                    label_replace(
+                      rate(reconcile_child_recreations_total[@{thrash_window:t}]) > @{recreation_rate},
+                      "child_kind", "$1", "target_kind", "(.+)")
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                  (
+                    label_replace(
+                      rate(reconcile_child_recreations_total[@{thrash_window:t}]) > @{recreation_rate},
+                      "child_kind", "$1", "target_kind", "(.+)")
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -1030,49 +1138,55 @@ groups:
   - alert: OperatorKindRegressed
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorKindRegressed", form="", alertstate="firing"}
-        and on (cluster, group, kind) (
-          (
-            last_over_time(reconcile_regressed_together_objects[@{bridge:t}]) >= @{regressed_objects}
-            unless on (cluster, group, kind) reconcile_regressed_objects
+        (
+          ALERTS{alertname="OperatorKindRegressed", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorKindRegressed", form=""} > time() - @{rollout_after}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
+        or on (cluster, group, kind) (
+          ALERTS{alertname="OperatorKindRegressed", form="", alertstate="firing"}
+          and on (cluster, group, kind) (
+            (
+              last_over_time(reconcile_regressed_together_objects[@{bridge:t}]) >= @{regressed_objects}
+              unless on (cluster, group, kind) reconcile_regressed_objects
+            )
+            or on (cluster, group, kind) (
+              last_over_time(kind:reconcile_unconverged_objects:count[@{bridge:t}])
+              > max_over_time(kind:reconcile_unconverged_objects:count[@{regressed_hold:t}]) - @{regressed_objects} / 2
+              and on (cluster, group, kind)
+                max_over_time(reconcile_regressed_together_objects[@{regressed_hold:t}]) >= @{regressed_objects}
+            )
           )
           or on (cluster, group, kind) (
-            last_over_time(kind:reconcile_unconverged_objects:count[@{bridge:t}])
-            > max_over_time(kind:reconcile_unconverged_objects:count[@{regressed_hold:t}]) - @{regressed_objects} / 2
-            and on (cluster, group, kind)
-              max_over_time(reconcile_regressed_together_objects[@{regressed_hold:t}]) >= @{regressed_objects}
-          )
-        )
-        or on (cluster, group, kind) (
-          label_replace(
-            (
+            label_replace(
               (
-                (reconcile_regressed_together_objects or reconcile_regressed_objects) >= @{regressed_objects} > 0
-                unless (
-                  (reconcile_regressed_together_objects or reconcile_regressed_objects) < @{regressed_share} * (
-                    (reconcile_regressed_together_objects or reconcile_regressed_objects)
-                    + ignoring (state) reconcile_objects{state="converged"}
+                (
+                  (reconcile_regressed_together_objects or reconcile_regressed_objects) >= @{regressed_objects} > 0
+                  unless (
+                    (reconcile_regressed_together_objects or reconcile_regressed_objects) < @{regressed_share} * (
+                      (reconcile_regressed_together_objects or reconcile_regressed_objects)
+                      + ignoring (state) reconcile_objects{state="converged"}
+                    )
+                    and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * @{regressed_objects}
                   )
-                  and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * @{regressed_objects}
                 )
-              )
-              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind) (
-              (
-                (reconcile_regressed_together_objects or reconcile_regressed_objects) >= @{regressed_objects} > 0
-                unless (
-                  (reconcile_regressed_together_objects or reconcile_regressed_objects) < @{regressed_share} * (
-                    (reconcile_regressed_together_objects or reconcile_regressed_objects)
-                    + ignoring (state) reconcile_objects{state="converged"}
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind) (
+                (
+                  (reconcile_regressed_together_objects or reconcile_regressed_objects) >= @{regressed_objects} > 0
+                  unless (
+                    (reconcile_regressed_together_objects or reconcile_regressed_objects) < @{regressed_share} * (
+                      (reconcile_regressed_together_objects or reconcile_regressed_objects)
+                      + ignoring (state) reconcile_objects{state="converged"}
+                    )
+                    and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * @{regressed_objects}
                   )
-                  and (reconcile_regressed_together_objects or reconcile_regressed_objects) < 10 * @{regressed_objects}
                 )
-              )
-              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -1095,30 +1209,36 @@ groups:
   - alert: OperatorOverdue
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorOverdue", form="kind", alertstate="firing"}
-        and on (cluster, group, kind) (
-          max_over_time(reconcile_late_objects[@{bridge:t}]) >= @{overdue_objects} / 2
-        )
+        (
+          ALERTS{alertname="OperatorOverdue", form="kind", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorOverdue", form="kind"} > time() - @{confirm_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind) (
-          label_replace(
-            (
+          ALERTS{alertname="OperatorOverdue", form="kind", alertstate="firing"}
+          and on (cluster, group, kind) (
+            max_over_time(reconcile_late_objects[@{bridge:t}]) >= @{overdue_objects} / 2
+          )
+          or on (cluster, group, kind) (
+            label_replace(
               (
-                reconcile_overdue_seconds > @{overdue_after}
-                and reconcile_late_objects >= @{overdue_objects}
-                and reconcile_late_objects > reconcile_timed_objects / 2
-              )
-              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind) (
-              (
-                reconcile_overdue_seconds > @{overdue_after}
-                and reconcile_late_objects >= @{overdue_objects}
-                and reconcile_late_objects > reconcile_timed_objects / 2
-              )
-              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
+                (
+                  reconcile_overdue_seconds > @{overdue_after}
+                  and reconcile_late_objects >= @{overdue_objects}
+                  and reconcile_late_objects > reconcile_timed_objects / 2
+                )
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind) (
+                (
+                  reconcile_overdue_seconds > @{overdue_after}
+                  and reconcile_late_objects >= @{overdue_objects}
+                  and reconcile_late_objects > reconcile_timed_objects / 2
+                )
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -1142,41 +1262,47 @@ groups:
   - alert: OperatorHotLoop
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator) (
-        ALERTS{alertname="OperatorHotLoop", form="object", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
-          rate(reconcile_field_changes_total[@{loop_window:t}]) > @{loop_rate} / 4
-        )
+        (
+          ALERTS{alertname="OperatorHotLoop", form="object", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorHotLoop", form="object"} > time() - @{loop_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
-          label_replace(
+          ALERTS{alertname="OperatorHotLoop", form="object", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
+            rate(reconcile_field_changes_total[@{loop_window:t}]) > @{loop_rate} / 4
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
             label_replace(
-              (
+              label_replace(
                 (
-                  reconcile_object_hot_field_info * ignoring (manager) group_left ()
-                    (sum without (manager) (rate(reconcile_field_changes_total[@{loop_window:t}])) > @{loop_rate})
-                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-                    reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  (
+                    reconcile_object_hot_field_info * ignoring (manager) group_left ()
+                      (sum without (manager) (rate(reconcile_field_changes_total[@{loop_window:t}])) > @{loop_rate})
+                    unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                      reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                      and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    )
                   )
-                )
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
-                (
-                  reconcile_object_hot_field_info * ignoring (manager) group_left ()
-                    (sum without (manager) (rate(reconcile_field_changes_total[@{loop_window:t}])) > @{loop_rate})
-                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
-                    reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
-                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
+                  (
+                    reconcile_object_hot_field_info * ignoring (manager) group_left ()
+                      (sum without (manager) (rate(reconcile_field_changes_total[@{loop_window:t}])) > @{loop_rate})
+                    unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                      reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                      and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    )
                   )
-                )
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -1254,40 +1380,46 @@ groups:
   - alert: OperatorRolloutStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, condition, cause, operator_namespace, operator) (
-        ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name) (
-          last_over_time(reconcile_object_failing_part_seconds[@{bridge:t}])
-        )
+        (
+          ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorRolloutStuck", form="part"} > time() - @{confirm_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name) (
-          ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="pending"}
+          ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="firing"}
           and on (cluster, group, kind, object_namespace, object_name) (
-            (
-              topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > @{rollout_after})
-            )
-            unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-            unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            last_over_time(reconcile_object_failing_part_seconds[@{bridge:t}])
           )
           or on (cluster, group, kind, object_namespace, object_name) (
-            label_replace(
+            ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="pending"}
+            and on (cluster, group, kind, object_namespace, object_name) (
+              (
+                topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > @{rollout_after})
+              )
+              unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            )
+            or on (cluster, group, kind, object_namespace, object_name) (
               label_replace(
-                (
+                label_replace(
                   (
-                    topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > @{rollout_after})
-                  )
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name) (
-                  (
-                    topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > @{rollout_after})
-                  )
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > @{rollout_after})
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > @{rollout_after})
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ),
+                  "namespace", "$1", "operator_namespace", "(.+)"
                 ),
-                "namespace", "$1", "operator_namespace", "(.+)"
-              ),
-              "namespace", "$1", "object_namespace", "(.+)"
+                "namespace", "$1", "object_namespace", "(.+)"
+              )
             )
           )
         )
@@ -1354,29 +1486,35 @@ groups:
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="churn", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          rate(reconcile_child_early_deletions_total[@{thrash_window:t}]) > 0
-        )
+        (
+          ALERTS{alertname="OperatorChildThrashing", form="churn", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="churn"} > time() - @{thrash_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-          label_replace(
+          ALERTS{alertname="OperatorChildThrashing", form="churn", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, child_kind) (
+            rate(reconcile_child_early_deletions_total[@{thrash_window:t}]) > 0
+          )
+          or on (cluster, group, kind, object_namespace, object_name, child_kind) (
             label_replace(
-              (
+              label_replace(
                 (
-                  rate(reconcile_child_early_deletions_total[@{thrash_window:t}]) > @{replacement_rate}
-                )
-                unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, child_kind) (
-                (
-                  rate(reconcile_child_early_deletions_total[@{thrash_window:t}]) > @{replacement_rate}
-                )
-                unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
+                  (
+                    rate(reconcile_child_early_deletions_total[@{thrash_window:t}]) > @{replacement_rate}
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  (
+                    rate(reconcile_child_early_deletions_total[@{thrash_window:t}]) > @{replacement_rate}
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -1400,32 +1538,38 @@ groups:
   - alert: OperatorFlapping
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorFlapping", form="kind", alertstate="firing"}
-        and on (cluster, group, kind) (
-          last_over_time(reconcile_object_recent_relapses[@{flap_hold:t}])
-        )
+        (
+          ALERTS{alertname="OperatorFlapping", form="kind", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorFlapping", form="kind"} > time() - @{flap_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind) (
-          label_replace(
-            (
+          ALERTS{alertname="OperatorFlapping", form="kind", alertstate="firing"}
+          and on (cluster, group, kind) (
+            last_over_time(reconcile_object_recent_relapses[@{flap_hold:t}])
+          )
+          or on (cluster, group, kind) (
+            label_replace(
               (
-                count by (cluster, namespace, group, kind) (
-                  max by (cluster, namespace, group, kind, object_namespace, object_name) (reconcile_object_recent_relapses) >= @{flap_relapses}
-                ) >= @{flap_objects}
-              )
-              unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
-              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind) (
-              (
-                count by (cluster, namespace, group, kind) (
-                  max by (cluster, namespace, group, kind, object_namespace, object_name) (reconcile_object_recent_relapses) >= @{flap_relapses}
-                ) >= @{flap_objects}
-              )
-              unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
-              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
+                (
+                  count by (cluster, namespace, group, kind) (
+                    max by (cluster, namespace, group, kind, object_namespace, object_name) (reconcile_object_recent_relapses) >= @{flap_relapses}
+                  ) >= @{flap_objects}
+                )
+                unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind) (
+                (
+                  count by (cluster, namespace, group, kind) (
+                    max by (cluster, namespace, group, kind, object_namespace, object_name) (reconcile_object_recent_relapses) >= @{flap_relapses}
+                  ) >= @{flap_objects}
+                )
+                unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -1449,70 +1593,76 @@ groups:
   - alert: OperatorRolloutStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, blame, cause, operator_namespace, operator) (
-        ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name) (
-          last_over_time(reconcile_object_rollout_age_seconds[@{bridge:t}])
-        )
+        (
+          ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorRolloutStuck", form=""} > time() - @{confirm_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name) (
-          ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="pending"}
+          ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="firing"}
           and on (cluster, group, kind, object_namespace, object_name) (
-            (
-              (
-                (reconcile_object_rollout_age_seconds > @{rollout_after})
-                * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
-                or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > @{rollout_after}
-              )
-              unless on (cluster, group, kind, object_namespace, object_name)
-              (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
-                ALERTS{alertname="OperatorKindRegressed"}
-                unless on (cluster, group, kind) reconcile_regressed_together_objects >= @{regressed_objects}
-              ))
-            )
-            unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-            unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
-            unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
+            last_over_time(reconcile_object_rollout_age_seconds[@{bridge:t}])
           )
           or on (cluster, group, kind, object_namespace, object_name) (
-            label_replace(
-              label_replace(
+            ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="pending"}
+            and on (cluster, group, kind, object_namespace, object_name) (
+              (
                 (
+                  (reconcile_object_rollout_age_seconds > @{rollout_after})
+                  * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                  or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > @{rollout_after}
+                )
+                unless on (cluster, group, kind, object_namespace, object_name)
+                (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
+                  ALERTS{alertname="OperatorKindRegressed"}
+                  unless on (cluster, group, kind) reconcile_regressed_together_objects >= @{regressed_objects}
+                ))
+              )
+              unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+              unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
+              unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
+            )
+            or on (cluster, group, kind, object_namespace, object_name) (
+              label_replace(
+                label_replace(
                   (
                     (
-                      (reconcile_object_rollout_age_seconds > @{rollout_after})
-                      * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
-                      or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > @{rollout_after}
+                      (
+                        (reconcile_object_rollout_age_seconds > @{rollout_after})
+                        * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                        or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > @{rollout_after}
+                      )
+                      unless on (cluster, group, kind, object_namespace, object_name)
+                      (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
+                        ALERTS{alertname="OperatorKindRegressed"}
+                        unless on (cluster, group, kind) reconcile_regressed_together_objects >= @{regressed_objects}
+                      ))
                     )
-                    unless on (cluster, group, kind, object_namespace, object_name)
-                    (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
-                      ALERTS{alertname="OperatorKindRegressed"}
-                      unless on (cluster, group, kind) reconcile_regressed_together_objects >= @{regressed_objects}
-                    ))
-                  )
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
-                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name) (
-                  (
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  or on (cluster, group, kind, object_namespace, object_name) (
                     (
-                      (reconcile_object_rollout_age_seconds > @{rollout_after})
-                      * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
-                      or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > @{rollout_after}
+                      (
+                        (reconcile_object_rollout_age_seconds > @{rollout_after})
+                        * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                        or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > @{rollout_after}
+                      )
+                      unless on (cluster, group, kind, object_namespace, object_name)
+                      (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
+                        ALERTS{alertname="OperatorKindRegressed"}
+                        unless on (cluster, group, kind) reconcile_regressed_together_objects >= @{regressed_objects}
+                      ))
                     )
-                    unless on (cluster, group, kind, object_namespace, object_name)
-                    (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
-                      ALERTS{alertname="OperatorKindRegressed"}
-                      unless on (cluster, group, kind) reconcile_regressed_together_objects >= @{regressed_objects}
-                    ))
-                  )
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
-                  unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
+                  ),
+                  "namespace", "$1", "operator_namespace", "(.+)"
                 ),
-                "namespace", "$1", "operator_namespace", "(.+)"
-              ),
-              "namespace", "$1", "object_namespace", "(.+)"
+                "namespace", "$1", "object_namespace", "(.+)"
+              )
             )
           )
         )
@@ -1538,38 +1688,44 @@ groups:
   - alert: OperatorRolloutStuck
     expr: |-
       group by (namespace, cluster, group, kind, blame, operator_namespace, operator) (
-        ALERTS{alertname="OperatorRolloutStuck", form="capped", alertstate="firing"}
-        and on (cluster, group, kind, blame) (
-          last_over_time(reconcile_hidden_rollout_age_seconds[@{bridge:t}])
-        )
+        (
+          ALERTS{alertname="OperatorRolloutStuck", form="capped", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorRolloutStuck", form="capped"} > time() - @{confirm_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, blame) (
-          label_replace(
-            (
+          ALERTS{alertname="OperatorRolloutStuck", form="capped", alertstate="firing"}
+          and on (cluster, group, kind, blame) (
+            last_over_time(reconcile_hidden_rollout_age_seconds[@{bridge:t}])
+          )
+          or on (cluster, group, kind, blame) (
+            label_replace(
               (
-                reconcile_hidden_rollout_age_seconds > @{rollout_after}
-                unless
-                (reconcile_hidden_rollout_age_seconds{blame="unknown"} and on (cluster, group, kind) (
-                  ALERTS{alertname="OperatorKindRegressed"}
-                  unless on (cluster, group, kind) reconcile_regressed_together_objects >= @{regressed_objects}
-                ))
-              )
-              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object|unknown"})
-              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object"})
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
-            or on (cluster, group, kind, blame) (
-              (
-                reconcile_hidden_rollout_age_seconds > @{rollout_after}
-                unless
-                (reconcile_hidden_rollout_age_seconds{blame="unknown"} and on (cluster, group, kind) (
-                  ALERTS{alertname="OperatorKindRegressed"}
-                  unless on (cluster, group, kind) reconcile_regressed_together_objects >= @{regressed_objects}
-                ))
-              )
-              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object|unknown"})
-              unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object"})
-            ),
-            "namespace", "$1", "operator_namespace", "(.+)"
+                (
+                  reconcile_hidden_rollout_age_seconds > @{rollout_after}
+                  unless
+                  (reconcile_hidden_rollout_age_seconds{blame="unknown"} and on (cluster, group, kind) (
+                    ALERTS{alertname="OperatorKindRegressed"}
+                    unless on (cluster, group, kind) reconcile_regressed_together_objects >= @{regressed_objects}
+                  ))
+                )
+                unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object|unknown"})
+                unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object"})
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              or on (cluster, group, kind, blame) (
+                (
+                  reconcile_hidden_rollout_age_seconds > @{rollout_after}
+                  unless
+                  (reconcile_hidden_rollout_age_seconds{blame="unknown"} and on (cluster, group, kind) (
+                    ALERTS{alertname="OperatorKindRegressed"}
+                    unless on (cluster, group, kind) reconcile_regressed_together_objects >= @{regressed_objects}
+                  ))
+                )
+                unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object|unknown"})
+                unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object"})
+              ),
+              "namespace", "$1", "operator_namespace", "(.+)"
+            )
           )
         )
       )
@@ -1596,43 +1752,49 @@ groups:
   - alert: OperatorOverdue
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, field, evidence, operator_namespace, operator) (
-        ALERTS{alertname="OperatorOverdue", form="object", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name) (
-          last_over_time(reconcile_object_overdue_seconds[@{bridge:t}])
-        )
+        (
+          ALERTS{alertname="OperatorOverdue", form="object", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorOverdue", form="object"} > time() - @{confirm_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name) (
-          ALERTS{alertname="OperatorOverdue", form="object", alertstate="pending"}
+          ALERTS{alertname="OperatorOverdue", form="object", alertstate="firing"}
           and on (cluster, group, kind, object_namespace, object_name) (
-            (
-              topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > @{overdue_after})
-            )
-            unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
-            unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-            unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            last_over_time(reconcile_object_overdue_seconds[@{bridge:t}])
           )
           or on (cluster, group, kind, object_namespace, object_name) (
-            label_replace(
+            ALERTS{alertname="OperatorOverdue", form="object", alertstate="pending"}
+            and on (cluster, group, kind, object_namespace, object_name) (
+              (
+                topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > @{overdue_after})
+              )
+              unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
+              unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+              unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+            )
+            or on (cluster, group, kind, object_namespace, object_name) (
               label_replace(
-                (
+                label_replace(
                   (
-                    topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > @{overdue_after})
-                  )
-                  unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
-                or on (cluster, group, kind, object_namespace, object_name) (
-                  (
-                    topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > @{overdue_after})
-                  )
-                  unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
-                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
-                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > @{overdue_after})
+                    )
+                    unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > @{overdue_after})
+                    )
+                    unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ),
+                  "namespace", "$1", "operator_namespace", "(.+)"
                 ),
-                "namespace", "$1", "operator_namespace", "(.+)"
-              ),
-              "namespace", "$1", "object_namespace", "(.+)"
+                "namespace", "$1", "object_namespace", "(.+)"
+              )
             )
           )
         )
@@ -1658,31 +1820,37 @@ groups:
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
-        ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-          rate(reconcile_child_rolls_total[@{thrash_window:t}]) > 0
-        )
+        (
+          ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="roll"} > time() - @{thrash_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-          label_replace(
+          ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+            rate(reconcile_child_rolls_total[@{thrash_window:t}]) > 0
+          )
+          or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
             label_replace(
-              (
+              label_replace(
                 (
-                  rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate}
-                )
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-                (
-                  rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate}
-                )
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+                  (
+                    rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate}
+                  )
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                  (
+                    rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate}
+                  )
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )
@@ -1709,35 +1877,41 @@ groups:
   - alert: OperatorFlapping
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
-        ALERTS{alertname="OperatorFlapping", form="", alertstate="firing"}
-        and on (cluster, group, kind, object_namespace, object_name) (
-          last_over_time(reconcile_object_recent_relapses[@{flap_hold:t}])
-        )
+        (
+          ALERTS{alertname="OperatorFlapping", form="", alertstate="firing"}
+          or ALERTS_FOR_STATE{alertname="OperatorFlapping", form=""} > time() - @{flap_for}
+        ) and on (cluster) cluster:reconcile_exporter_restarted:info
         or on (cluster, group, kind, object_namespace, object_name) (
-          label_replace(
+          ALERTS{alertname="OperatorFlapping", form="", alertstate="firing"}
+          and on (cluster, group, kind, object_namespace, object_name) (
+            last_over_time(reconcile_object_recent_relapses[@{flap_hold:t}])
+          )
+          or on (cluster, group, kind, object_namespace, object_name) (
             label_replace(
-              (
+              label_replace(
                 (
-                  reconcile_object_recent_relapses >= @{flap_relapses}
-                )
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorFlapping", form="kind"}
-                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
-                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
-              or on (cluster, group, kind, object_namespace, object_name) (
-                (
-                  reconcile_object_recent_relapses >= @{flap_relapses}
-                )
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorFlapping", form="kind"}
-                unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
-                unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
-                unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  (
+                    reconcile_object_recent_relapses >= @{flap_relapses}
+                  )
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorFlapping", form="kind"}
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
+                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  (
+                    reconcile_object_recent_relapses >= @{flap_relapses}
+                  )
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorFlapping", form="kind"}
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                ),
+                "namespace", "$1", "operator_namespace", "(.+)"
               ),
-              "namespace", "$1", "operator_namespace", "(.+)"
-            ),
-            "namespace", "$1", "object_namespace", "(.+)"
+              "namespace", "$1", "object_namespace", "(.+)"
+            )
           )
         )
       )

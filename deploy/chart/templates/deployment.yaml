@@ -9,6 +9,12 @@
 {{- $_ := set $secrets "audit" (required "audit.tokenSecret: name a Secret whose key `token` holds the bearer token" $values.audit.tokenSecret) }}
 {{- with $values.audit.tlsSecret }}{{ $_ := set $secrets "audit-tls" . }}{{ end }}
 {{- end }}
+{{- $claim := $values.storage.claim }}
+{{- $podSecurity := $values.podSecurityContext | default dict }}
+{{- /* A claimed volume belongs to root unless the Pod names a group. OpenShift names one itself. */}}
+{{- if and $claim.enabled (not (.Capabilities.APIVersions.Has "security.openshift.io/v1")) }}
+{{- $podSecurity = merge (deepCopy $podSecurity) (dict "fsGroup" 65532) }}
+{{- end }}
 {{- range include "reconcile-exporter.shards" . | fromJsonArray }}
 {{- $shardLabel := dict "reconcile-exporter/shard" .name }}
 {{- $selector := merge (include "reconcile-exporter.selector" $ | fromYaml) $shardLabel }}
@@ -22,9 +28,14 @@ metadata:
 spec:
   replicas: {{ int .replicas }}
   strategy:
+    {{- if $claim.enabled }}
+    {{- /* The new Pod needs the volume, and what the old one writes to it last. */}}
+    type: Recreate
+    {{- else }}
     type: RollingUpdate
     rollingUpdate:
       maxUnavailable: 0
+    {{- end }}
   selector:
     matchLabels: {{- toYaml $selector | nindent 6 }}
   template:
@@ -37,7 +48,7 @@ spec:
       serviceAccountName: {{ include "reconcile-exporter.serviceAccount" $ | quote }}
       automountServiceAccountToken: true
       enableServiceLinks: false
-      securityContext: {{- toYaml $values.podSecurityContext | nindent 8 }}
+      securityContext: {{- toYaml $podSecurity | nindent 8 }}
       {{- with $values.image.pullSecrets }}
       imagePullSecrets:
         {{- range . }}
@@ -57,6 +68,9 @@ spec:
             - --web.listen-address=:9741
             - --config.file=/etc/reconcile-exporter/config/config.yaml
             - {{ print "--web.grant-command=" (include "reconcile-exporter.grantCommand" $) | quote }}
+            - --storage.path=/var/lib/reconcile-exporter
+            - --storage.retention.time={{ $values.storage.retentionTime }}
+            - --storage.retention.size={{ $values.storage.retentionSize }}
             - --log.level={{ $values.log.level }}
             - --log.format={{ $values.log.format }}
             {{- if $values.shards }}
@@ -91,7 +105,7 @@ spec:
             periodSeconds: 2
             timeoutSeconds: 2
             failureThreshold: 60
-          # Patient, because a restart loses the history of fights and missing children.
+          # Patient, because a restart lists every kind again.
           livenessProbe:
             httpGet: {path: /healthz, port: metrics, scheme: {{ $scheme }}}
             periodSeconds: 20
@@ -110,10 +124,19 @@ spec:
               mountPath: /etc/reconcile-exporter/{{ . }}
               readOnly: true
             {{- end }}
+            - name: history
+              mountPath: /var/lib/reconcile-exporter
       volumes:
         - name: config
           configMap:
             name: {{ .deployment }}
+        - name: history
+          {{- if $claim.enabled }}
+          persistentVolumeClaim:
+            claimName: {{ .deployment }}
+          {{- else }}
+          emptyDir: {}
+          {{- end }}
         {{- range $volume, $secret := $secrets }}
         - name: {{ $volume }}
           secret:

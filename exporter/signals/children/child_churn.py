@@ -1,11 +1,14 @@
 """Children being made, changed and deleted: in loops under one name, or in numbers that only grow."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
 
 from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.facts import Event, Write
 from exporter.objects.index import Index
+from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
 from exporter.signals.support.metrics import KIND, OBJECT, TARGET, Labels, Metric, Sample, object_labels, target_labels
 from exporter.signals.support.policy import Fault, Policy
@@ -72,6 +75,16 @@ class _DeletedChild:
     def __init__(self) -> None:
         self.had_finished = False
         self.recreations = 0
+
+
+class _BusyNote(Struct):
+    """What makes an owner a suspect, and which series it has. Their counts start again."""
+
+    batches: int
+    last_batch_at: float
+    child_kinds: list[str]
+    worst_child: Labels | None
+    worst_recreations: int
 
 
 class ChildChurn(Signal):
@@ -175,6 +188,32 @@ class ChildChurn(Signal):
             return
         if child_kind in busy.changes or (action in ("created", "recreated") and len(busy.changes) < CHILD_KINDS_SHOWN):
             busy.changes.setdefault(child_kind, Counter())[action] += 1
+
+    def memories(self) -> Sequence[Memory]:
+        return (ObjectMemory("busy_owners", _BusyNote, self._all_busy_owners, self._save, self._restore),)
+
+    def _all_busy_owners(self) -> Iterator[Record]:
+        return (owner for owners in self._busy_owners.values() for owner in owners.newest_keys())
+
+    def _save(self, owner: Record) -> _BusyNote | None:
+        busy = self._busy_owners[owner.kind].get(owner) if owner.kind in self._busy_owners else None
+        if busy is None or busy.batches < 2:
+            return None
+        worst = self._deleted.get((owner.uid, busy.worst_child)) if busy.worst_child else None
+        recreations = worst.recreations if worst else 0
+        return _BusyNote(busy.batches, busy.last_batch_at, list(busy.changes), busy.worst_child, recreations)
+
+    def _restore(self, owner: Record, note: _BusyNote, gap: Gap) -> None:
+        if not gap.is_brief or self.policy.silences(Fault.THRASHING, owner):
+            return
+        busy = _BusyOwner()
+        busy.batches, busy.last_batch_at, busy.worst_child = note.batches, note.last_batch_at, note.worst_child
+        busy.changes = {child_kind: Counter() for child_kind in note.child_kinds}
+        self._busy_owners[owner.kind].put(owner, busy, note.last_batch_at + gap.ended - gap.began)
+        if note.worst_child is not None:
+            deleted = _DeletedChild()
+            deleted.recreations = note.worst_recreations
+            self._deleted.put((owner.uid, note.worst_child), deleted, gap.ended)
 
 
 def _can_be_suspect(owner: Record) -> bool:

@@ -9,12 +9,13 @@ Many kinds rightly grow, so only an object of which all of this is true counts:
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.facts import Event, ObjectVersion
 from exporter.objects.index import Index
 from exporter.objects.managers import is_general_tool
+from exporter.objects.memory import Gap, KindMemory, Memory
 from exporter.objects.records import Kind, Record
 from exporter.signals.children.retirement import has_generated_name
 from exporter.signals.children.streaks import LONGEST_GAP
@@ -112,6 +113,17 @@ class Floods(Signal):
     def _count(self, kind: Kind, action: str) -> None:
         if (changes := self._piles.get(kind)) is not None:
             changes[action] += 1
+
+    def memories(self) -> Sequence[Memory]:
+        return (KindMemory("piles", float, self._save, self._restore),)
+
+    def _save(self, kind: Kind) -> float | None:
+        """When its pile last grew."""
+        return None if self._piles.get(kind) is None else self._piles.time_of(kind)
+
+    def _restore(self, kind: Kind, grew_at: float, gap: Gap) -> None:
+        if gap.is_brief:
+            self._piles.put_as_oldest(kind, Counter(), grew_at + gap.ended - gap.began)
 
 
 def _nothing_came_of(record: Record) -> bool:

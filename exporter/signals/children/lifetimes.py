@@ -3,14 +3,15 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from exporter.objects.facts import Event
 from exporter.objects.index import Index
+from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import AT_REST, Kind, Record
 from exporter.signals.children.owner_edits import OwnerEdits
-from exporter.signals.children.streaks import Streaks
+from exporter.signals.children.streaks import Streak, Streaks
 from exporter.signals.support.metrics import KIND, OBJECT, Distribution, Metric, Sample, object_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
@@ -95,3 +96,18 @@ class ChildLifetimes(Signal):
             return False
         was_asked_for = self._edits.latest(owner) > child.created_at
         return not was_asked_for and not self.policy.silences(Fault.THRASHING, owner, child)
+
+    def memories(self) -> Sequence[Memory]:
+        return (ObjectMemory("early_deletions", dict[str, Streak], self._owners, self._save, self._restore),)
+
+    def _owners(self) -> Iterator[Record]:
+        return (owner for owner, _ in self._early.newest_keys())
+
+    def _save(self, owner: Record) -> dict[str, Streak] | None:
+        child_kinds = self._lifetimes.get(owner.kind, ())
+        return {kind: streak for kind in child_kinds if (streak := self._early.get((owner, kind)))} or None
+
+    def _restore(self, owner: Record, streaks: dict[str, Streak], gap: Gap) -> None:
+        for child_kind, streak in streaks.items():
+            if self._early.resume((owner, child_kind), streak, gap):
+                self._lifetimes[owner.kind].setdefault(child_kind, _Lifetimes())

@@ -1,12 +1,15 @@
 """Most children of an owner are deleted at once and later made again, as when a failed list is read as an empty one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
 
 from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.authorship import ByOperator, child_created
 from exporter.objects.facts import Event
 from exporter.objects.index import Index
+from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import AT_REST, Kind, Record
 from exporter.signals.children.owner_edits import OwnerEdits
 from exporter.signals.children.retirement import (
@@ -68,6 +71,14 @@ class _Loss:
         if self.only_numbered and self.size < self.had:
             return False
         return self.size >= FEWEST and 2 * self.size > self.had
+
+
+class _MassDeletionNote(Struct):
+    """An owner's last mass deletion."""
+
+    undone_at: float
+    child_kind: str
+    size: int
 
 
 class MassDeletions(Signal):
@@ -146,6 +157,17 @@ class MassDeletions(Signal):
             or bool(self._deleted_namespaces.get(comeback.record.namespace))
             or child_created(comeback) is ByOperator.NO
         )
+
+    def memories(self) -> Sequence[Memory]:
+        return (ObjectMemory("mass_deletions", _MassDeletionNote, self._undone.newest_keys, self._save, self._restore),)
+
+    def _save(self, owner: Record) -> _MassDeletionNote | None:
+        undone = self._undone.get(owner)
+        return _MassDeletionNote(self._undone.time_of(owner), *undone) if undone else None
+
+    def _restore(self, owner: Record, note: _MassDeletionNote, _: Gap) -> None:
+        if not self.policy.silences(Fault.THRASHING, owner):
+            self._undone.put_as_oldest(owner, (note.child_kind, note.size), note.undone_at)
 
 
 def _may_want_none(owner: Record, now: float) -> bool:

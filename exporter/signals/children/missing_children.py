@@ -8,6 +8,7 @@ from msgspec import Struct
 from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.facts import Event, ObjectVersion, Observer, Part, Write
 from exporter.objects.index import Index
+from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.mentions import mention_of
 from exporter.objects.records import AT_REST, Kind, Record
 from exporter.signals.children.feature_switches import FeatureSwitches
@@ -22,7 +23,7 @@ from exporter.signals.children.retirement import (
     is_old_revision,
     was_scaled_to_zero,
 )
-from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, object_labels
+from exporter.signals.support.metrics import OBJECT, TARGET, Labels, Metric, Sample, object_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
 from exporter.signals.support.timing import PROMPT_REACTION
@@ -68,6 +69,10 @@ class _Deletion(Struct, gc=False):
     scaled_up_at: float | None = None
     # When a sibling of its kind was first made that may be its replacement.
     sibling_at: float | None = None
+
+
+# An owner's missing children, by their target labels.
+_LostNote = list[tuple[Labels, _Deletion]]
 
 
 class MissingChildren(Signal):
@@ -207,6 +212,24 @@ class MissingChildren(Signal):
             for child in [child for child in lost if child.namespace == namespace]:
                 del lost[child]
 
+    def memories(self) -> Sequence[Memory]:
+        return (ObjectMemory("missing_children", _LostNote, lambda: self._lost, self._save, self._restore),)
+
+    def _save(self, owner: Record) -> _LostNote | None:
+        lost = self._lost.get(owner, {}).items()
+        return [((*child.kind.key, child.namespace, child.name), deletion) for child, deletion in lost] or None
+
+    def _restore(self, owner: Record, lost: _LostNote, gap: Gap) -> None:
+        """The next tick drops the children that are back, or that an edit in the gap may have retired."""
+        for (group, kind_name, namespace, name), deletion in lost:
+            if (kind := self.index.kinds.get((group, kind_name))) is None:
+                continue
+            child = _ChildName(kind, namespace, name)
+            if _spec_names(owner, child, deletion) or not _has_sibling_since(owner, child, gap.began):
+                absent = kind.stand_in(namespace, name)
+                if absent and not self.policy.silences(Fault.MISSING_CHILD, owner, absent):
+                    self._lost.setdefault(owner, {}).setdefault(child, deletion)
+
 
 def _settle_sibling(deletion: _Deletion, now: float) -> bool:
     """Whether a new sibling has replaced the child. It has not if a scale-up asked for that sibling.
@@ -218,6 +241,13 @@ def _settle_sibling(deletion: _Deletion, now: float) -> bool:
         return False
     deletion.sibling_at = None
     return scaled_up_at is None or made_at - scaled_up_at > SUCCESSION
+
+
+def _has_sibling_since(owner: Record, child: _ChildName, since: float) -> bool:
+    stream = child.kind.stream_for(child.namespace)
+    neighbours = stream.namespaces.get(child.namespace, {}).values() if stream else ()
+    # A creationTimestamp has whole seconds.
+    return any(each.created_at > since - 1 and owner in each.owners for each in neighbours)
 
 
 def _spec_names(owner: Record, child: _ChildName, deletion: _Deletion) -> bool:

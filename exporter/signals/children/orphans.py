@@ -1,7 +1,7 @@
 """Children that are made for an owner that is gone. The garbage collector deletes each, and the operator makes more."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -9,8 +9,9 @@ from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.authorship import ByOperator, child_created
 from exporter.objects.facts import Event
 from exporter.objects.index import Index
+from exporter.objects.memory import Gap, KindMemory, Memory
 from exporter.objects.records import Kind, Record
-from exporter.signals.children.streaks import LONGEST_GAP, MAX_STREAKS, Streaks, main_kind
+from exporter.signals.children.streaks import LONGEST_GAP, MAX_STREAKS, Streak, Streaks, main_kind
 from exporter.signals.support.metrics import OBJECT, Metric, Sample, object_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
@@ -33,6 +34,16 @@ class _AbsentOwner(Struct):
     record: Record
     # Counted only until it is a suspect, so that its alert's label stays.
     child_kinds: Counter[str]
+
+
+class _OrphansNote(Struct):
+    """An absent owner for which children keep being made."""
+
+    namespace: str
+    name: str
+    uid: int
+    child_kinds: dict[str, int]
+    streak: Streak
 
 
 class Orphans(Signal):
@@ -93,9 +104,24 @@ class Orphans(Signal):
         if kind is None or not kind.custom:
             return None
         namespace = child.namespace if kind.resource.namespaced else ""
-        stream = kind.streams.get(namespace) or kind.streams.get("")
         # A cluster-scoped child does not say in which namespace its owner is, and is never collected for its absence.
-        if stream is None or (kind.resource.namespaced and not namespace):
+        if kind.resource.namespaced and not namespace:
             return None
-        record = Record(stream, kind, namespace, name, links.uid, created_at=0, edited_at=0, generated_name=False)
-        return _AbsentOwner(record, Counter())
+        record = kind.stand_in(namespace, name, links.uid)
+        return _AbsentOwner(record, Counter()) if record else None
+
+    def memories(self) -> Sequence[Memory]:
+        return (KindMemory("orphans", list[_OrphansNote], self._save, self._restore),)
+
+    def _save(self, kind: Kind) -> list[_OrphansNote] | None:
+        return [
+            _OrphansNote(absent.record.namespace, absent.record.name, uid, dict(absent.child_kinds), streak)
+            for uid, absent in self._absent.items()
+            if absent.record.kind is kind and (streak := self._made.get(uid)) and streak.rounds > 1
+        ] or None
+
+    def _restore(self, kind: Kind, notes: list[_OrphansNote], gap: Gap) -> None:
+        for note in notes:
+            record = kind.stand_in(note.namespace, note.name, note.uid)
+            if record and self._made.resume(note.uid, note.streak, gap):
+                self._absent.put(note.uid, _AbsentOwner(record, Counter(note.child_kinds)), gap.ended)

@@ -1,11 +1,13 @@
 """What the signals on children share: counting an event that keeps coming back, and naming a mixed lot of children."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Generic, TypeVar
 
 from msgspec import Struct
 
 from exporter.common.expiring_cache import ExpiringCache
+from exporter.objects.memory import Gap
 
 Key = TypeVar("Key")
 
@@ -49,6 +51,16 @@ class Streaks(Generic[Key]):
 
     def expire(self, now: float) -> None:
         self._streaks.expire(now)
+
+    def newest_keys(self) -> Iterator[Key]:
+        return self._streaks.newest_keys()
+
+    def resume(self, key: Key, streak: Streak, gap: Gap) -> bool:
+        """Takes back a streak from before a restart, unless it may have ended since. Its count starts again."""
+        if gap.is_brief:
+            streak.count = None if streak.count is None else 0
+            self._streaks.put(key, streak, streak.last_round_at + gap.ended - gap.began)
+        return gap.is_brief
 
     def suspects(self) -> dict[Key, int]:
         """The count of each streak that is long enough."""

@@ -1,16 +1,17 @@
 """A child's Pod template that keeps changing although nobody asks for it, so that its Pods restart without end."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.authorship import ByOperator, child_written
 from exporter.objects.facts import Part, Write
 from exporter.objects.index import Index
+from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.mentions import mention_of
 from exporter.objects.records import Kind, Record
 from exporter.signals.children.owner_edits import OwnerEdits
-from exporter.signals.children.streaks import LONGEST_GAP, Streaks
+from exporter.signals.children.streaks import LONGEST_GAP, Streak, Streaks
 from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, object_labels, target_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
@@ -98,6 +99,13 @@ class TemplateRolls(Signal):
             and mention_of(name) in owner.mentions
             for (namespace, name, manager), at in self._inputs.items()
         )
+
+    def memories(self) -> Sequence[Memory]:
+        return (ObjectMemory("template_rolls", Streak, self._rolls.newest_keys, self._rolls.get, self._restore),)
+
+    def _restore(self, child: Record, streak: Streak, gap: Gap) -> None:
+        if not self.policy.silences(Fault.THRASHING, child.subject, child):
+            self._rolls.resume(child, streak, gap)
 
 
 def _changes_pod_template(write: Write) -> bool:

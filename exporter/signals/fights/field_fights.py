@@ -3,11 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from msgspec import Struct
+
 from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.facts import Observer, Write
 from exporter.objects.fields import Field
 from exporter.objects.index import Index
 from exporter.objects.managers import UNKNOWN_MANAGER
+from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
 from exporter.signals.fights.namesakes import AuditedWrite, Namesakes
 from exporter.signals.fights.reverts import Revert, RevertDetector
@@ -45,6 +48,15 @@ MAX_TARGETS_PER_KIND = 1000
 _Side = tuple[str, str, str]
 # For each side, its reverts by the minute in which they happened.
 _Fight = dict[_Side, Counter[int]]
+
+
+class _FightNote(Struct):
+    """The last hour of the fight over one object."""
+
+    last_revert_at: float
+    # Each side, with its reverts by the minute.
+    sides: list[tuple[_Side, dict[int, int]]]
+    accounts: tuple[str, str] | None
 
 
 class FieldFights(Signal):
@@ -131,6 +143,30 @@ class FieldFights(Signal):
         if side in fight or len(fight) < MAX_SIDES_PER_TARGET:
             fight.setdefault(side, Counter())[int(revert.at // 60)] += 1
             fights.put(target, fight, now)
+
+    def memories(self) -> Sequence[Memory]:
+        return (ObjectMemory("fights", _FightNote, self._fought_over, self._save, self._restore),)
+
+    def _fought_over(self) -> Iterator[Record]:
+        return (target for fights in self._fights.values() for target in fights.newest_keys())
+
+    def _save(self, target: Record) -> _FightNote | None:
+        fights = self._fights.get(target.kind)
+        if fights is None or not (fight := fights.get(target)):
+            return None
+        sides = [(side, dict(minutes)) for side, minutes in fight.items()]
+        return _FightNote(fights.time_of(target), sides, self._accounts.get(target))
+
+    def _restore(self, target: Record, note: _FightNote, gap: Gap) -> None:
+        fight = self._fights[target.kind].get(target) or {}
+        for side, minutes in note.sides:
+            field, managers = target.kind.tree.field_at(side[0]), side[1:]
+            if not any(self.policy.silences(Fault.FIGHT, target.subject, target, name, field) for name in managers):
+                fight.setdefault(side, Counter()).update(minutes)
+        _forget_before(int(gap.ended // 60) - 60, fight)
+        self._fights[target.kind].put_as_oldest(target, fight, note.last_revert_at)
+        if note.accounts is not None:
+            self._accounts.put_as_oldest(target, note.accounts, note.last_revert_at)
 
 
 def _forget_before(minute: int, fight: _Fight) -> None:

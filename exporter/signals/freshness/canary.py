@@ -14,6 +14,7 @@ from exporter.kube.model import Item
 from exporter.objects.authorship import ByOperator
 from exporter.objects.digest import FieldChange
 from exporter.objects.facts import ObjectVersion, Write
+from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
 from exporter.objects.times import parse_time
 from exporter.signals.freshness.child_events import ChildEvent, ChildEvents
@@ -123,3 +124,13 @@ class CanaryAnswers(Evidence):
         elif is_answer:
             self._answered(state.record, at, at - state.waiting_since)
             state.waiting_since = None
+
+    def memories(self) -> Sequence[Memory]:
+        return (ObjectMemory("canaries", float, lambda: self._by_record, self._save, self._restore),)
+
+    def _save(self, record: Record) -> float | None:
+        return self._by_record[record].waiting_since if record in self._by_record else None
+
+    def _restore(self, record: Record, since: float, gap: Gap) -> None:
+        if record in self._by_record and record not in gap.written and not record.is_at_rest:
+            self._by_record[record].waiting_since = since

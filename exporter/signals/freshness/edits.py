@@ -5,7 +5,7 @@ takes silence as evidence only after an edit of those.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from exporter.objects.authorship import ByOperator
 from exporter.objects.digest import Change, field_hashes
 from exporter.objects.facts import ObjectVersion, Part, Write
 from exporter.objects.fields import Field
+from exporter.objects.memory import Gap, KindMemory, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
 from exporter.signals.freshness.child_events import WATCH_SKEW, ChildEvent, ChildEvents, stored_later
 from exporter.signals.freshness.evidence import Answered, Evidence, is_nudge
@@ -40,6 +41,21 @@ class _Edit(Struct, frozen=True, gc=False):
     version: str
     # A hash of the changes that would take it back.
     undoing: int | None = None
+
+
+class _EditNote(Struct):
+    """An `_Edit` whose answer is expected."""
+
+    paths: list[str]
+    at: float
+
+
+class _Lesson(Struct):
+    """How the edits of some fields have fared."""
+
+    paths: list[str]
+    answers: int
+    went_unanswered: bool
 
 
 class _KindEdits:
@@ -69,8 +85,7 @@ class _KindEdits:
             edit.fields not in self._unreliable
             and (any(self._is_reliable(frozenset({field})) for field in edit.fields) or _keeps_last_handled(record))
         ):
-            self.expected[record] = edit
-            self._alike.setdefault((record.namespace, edit.fields), {})[record] = None
+            self.expect(record, edit)
         else:
             self._doubt(record, edit)
 
@@ -102,6 +117,18 @@ class _KindEdits:
 
     def were_answered(self, fields: FieldSet) -> bool | None:
         return fields not in self._unreliable if fields in self._answers else None
+
+    def lessons(self) -> list[_Lesson]:
+        return [_Lesson(_paths(fields), count, fields in self._unreliable) for fields, count in self._answers.items()]
+
+    def relearn(self, fields: FieldSet, lesson: _Lesson) -> None:
+        self._answers.setdefault(fields, lesson.answers)
+        if lesson.went_unanswered:
+            self._unreliable.add(fields)
+
+    def expect(self, record: Record, edit: _Edit) -> None:
+        self.expected[record] = edit
+        self._alike.setdefault((record.namespace, edit.fields), {})[record] = None
 
     def expire(self, now: float) -> None:
         for record in [record for record, edit in self.doubted.items() if now - edit.at > ANSWER_WITHIN]:
@@ -214,6 +241,32 @@ class UnansweredEdits(Evidence):
                 edits.learn_from_answer(record.namespace, edit)
                 self._answered(record, at, at - edit.at)
 
+    def memories(self) -> Sequence[Memory]:
+        return (
+            KindMemory("edit_lessons", list[_Lesson], self._save_lessons, self._restore_lessons),
+            ObjectMemory("unanswered_edits", _EditNote, self._with_expected_edits, self._save_edit, self._restore_edit),
+        )
+
+    def _save_lessons(self, kind: Kind) -> list[_Lesson] | None:
+        return (self._kinds[kind].lessons() if kind in self._kinds else None) or None
+
+    def _restore_lessons(self, kind: Kind, lessons: list[_Lesson], _: Gap) -> None:
+        for lesson in lessons:
+            self._kinds[kind].relearn(frozenset(map(kind.tree.field_at, lesson.paths)), lesson)
+
+    def _with_expected_edits(self) -> Iterator[Record]:
+        return (record for edits in self._kinds.values() for record in reversed(edits.expected))
+
+    def _save_edit(self, record: Record) -> _EditNote | None:
+        edit = self._kinds[record.kind].expected.get(record) if record.kind in self._kinds else None
+        return _EditNote(_paths(edit.fields), edit.at) if edit else None
+
+    def _restore_edit(self, record: Record, note: _EditNote, gap: Gap) -> None:
+        edits = self._kinds[record.kind]
+        if gap.left_alone(record) and not record.is_at_rest and record.observed_generation is None:
+            edits.close(record)
+            edits.expect(record, _Edit(frozenset(map(record.kind.tree.field_at, note.paths)), note.at, version=""))
+
 
 def edited_fields(write: Write) -> FieldSet:
     """The spec fields that a write changed. Empty where no edit of the object, or not this one, is due an answer."""
@@ -221,6 +274,10 @@ def edited_fields(write: Write) -> FieldSet:
     if write.manager == CANARY_MANAGER or write.withdraws_request or intent is None or not intent.expects_status:
         return frozenset()
     return frozenset(change.field for change in write.edits if change.field.top != "metadata")
+
+
+def _paths(fields: FieldSet) -> list[str]:
+    return sorted(field.path for field in fields)
 
 
 def _keeps_last_handled(record: Record) -> bool:

@@ -8,6 +8,7 @@ from exporter.objects.authorship import ByOperator
 from exporter.objects.digest import Change
 from exporter.objects.facts import ObjectVersion, Observer, Part, Write
 from exporter.objects.managers import time_of_spec, time_of_status
+from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
 from exporter.signals.freshness.child_events import ChildEvent, ChildEvents
 from exporter.signals.freshness.evidence import Answered, Evidence
@@ -25,6 +26,14 @@ class _Lag(Struct, gc=False):
     # Whether the exporter saw the edit happen, and so can time the answer.
     witnessed: bool
     last_progress: float | None = None
+
+
+class _LagNote(Struct):
+    """Since when an object has lagged. A removal leaves no time in the object, and a later edit hides an earlier."""
+
+    since: float
+    observed_generation: int
+    last_progress: float | None
 
 
 class GenerationLag(Evidence):
@@ -97,6 +106,24 @@ class GenerationLag(Evidence):
     def _drop(self, record: Record) -> float | None:
         self._lags.pop(record, None)
         return self._since.pop(record)
+
+    def memories(self) -> Sequence[Memory]:
+        return (ObjectMemory("generation_lags", _LagNote, self._since.newest, self._save, self._restore),)
+
+    def _save(self, record: Record) -> _LagNote | None:
+        since, lag = self._since.get(record), self._lags.get(record)
+        return _LagNote(since, lag.observed_generation, lag.last_progress) if since and lag else None
+
+    def _restore(self, record: Record, note: _LagNote, gap: Gap) -> None:
+        lag = self._lags.get(record)
+        if lag is None or lag.observed_generation != note.observed_generation:
+            return
+        if record in gap.written and not self.covers(record):
+            # It was answered with a failure.
+            return
+        self._since.put(record, note.since)
+        if note.last_progress is not None or not gap.is_brief:
+            lag.last_progress = lag.last_progress or gap.written.get(record) or note.last_progress
 
 
 def _reports_a_failure(record: Record) -> bool:

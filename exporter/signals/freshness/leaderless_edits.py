@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from exporter.objects.authorship import ByOperator
 from exporter.objects.facts import ObjectVersion, Observer, Part, Write
+from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
 from exporter.operators.locks import LockTracker
 from exporter.signals.freshness.child_events import ChildEvent, ChildEvents
@@ -84,3 +85,11 @@ class LeaderlessEdits(Evidence):
     def _child_changed(self, owner: Record, event: ChildEvent) -> None:
         if owner.kind in self.kinds and event.by_operator >= ByOperator.POSSIBLY:
             self._since.pop(owner)
+
+    def memories(self) -> Sequence[Memory]:
+        return (ObjectMemory("leaderless_edits", float, self._since.newest, self._since.get, self._restore),)
+
+    def _restore(self, record: Record, since: float, gap: Gap) -> None:
+        if gap.left_alone(record):
+            self.kinds.add(record.kind)
+            self._since.put(record, since)

@@ -13,6 +13,7 @@ from msgspec import Raw, Struct
 from exporter.objects.authorship import ByOperator
 from exporter.objects.digest import Change
 from exporter.objects.facts import ObjectVersion, Observer, Write
+from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
 from exporter.signals.freshness.child_events import ChildEvent, ChildEvents
 from exporter.signals.freshness.evidence import Answered, Evidence, is_nudge
@@ -143,6 +144,14 @@ class LiftedPauses(Evidence):
 
     def _stop_waiting(self, record: Record) -> float | None:
         return self._since.pop(record) if self.waiting.pop(record, None) is not None else None
+
+    def memories(self) -> Sequence[Memory]:
+        return (ObjectMemory("lifted_pauses", float, self._since.newest, self._since.get, self._restore),)
+
+    def _restore(self, record: Record, since: float, gap: Gap) -> None:
+        if gap.left_alone(record) and record not in self.paused:
+            self.waiting[record] = ""
+            self._since.put(record, since)
 
 
 def _may_be_the_operators(write: Write) -> bool:

@@ -9,6 +9,7 @@ from itertools import accumulate
 
 from exporter.objects.facts import ObjectVersion, Observer, Write
 from exporter.objects.index import Index
+from exporter.objects.memory import Gap, KindMemory, Memory
 from exporter.objects.records import Kind, Record
 from exporter.operators.locks import LockTracker
 from exporter.signals.freshness.canary import CanaryAnswers, CanaryState
@@ -155,3 +156,9 @@ class WatchFreshness(Signal):
         self._last_answer[kind] = max(at, self._last_answer.get(kind, at))
         if took is not None:
             self._reactions[kind].observe(max(took, 0.0))
+
+    def memories(self) -> Sequence[Memory]:
+        return (KindMemory("last_answers", float, self._last_answer.get, self._restore_last_answer, every=10),)
+
+    def _restore_last_answer(self, kind: Kind, at: float, _: Gap) -> None:
+        self._last_answer[kind] = max(at, self._last_answer.get(kind, at))

@@ -1,11 +1,14 @@
 """Timed work that has stopped: a deadline in a status is well past, or a heartbeat there has stood still."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
 
 from exporter.objects.facts import ObjectVersion
 from exporter.objects.index import Index
+from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
 from exporter.signals.overdue.kind_timers import KindTimers, Lateness
+from exporter.signals.overdue.timer import TimerNote
 from exporter.signals.support.metrics import KIND, OBJECT, Metric, Sample, object_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
@@ -105,3 +108,26 @@ class TimedWork(Signal):
         timer = found.timer
         is_current = record.stream.live and timer.value == found.value and timer.is_owed
         return is_current and not self.policy.silences(Fault.OVERDUE, record)
+
+    def memories(self) -> Sequence[Memory]:
+        # Every heartbeat changes a note, and a pace takes minutes to learn, so these are saved less often.
+        return (ObjectMemory("timers", dict[str, TimerNote], self._timed, self._save, self._restore, every=20),)
+
+    def _timed(self) -> Iterator[Record]:
+        rounds = zip_longest(*(timers.objects for timers in self._kinds.values() if timers.objects))
+        return filter(None, chain.from_iterable(rounds))
+
+    def _save(self, record: Record) -> dict[str, TimerNote] | None:
+        timed = self._kinds[record.kind].objects.get(record) if record.kind in self._kinds else None
+        notes = {timer.field.path: timer.note() for timer in timed.timers} if timed else {}
+        return {path: note for path, note in notes.items() if note != TimerNote()} or None
+
+    def _restore(self, record: Record, notes: dict[str, TimerNote], gap: Gap) -> None:
+        timed = self._kinds[record.kind].objects.get(record) if record.kind in self._kinds else None
+        if timed is None or record in gap.edited:
+            return
+        for timer in timed.timers:
+            if note := notes.get(timer.field.path):
+                timer.restore(note, 0.0 if gap.hides_little_of(record) else gap.written[record])
+                timer.reckon(record, self.policy.thresholds)
+        self._next_review.pop(record.kind, None)

@@ -1,6 +1,7 @@
 """Follows one deadline or heartbeat of one object, and works out when its work is due."""
 
 import math
+from array import array
 
 from msgspec import Struct
 
@@ -30,6 +31,19 @@ class Due(Struct, frozen=True, gc=False):
     def late_from(self) -> float:
         """Half way there. Objects that stopped together are all late by the time that the first is overdue."""
         return (self.at + self.overdue_from) / 2
+
+
+class TimerNote(Struct, omit_defaults=True):
+    """What a `Timer` has been seen to do. The field's value is not in it."""
+
+    moved_at: float = 0.0
+    has_moved: bool = False
+    touched_at: float = 0.0
+    gaps: tuple[float, ...] = ()
+    kept_for: float = 0.0
+    period: float = 0.0
+    owed_since: float = 0.0
+    resumed_at: float = 0.0
 
 
 class Timer(Struct, gc=False):
@@ -152,6 +166,26 @@ class Timer(Struct, gc=False):
         if _was_edited(record):
             return self.value > record.edited_at + period / 2
         return not math.isclose(self.value, record.created_at, rel_tol=0, abs_tol=period / 2)
+
+    def note(self) -> TimerNote:
+        rhythm = self.rhythm or Rhythm()
+        return TimerNote(
+            self.moved_at,
+            self.has_moved,
+            self.touched_at,
+            tuple(array("f", rhythm.gaps)),
+            rhythm.kept_for,
+            self.period,
+            self.owed_since,
+            self.resumed_at,
+        )
+
+    def restore(self, note: TimerNote, may_have_moved_at: float) -> None:
+        self.moved_at = max(self.moved_at, note.moved_at, may_have_moved_at)
+        self.has_moved |= note.has_moved
+        self.touched_at, self.owed_since, self.resumed_at = note.touched_at, note.owed_since, note.resumed_at
+        if note.gaps and self.is_owed and not self.cadence.off_by:
+            self.rhythm, self.period = Rhythm(array("f", note.gaps).tobytes(), note.kept_for), note.period
 
 
 def _was_edited(record: Record) -> bool:

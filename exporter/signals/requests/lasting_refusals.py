@@ -3,12 +3,14 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.dispatch import name_of
 from exporter.objects.index import Index
+from exporter.objects.memory import Gap, Memory, PlainMemory
 from exporter.operators.directory import Operator, OperatorDirectory
 from exporter.signals.requests.audit_event import Denial, Request
 from exporter.signals.requests.feed import AuditFeed
@@ -28,6 +30,7 @@ REFUSED = Metric(
 )
 
 MAX_REFUSED = 5000
+MAX_NOTED = 1000
 MAX_READS = 10_000
 # For each operator. Its alert fires whichever of them are left out.
 MAX_SERIES = 20
@@ -46,6 +49,9 @@ class _Key(NamedTuple):
     subresource: str
     namespace: str
     name: str
+
+
+_RefusalsNote = list[tuple[_Key, Retries]]
 
 
 class LastingRefusals(Signal):
@@ -144,3 +150,17 @@ class LastingRefusals(Signal):
                 # A role can name the objects that it allows.
                 if retries and retries.name in ("", done.name):
                     self._refused.pop(key)
+
+    def memories(self) -> Sequence[Memory]:
+        return (PlainMemory("refusals", _RefusalsNote, self._save, self._restore),)
+
+    def _save(self) -> _RefusalsNote | None:
+        newest = ((key, self._refused.get(key)) for key in self._refused.newest_keys())
+        return list(islice(((key, each) for key, each in newest if each and each.tries > 1), MAX_NOTED)) or None
+
+    def _restore(self, refused: _RefusalsNote, gap: Gap) -> None:
+        """If it succeeded in the gap, no further try comes, and it counts as given up."""
+        for key, retries in refused:
+            if (newer := self._refused.pop(key)) is not None:
+                retries.add(newer.last)
+            self._refused.put_as_oldest(key, retries, retries.last)

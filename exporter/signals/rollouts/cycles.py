@@ -5,10 +5,11 @@ believe, they are one rollout with one age. If it held, the second is a relapse.
 count of relapses, and not both.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
+from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import Record, Regression
 from exporter.signals.rollouts.trouble import Trouble, TroubleFinder
 from exporter.state import reasons, vocabulary
@@ -83,6 +84,21 @@ class _Cycle(Struct, gc=False):
         return not self.relapses or now - self.relapses[-1] > RELAPSE_WINDOW
 
 
+class _CycleNote(Struct):
+    """A `_Cycle`, with only those parts of its verdict that are reported."""
+
+    began: float
+    rollout_began: float
+    state: State
+    reason: str
+    cause: str
+    is_return: bool
+    had_setback: bool
+    ended: float | None
+    workload_edited_at: float
+    relapses: tuple[float, ...]
+
+
 class Cycles(TroubleFinder):
     """Follows custom resources while they are unconverged, and after that for as long as it can matter."""
 
@@ -155,3 +171,49 @@ class Cycles(TroubleFinder):
 
     def _is_relapse(self, cycle: _Cycle, now: float) -> bool:
         return cycle.is_return and cycle.had_setback and now - cycle.began >= self._relapse_after
+
+    def memories(self) -> Sequence[Memory]:
+        return (ObjectMemory("cycles", _CycleNote, lambda: reversed(self._cycles), self._save, self._restore),)
+
+    def _save(self, record: Record) -> _CycleNote | None:
+        cycle = self._cycles.get(record)
+        if cycle is None or not (cycle.relapses or cycle.is_return or cycle.rollout_began < cycle.began):
+            return None
+        verdict = cycle.verdict
+        return _CycleNote(
+            cycle.began,
+            cycle.rollout_began,
+            verdict.state,
+            verdict.reason,
+            verdict.cause,
+            cycle.is_return,
+            cycle.had_setback,
+            cycle.ended,
+            cycle.workload_edited_at,
+            cycle.relapses,
+        )
+
+    def _restore(self, record: Record, note: _CycleNote, gap: Gap) -> None:
+        since = record.unconverged_since
+        if since is None and record.verdict.state not in _BETWEEN_STRETCHES:
+            return
+        cycle = self._cycles[record] = _Cycle(
+            note.began,
+            note.rollout_began,
+            Verdict(note.state, note.reason, cause=note.cause),
+            note.is_return,
+            note.had_setback,
+            note.ended,
+            note.workload_edited_at,
+            note.relapses,
+        )
+        if since == cycle.began and cycle.ended is None:
+            return
+        # When a stretch ended in the gap is not known. One that is still taken to be brief keeps the rollout's age.
+        ended = (since or gap.ended) if gap.is_brief else gap.began
+        if cycle.ended is None:
+            self._end_stretch(record, cycle, ended)
+        elif gap.is_brief and cycle.is_continued_at(record, gap.began) and record in gap.written:
+            cycle.ended = ended
+        if since is not None:
+            self.judged(record, None)

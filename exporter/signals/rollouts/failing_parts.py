@@ -5,7 +5,7 @@ there from the start, or came as a new condition in mild words.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from exporter.objects.facts import ObjectVersion
 from exporter.objects.index import Index
+from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
 from exporter.objects.times import parse_time
 from exporter.signals.support.metrics import OBJECT, LabelLimiter, Metric, Sample, object_labels
@@ -73,6 +74,13 @@ def _as_part(key: tuple[str, bool | None, str]) -> _Part | None:
 _PARTS = BoundedCache(_as_part)
 _CAUSES = BoundedCache(reasons.cause_of)
 _decode_status = msgspec.json.Decoder(_Status).decode
+
+
+class _PartNote(Struct):
+    """A failing condition that was seen to turn, which the object alone may not show."""
+
+    part: _Part
+    since: float
 
 
 class FailingParts(Signal):
@@ -147,6 +155,17 @@ class FailingParts(Signal):
                 if part.condition == known.condition:
                     self._begin(record, part, since)
         return record in self._failing
+
+    def memories(self) -> Sequence[Memory]:
+        return (ObjectMemory("failing_parts", _PartNote, lambda: reversed(self._failing), self._save, self._restore),)
+
+    def _save(self, record: Record) -> _PartNote | None:
+        return _PartNote(*self._failing[record]) if record in self._failing else None
+
+    def _restore(self, record: Record, note: _PartNote, gap: Gap) -> None:
+        # An object whose part has been mended is converged again.
+        if record.own_verdict.state is _UNKNOWN and gap.hides_little_of(record):
+            self._begin(record, note.part, note.since)
 
 
 def _changed_an_existing_condition(seen: ObjectVersion) -> bool:

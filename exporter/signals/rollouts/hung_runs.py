@@ -4,7 +4,7 @@ Length alone proves nothing. The evidence is that the run's workers are all gone
 """
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -12,6 +12,7 @@ from exporter.objects.digest import Change
 from exporter.objects.facts import Event, ObjectVersion
 from exporter.objects.index import Index
 from exporter.objects.managers import time_of_status
+from exporter.objects.memory import Gap, KindMemory, Memory, ObjectMemory
 from exporter.objects.records import JOB, POD, Kind, Record
 from exporter.signals.rollouts.run_progress import Progress, read_progress
 from exporter.signals.rollouts.trouble import Trouble, TroubleFinder
@@ -48,6 +49,17 @@ class _Run(Struct, gc=False):
     # A custom resource among those, which is judged by itself.
     has_live_delegate: bool = False
     workers_ended_at: float | None = None
+
+
+class _RunNote(Struct):
+    """What a `_Run` has been seen to do."""
+
+    changed_at: float
+    counted_at: float
+    moves: int
+    longest_pause: float
+    had_workers: bool
+    workers_ended_at: float | None
 
 
 class HungRuns(TroubleFinder):
@@ -143,6 +155,39 @@ class HungRuns(TroubleFinder):
                 if not child.had_finished:
                     run.has_live_worker = True
                     run.has_live_delegate |= child.kind.custom
+
+    def memories(self) -> Sequence[Memory]:
+        return (
+            ObjectMemory("runs", _RunNote, lambda: self._runs, self._save_run, self._restore_run),
+            KindMemory("run_durations", list[float], self._save_durations, self._restore_durations),
+        )
+
+    def _save_run(self, record: Record) -> _RunNote | None:
+        if (run := self._runs.get(record)) is None:
+            return None
+        return _RunNote(
+            run.changed_at, run.counted_at, run.moves, run.longest_pause, run.had_workers, run.workers_ended_at
+        )
+
+    def _restore_run(self, record: Record, note: _RunNote, gap: Gap) -> None:
+        if (run := self._runs.get(record)) is not None:
+            run.moves, run.longest_pause = note.moves, note.longest_pause
+            run.had_workers |= note.had_workers
+            if gap.hides_little_of(record) and record not in gap.edited:
+                run.changed_at, run.counted_at = note.changed_at, note.counted_at
+                run.workers_ended_at = note.workers_ended_at
+            # The next tick clears `workers_ended_at` if a worker is back.
+            self._surveyed_at = 0.0
+
+    def _save_durations(self, kind: Kind) -> list[float] | None:
+        return list(self._durations.get(kind, ())) or None
+
+    def _restore_durations(self, kind: Kind, durations: list[float], _: Gap) -> None:
+        """The list has shown some of these runs again, and finished runs may have been deleted since."""
+        listed = self._durations[kind]
+        if len(durations) > len(listed):
+            longer = [each for each in listed if each > max(durations)]
+            self._durations[kind] = deque(durations + longer, _REMEMBERED_SIBLINGS)
 
 
 def _has_succeeded(record: Record) -> bool:

@@ -3,9 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec import Struct
+
 from exporter.objects.facts import ObjectVersion, Observer
 from exporter.objects.index import Index
-from exporter.objects.records import Kind, Record, Stream
+from exporter.objects.memory import Gap, Memory, ObjectMemory
+from exporter.objects.records import Kind, Record, Regression, Stream
 from exporter.operators.directory import OperatorDirectory
 from exporter.signals.rollouts.blame import Blame, KindHealth, find_mass_regression
 from exporter.signals.rollouts.cycles import Cycles
@@ -72,12 +75,21 @@ MAX_REASONS_PER_KIND = 64
 OWNER_FOLLOWS_WITHIN = 600.0
 # For this long after its alert is due, an object gets a slot before older ones do.
 NEWS_FOR = 86_400.0
+_WORTH_A_NOTE_AFTER = 5.0
 
 _SEVERITY = {blame: place for place, blame in enumerate(Blame)}
 _FINDERS_VERDICTS = (HANDLER_RETRYING, WORKERS_ENDED, COUNTERS_STILL)
 
 # For each kind, its objects and since when each has been unconverged, or terminating.
 _Starts = Mapping[Kind, Mapping[Record, float]]
+
+
+class _RolloutNote(Struct):
+    """Since when an object has been unconverged, which many do not say, or say anew at each retry."""
+
+    since: float
+    # Whether it was seen to break with no edit.
+    regressed: bool
 
 
 class RolloutAge(Signal):
@@ -243,6 +255,23 @@ class RolloutAge(Signal):
 
     def _count_by_state(self, kind: Kind) -> Counter[State]:
         return sum((self._states.get(stream, Counter()) for stream in kind.live_streams()), Counter())
+
+    def memories(self) -> Sequence[Memory]:
+        return (ObjectMemory("rollouts", _RolloutNote, self._unconverged.newest, self._save, self._restore),)
+
+    def _save(self, record: Record) -> _RolloutNote | None:
+        since, regressed = self._unconverged.get(record), record.regression is Regression.WITNESSED
+        # Most rollouts are over in seconds, and a young one's age is close enough to what its own times say.
+        if since is None or (not regressed and self.index.clock() - since < _WORTH_A_NOTE_AFTER):
+            return None
+        return _RolloutNote(since, regressed)
+
+    def _restore(self, record: Record, note: _RolloutNote, gap: Gap) -> None:
+        since = record.unconverged_since
+        if since is not None and (gap.hides_little_of(record) or since <= gap.began):
+            self.index.redate_rollout(record, note.since)
+            if note.regressed and record not in gap.edited:
+                record.regression = Regression.WITNESSED
 
 
 def _deletion_due(record: Record) -> float | None:

@@ -1,7 +1,8 @@
 """What most signals need to remember: since when each of some objects has been in trouble."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain, zip_longest
 
 from exporter.objects.facts import Observer
 from exporter.objects.records import Kind, Record, Stream
@@ -29,6 +30,11 @@ class RecordTimes(Observer):
         """The entries of one kind, less those whose watch is down: they may be out of date."""
         tables = [self._by_stream.get(stream, {}) for stream in kind.live_streams()]
         return tables[0] if len(tables) == 1 else {record: n for table in tables for record, n in table.items()}
+
+    def newest(self) -> Iterator[Record]:
+        """All its records: from each watch in turn, so that no large kind comes before the rest, and newest first."""
+        rounds = zip_longest(*(reversed(table) for table in self._by_stream.values() if table))
+        return filter(None, chain.from_iterable(rounds))
 
     def forgotten(self, record: Record) -> None:
         self.pop(record)

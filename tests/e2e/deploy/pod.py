@@ -26,7 +26,7 @@ class Pod:
         self._moves = {
             f"=:{p['containerPort']}": f"=127.0.0.1:{self._ports[p['name']]}" for p in self.container["ports"]
         }
-        self._moves["/etc/"] = f"{self._directory.name}/etc/"
+        self._moves |= {folder: self._directory.name + folder for folder in ("/etc/", "/var/lib/")}
         volumes = {volume["name"]: volume for volume in spec["volumes"]}
         for mount in self.container["volumeMounts"]:
             directory = Path(self._moved(mount["mountPath"]))
@@ -78,6 +78,8 @@ class Pod:
 
 
 def _files(admin, namespace, volume):
+    if "emptyDir" in volume or "persistentVolumeClaim" in volume:
+        return {}
     if "configMap" in volume:
         return admin.resource(kinds.CONFIG_MAP, namespace).get(volume["configMap"]["name"])["data"]
     data = admin.resource(kinds.SECRET, namespace).get(volume["secret"]["secretName"])["data"]

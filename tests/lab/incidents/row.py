@@ -39,7 +39,7 @@ class Expected:
 
     labels: dict
     between: tuple = ()  # The two sides of a fight, either of which may be the one that was undone.
-    needs_history: bool = False  # It may stop when its exporter restarts. No other alert may ever stop.
+    needs_history: bool = False  # It may stop when an exporter with no store restarts. No other alert may stop.
 
     def matches(self, alert):
         sides = {alert.get("manager"), alert.get("undone_manager")}

@@ -27,12 +27,16 @@ AFTERMATH_SECONDS = max(FAST.bridge, FAST.request_window + FAST.request_for, FAS
 # Timestamps in objects are whole seconds, and a scrape takes time.
 _AGE_SLACK_SECONDS = 5
 _PAGE_EVERY_SECONDS = 5
+# A rate over the lab's short windows may dip for a moment.
+_UNITS_THAT_HOLD_STEADY = ("seconds", "reverts", "ready_pods")
 
 
 class Run:
     """Everything is running once it is entered. `say` gets a line for each step and each alert."""
 
-    def __init__(self, rows, say):
+    def __init__(self, rows, say, *, stored=True):
+        self._stored = stored
+        self._open_before_restart = []
         self._rows = list(rows)
         self._say = say
         self._sightings = {}
@@ -61,7 +65,9 @@ class Run:
 
             self._say(f"Starting Prometheus and two exporters: cluster={AUDIT} gets the audit log, cluster={PLAIN} not")
             self.exporters = {
-                tier: stack.enter_context(Exporter(self.plane.kubeconfig(), *flags, config=self._config()))
+                tier: stack.enter_context(
+                    Exporter(self.plane.kubeconfig(), *flags, *self._storage_flags(tier), config=self._config())
+                )
                 for tier, flags in {AUDIT: audit.exporter_flags, PLAIN: ()}.items()
             }
             targets = [target for stage in self.stages.values() for target in stage.scrape_targets]
@@ -100,13 +106,14 @@ class Run:
         return not self._behind("played")
 
     def restart_an_exporter(self):
-        """A row whose `lasting_age` it sets back is wrong."""
-        self._say(f"{self.elapsed:4.0f} s  Restarting the exporter of cluster={RESTARTED}")
+        """With SIGKILL. A row whose `lasting_age` it sets back is wrong."""
+        self._say(f"{self.elapsed:4.0f} s  Killing the exporter of cluster={RESTARTED}, and starting it again")
         exporter = self.exporters[RESTARTED]
         before = exporter.scrape()
         self._view_pages()
         self._restarted = True
-        exporter.stop()
+        self._open_before_restart = exporter.findings(status="open") if self._stored else []
+        exporter.process.kill()
         exporter.process.start()
         self.watch(until=lambda: answers(f"{exporter.url}/readyz"), seconds=120)
         self._say(f"{self.elapsed:4.0f} s  It is ready again")
@@ -120,7 +127,10 @@ class Run:
 
     def verdicts(self):
         """Also runs the rows' own checks."""
-        verdicts = judge(self._rows, self._sightings.values())
+        verdicts = judge(self._rows, self._sightings.values(), stored=self._stored)
+        for finding, problem in self._findings_lost_in_restart():
+            labels = finding["labels"] | {"alertname": finding["alert"], **_operator_labels(finding)}
+            verdicts[owner(self._rows, labels)].problems.append(f"{problem}: {finding['alert']}, {finding['subject']}")
         for name in self._behind("played"):
             verdicts[name].problems.append("the script did not finish")
         for name, stage in self.stages.items():
@@ -129,6 +139,24 @@ class Run:
         verdicts[NO_ROW].problems += [f"rule {name} failed: {error}" for name, error in self._rule_errors.items()]
         verdicts[NO_ROW].disagreements += self._disagreements()
         return verdicts
+
+    def storage_path(self, tier):
+        return self.plane.directory / f"history-{tier}"
+
+    def _storage_flags(self, tier):
+        return [f"--storage.path={self.storage_path(tier)}"] if self._stored else []
+
+    def _findings_lost_in_restart(self):
+        if not self._open_before_restart:
+            return
+        exporter = self.exporters[RESTARTED]
+        on_page = {fault[:2] for fault in agreement.faults_on_page(exporter.get("/").data.decode())}
+        began = {each["id"]: each["began"] for each in exporter.findings(status="open")}
+        for finding in self._open_before_restart:
+            if began.get(finding["id"]) != finding["began"]:
+                yield finding, "a finding ended with the restart"
+            elif finding["unit"] in _UNITS_THAT_HOLD_STEADY and (finding["alert"], finding["subject"]) not in on_page:
+                yield finding, "the restarted exporter does not see it any more"
 
     def _disagreements(self):
         self._view_pages()
@@ -182,13 +210,18 @@ class Run:
                 sighting.lapsed = True
 
 
+def _operator_labels(finding):
+    namespace, _, name = (finding["operator"] or "").rpartition("/")
+    return {"operator_namespace": namespace, "operator": name}
+
+
 def _identity(labels):
     return frozenset((name, value) for name, value in labels.items() if value and name != "alertstate")
 
 
-def run_suite(rows, say):
+def run_suite(rows, say, *, stored=True):
     """Play the rows to their end, and return the verdicts by name."""
-    with Run(rows, say) as run:
+    with Run(rows, say, stored=stored) as run:
         say(f"Playing for two to three minutes; the alerts are at {run.prometheus.url}/alerts")
         run.watch(until=run.all_played, seconds=180)
         hold_until = run.elapsed + HOLD_SECONDS

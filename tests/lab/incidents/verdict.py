@@ -29,13 +29,16 @@ class Verdict:
     disagreements: list = field(default_factory=list)
 
 
-def judge(rows, sightings):
-    """A verdict for each row by name, and one under NO_ROW for the alerts that are nobody's."""
+def judge(rows, sightings, *, stored=False):
+    """A verdict for each row by name, and one under NO_ROW for the alerts that are nobody's.
+
+    `stored` says that the restarted exporter had a store, and so no excuse for losing an alert.
+    """
     verdicts = {row.name: Verdict(row.name, row.expected) for row in rows} | {NO_ROW: Verdict(NO_ROW)}
     for sighting in sightings:
         verdicts[owner(rows, sighting.labels)].sightings.append(sighting)
     for verdict in verdicts.values():
-        verdict.problems.extend(_problems(verdict))
+        verdict.problems.extend(_problems(verdict, stored))
         if not verdict.problems:
             lost = {sighting.labels["alertname"] for sighting in verdict.sightings if sighting.lost_in_restart}
             verdict.notes += [f"{name} needs history, and stopped with the restart" for name in sorted(lost)]
@@ -46,7 +49,7 @@ def owner(rows, alert):
     return next((row.name for row in rows if row.owns(alert)), NO_ROW)
 
 
-def _problems(verdict):
+def _problems(verdict, stored):
     for expected in verdict.expected:
         matches = [sighting for sighting in verdict.sightings if expected.matches(sighting.labels)]
         directions = {sighting.labels.get("manager") for sighting in matches} if expected.between else {None}
@@ -56,7 +59,7 @@ def _problems(verdict):
             yield f"fired as {len(matches)} different alerts: {expected}"
         elif any(sighting.lapsed for sighting in matches):
             yield f"flapped: {expected}"
-        elif not expected.needs_history and any(sighting.lost_in_restart for sighting in matches):
+        elif (stored or not expected.needs_history) and any(sighting.lost_in_restart for sighting in matches):
             yield f"stopped after the exporter's restart: {expected}"
     for sighting in verdict.sightings:
         if not any(expected.matches(sighting.labels) for expected in verdict.expected):

@@ -22,6 +22,7 @@ KNOWN_METRICS = {
     *WEBHOOK_METRICS,
     *CONTROLLER_RUNTIME_METRICS,
     "ALERTS",
+    "ALERTS_FOR_STATE",
     "kubelet_running_pods",
     "up",
 }

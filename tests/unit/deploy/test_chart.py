@@ -156,3 +156,37 @@ def test_a_mistake_is_refused_with_its_cause(values, cause):
     assert result.returncode == 1
     assert cause in result.stderr
     assert "executing" not in result.stderr
+
+
+def history_volume(deployment):
+    spec = deployment["spec"]["template"]["spec"]
+    (container,) = spec["containers"]
+    mounts = {f"--storage.path={each['mountPath']}": each for each in container["volumeMounts"]}
+    (mount,) = filter(None, map(mounts.get, container["args"]))
+    assert not mount.get("readOnly")
+    return next(volume for volume in spec["volumes"] if volume["name"] == mount["name"])
+
+
+def test_the_history_is_on_an_empty_dir_unless_a_claim_is_asked_for():
+    made = render()
+    assert "emptyDir" in history_volume(made.one("Deployment"))
+    assert not made.of("PersistentVolumeClaim")
+
+
+def test_each_shard_gets_a_claim_of_its_own_that_its_user_can_write_to():
+    values = {"shards": [SHARD], "storage": {"claim": {"enabled": True, "storageClass": "fast"}}}
+    made = render(values=values)
+    claims = {each["metadata"]["name"]: each["spec"]["storageClassName"] for each in made.of("PersistentVolumeClaim")}
+    used = [history_volume(each)["persistentVolumeClaim"]["claimName"] for each in made.of("Deployment")]
+    assert len(used) == 2
+    assert claims == dict.fromkeys(used, "fast")
+    for deployment in made.of("Deployment"):
+        assert deployment["spec"]["strategy"] == {"type": "Recreate"}
+        assert deployment["spec"]["template"]["spec"]["securityContext"]["fsGroup"] == 65532
+    for deployment in render("--api-versions=security.openshift.io/v1", values=values).of("Deployment"):
+        assert "fsGroup" not in deployment["spec"]["template"]["spec"]["securityContext"]
+
+
+def test_a_claim_is_refused_for_several_replicas():
+    result = helm("template", CHART, "--set=storage.claim.enabled=true,replicas=2")
+    assert "a history has one writer" in result.stderr
