@@ -26,6 +26,7 @@ from exporter.kube.timings import DEFAULT_TIMINGS, Timings
 log = logging.getLogger(__name__)
 
 JSON = "application/json"
+TEXT = "text/plain"
 MAX_BODY_BYTES = 64 << 20
 _MAX_ERROR_BODY_BYTES = 1 << 20
 _WANTED_OPEN_FILES = 65_536
@@ -105,7 +106,7 @@ class ApiClient:
                     raise
                 response = await self._send(renewed, method, path, params, headers, body)
             try:
-                if response.content_type != JSON:
+                if accept != TEXT and response.content_type != JSON:
                     raise Failure(Reason.MALFORMED, "the answer is not JSON: is this an API server?")
                 yield response
             finally:

@@ -25,6 +25,7 @@ class _Schema(Struct, rename="camel"):
     properties: "dict[str, _Schema | None] | None" = None
     items: "_Schema | None" = None
     additional_properties: "_Schema | bool | None" = None
+    keeps_unknown: bool | None = msgspec.field(default=None, name="x-kubernetes-preserve-unknown-fields")
     format: str | None = None
     # Left undecoded, since descriptions are most of a schema and few are needed.
     description: Raw = ABSENT
@@ -111,7 +112,15 @@ def resource_of(crd: Item) -> Resource | None:
         map_fields=_map_fields(root),
         columns=_status_columns(version.additional_printer_columns or []),
         time_descriptions=_time_descriptions(root),
+        status_has_fields=root is None or _status_has_fields(root),
     )
+
+
+def _status_has_fields(root: _Schema) -> bool:
+    status = (root.properties or {}).get("status")
+    if status is None:
+        return bool(root.keeps_unknown)
+    return bool(status.properties or status.additional_properties or status.keeps_unknown)
 
 
 def _status_columns(columns: list[_Column]) -> tuple[tuple[str, str], ...]:

@@ -26,6 +26,8 @@ class Resource(Struct, frozen=True):
     columns: tuple[tuple[str, str], ...] = ()
     # The date-time fields of the status, each as its path and the start of its description in the CRD's schema.
     time_descriptions: tuple[tuple[str, str], ...] = ()
+    # False where the CRD's schema leaves room for no field in the status, as a scaffold that was never filled in does.
+    status_has_fields: bool = True
 
     @property
     def name(self) -> str:

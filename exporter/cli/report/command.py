@@ -28,7 +28,7 @@ SAW_NOTHING = 3
 def report(
     credentials: Credentials, selection: Selection, judge: Judge, config: Config, duration: float, output: str
 ) -> int:
-    _log_little()
+    log_little()
     watched = TimedWatch(credentials, selection, judge, config).run(duration, ProgressBar(sys.stderr))
     overview = watched.overview
     print_lines([_json(watched)] if output == "json" else table.lines(overview, watched.seconds))
@@ -45,7 +45,7 @@ def report(
     return 0
 
 
-def _log_little() -> None:
+def log_little() -> None:
     """The report lists the blind kinds. The first failure's log line adds what exactly went wrong."""
     logs.configure("warn", "logfmt")
     warnings = itertools.count()

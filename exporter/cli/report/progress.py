@@ -43,6 +43,9 @@ class ProgressBar:
     def watching(self, elapsed: float, duration: float) -> None:
         self._bar("Watching", elapsed / duration, f"{spell(duration - elapsed + 1)} left; Ctrl-C reports now")
 
+    def waiting(self, title: str, elapsed: float, duration: float, note: str) -> None:
+        self._bar(title, min(elapsed / duration, 1.0) if duration else 1.0, note)
+
     def clear(self) -> None:
         self._write("")
 
