@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from exporter.config.thresholds import Thresholds
 from exporter.findings import wording
 from exporter.findings.evaluator import Finding, FindingEvaluator
@@ -39,6 +41,19 @@ def build_overview(evaluator: FindingEvaluator, index: Index) -> Overview:
         kinds=sorted(_kinds(history, index, suspects, operators), key=_busiest_first),
         saw_nothing=misses_some and not sees_some,
     )
+
+
+def with_suspects(overview: Overview, more: Sequence[Suspect]) -> Overview:
+    """The overview with suspects from another source ranked in, and counted."""
+    suspects = sorted([*overview.suspects, *more], key=_worst_first)
+    faults, in_all = _tally(suspects, lambda suspect: suspect.operator)
+    operators = [
+        replace(each, faults=faults[each.operator], suspects=in_all[each.operator]) for each in overview.operators
+    ]
+    operators.sort(key=lambda each: (-each.faults, -each.suspects, each.operator))
+    faults, in_all = _tally(suspects, lambda suspect: "kind" in suspect.labels and wording.kind_name(suspect.labels))
+    kinds = [replace(each, faults=faults[each.kind], suspects=in_all[each.kind]) for each in overview.kinds]
+    return replace(overview, suspects=suspects, operators=operators, kinds=sorted(kinds, key=_busiest_first))
 
 
 def _blind_spots(history: SampleHistory, index: Index) -> Iterator[BlindSpot]:

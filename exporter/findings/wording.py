@@ -12,11 +12,13 @@ from exporter.signals.support.metrics import OBJECT, TARGET
 # The reasons of a blind spot, beside those of a failed watch.
 LISTING = "listing"
 CANARY = "canary"
+NOT_IN_DUMP = "not_in_dump"
 ABOUT_WAITS = "What was found in the first minute counts at once: an alert's 'for' cannot be applied to it."
 
 _CAUSES: dict[str, str] = {
     LISTING: "The list is still running.",
     CANARY: "The canary is not found or cannot be changed, so the operator's watch is not tested.",
+    NOT_IN_DUMP: "The dump lacks some of an operator's Pods, so it does not show whether that is up.",
     Reason.FORBIDDEN: "The rights to list and watch are missing.",
     Reason.UNREACHABLE: "The API server cannot be reached. Check the network, and the kubeconfig's context.",
     Reason.TLS: "TLS with the API server failed. Check the kubeconfig's certificates.",

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from exporter.cli.dumps.pieces import Piece
+from exporter.cli.dumps.pieces import MAX_OBJECT_CHARACTERS, Piece
 from exporter.state.values import dig
 
 Object = dict[str, Any]
@@ -33,6 +33,9 @@ def objects_in(pieces: Iterable[Piece], by_path: Mapping[str, str]) -> Iterator[
                 else:
                     held.write(json.dumps([elements, value]).encode() + b"\n")
                 continue
+            if held.tell() > MAX_OBJECT_CHARACTERS and isinstance(value, dict) and not _is_list(value):
+                # No object has this many items of its own.
+                value = None
             if held.tell():
                 held.seek(0)
                 yield from _release(value, map(json.loads, held), place, by_path)

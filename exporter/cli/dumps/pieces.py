@@ -52,6 +52,8 @@ class _JsonReader:
         self._text = ""
         self._position = 0
         self._lines_dropped = 0
+        # The characters of the last value.
+        self._last_size = 0
 
     def pieces(self) -> Iterator[Piece]:
         while self._skip_gap():
@@ -72,6 +74,7 @@ class _JsonReader:
             return
         self._take("{")
         document: dict[str, Any] = {}
+        size = 0
         for _ in self._until("}"):
             key = self._value()
             if not isinstance(key, str) or not self._take(":"):
@@ -81,6 +84,9 @@ class _JsonReader:
                 document[key] = []
             else:
                 document[key] = self._value()
+                size += len(key) + self._last_size
+                if size > MAX_OBJECT_CHARACTERS:
+                    raise _too_large(self._line())
         yield Piece(document)
 
     def _elements(self) -> Iterator[Piece]:
@@ -119,7 +125,7 @@ class _JsonReader:
         brackets = self._text.count("{", self._position, end) + self._text.count("[", self._position, end)
         if brackets > documents.MAX_DEPTH and documents.is_too_deep(value):
             raise ParseError(self._line(), TOO_DEEP)
-        self._position = end
+        self._position, self._last_size = end, end - self._position
         return value
 
     def _drop_comments(self) -> bool:

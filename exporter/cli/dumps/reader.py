@@ -20,13 +20,11 @@ from exporter.common.errors import UserError
 from exporter.signals.requests.audit_event import read_request
 from exporter.state.values import dig
 
-MAX_PROBLEMS = 100
-
 _DATA_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson")
 # For a file with another name, such as all.txt: how kubectl's output starts.
 _STARTS_LIKE_OBJECTS = re.compile(r'(?:\s|---|#.*)*+(?:apiVersion: |kind: |[\[\s]*+\{\s*"?(?:apiVersion|kind)"?:)')
 # The API server writes an event a line. `oc adm node-logs` puts the node's name before it.
-_AUDIT_LINE = re.compile(r'(?:^|\r)(?:\S+ )?\{"kind": ?"Event", ?"apiVersion": ?"audit\.k8s\.io/', re.MULTILINE)
+_AUDIT_LINE = re.compile(r'^(?:\S+ )?\{(?!"kind": ?"EventList")(?=.*"auditID":).*"stage":', re.MULTILINE)
 
 
 def read_dump(
@@ -40,7 +38,7 @@ def read_dump(
     with ExitStack() as unless_read:
         dump = unless_read.enter_context(Dump())
         reader = _FileReader(dump)
-        walker = FileWalker(reader.read, reader.complain, progress)
+        walker = FileWalker(reader.read, dump.complain, progress)
         try:
             walker.walk(paths)
         except sqlite3.OperationalError as error:
@@ -61,11 +59,6 @@ class _FileReader:
         # What the current file has held so far.
         self._objects = self._audit_events = 0
 
-    def complain(self, problem: str) -> None:
-        self._dump.problem_count += 1
-        if len(self._dump.problems) < MAX_PROBLEMS:
-            self._dump.problems.append(problem)
-
     def read(self, file: File) -> None:
         head, problems = head_as_text(file.head), self._dump.problem_count
         self._objects = self._audit_events = 0
@@ -77,7 +70,7 @@ class _FileReader:
             elif layouts.is_timestamp_file(file.path):
                 self.clues.note_timestamp_file(head)
         except ParseError as error:
-            self.complain(f"{file.name}: line {error.line}: {error.cause}")
+            self._dump.complain(f"{file.name}: line {error.line}: {error.cause}")
         finally:
             if self._audit_events:
                 self._dump.audit_logs.append(file.name)
@@ -93,7 +86,7 @@ class _FileReader:
                 # A dump has other YAML and JSON too, such as lists of errors. A file that the user named should not.
                 if file.is_named:
                     advice = "kubectl prints those with -o yaml or -o json"
-                    self.complain(f"{file.name}: {found.place} is not a Kubernetes object; {advice}")
+                    self._dump.complain(f"{file.name}: {found.place} is not a Kubernetes object; {advice}")
             elif "auditID" in found and "stage" in found:
                 self._add_audit_event(encode(found))
             elif file.is_named or (found.get("kind") and found.get("apiVersion") and dig(found, "metadata", "name")):
@@ -106,11 +99,11 @@ class _FileReader:
             number += 1
             if self._add_audit_event(line[max(line.find("{"), 0) :].encode()):
                 continue
-            if (rest := line.strip().lstrip("\ufeff")) and not rest.startswith(("#", "---")):
+            if (rest := line.strip().lstrip("\ufeff")) and not rest.startswith(("#", "//", "---")):
                 unreadable, first = unreadable + 1, first or number
         if unreadable:
             others = f", nor are {unreadable - 1:,} more" if unreadable > 1 else ""
-            self.complain(f"{name}: line {first} is no whole audit event{others}")
+            self._dump.complain(f"{name}: line {first} is no whole audit event{others}")
 
     def _add_audit_event(self, event: bytes) -> bool:
         request = read_request(event)
@@ -134,7 +127,7 @@ class _FileReader:
 
 
 def _is_document(head: str) -> bool:
-    return head.lstrip().startswith(("[", "{\n", "{\r"))
+    return head.lstrip().startswith(("[", "{\n", "{\r", "apiVersion:"))
 
 
 def _may_hold_objects(path: str, head: str) -> bool:

@@ -16,6 +16,8 @@ from exporter.cli.dumps.contents import Object, text_of, type_of
 from exporter.cli.dumps.taken_at import Basis, DumpTime
 from exporter.state.values import dig
 
+MAX_PROBLEMS = 100
+
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
     PRAGMA cache_size = -16384;
@@ -46,6 +48,11 @@ class Dump:
 
     def __exit__(self, *_: object) -> None:
         self._database.close()
+
+    def complain(self, problem: str) -> None:
+        self.problem_count += 1
+        if len(self.problems) < MAX_PROBLEMS:
+            self.problems.append(problem)
 
     def problem_lines(self) -> list[str]:
         more = self.problem_count - len(self.problems)

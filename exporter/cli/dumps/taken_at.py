@@ -6,7 +6,6 @@ The files' own dates are never used: a copy or a download changes them.
 import re
 import time
 from collections.abc import Iterator
-from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -110,13 +109,3 @@ def _is_cluster_heartbeat(lease: Object) -> bool:
     namespace, name = dig(lease, "metadata", "namespace"), str(dig(lease, "metadata", "name"))
     is_control_plane = name.startswith("apiserver-") or name in ("kube-scheduler", "kube-controller-manager")
     return namespace == "kube-node-lease" or (namespace == "kube-system" and is_control_plane)
-
-
-def parse_moment(text: str) -> float:
-    """A time as a user gives it: `now`, or RFC 3339 with its zone. Raises ValueError."""
-    if text.strip().lower() == "now":
-        return time.time()
-    moment = datetime.fromisoformat(text.strip().upper())
-    if moment.tzinfo is None:
-        raise ValueError("no time zone")
-    return moment.timestamp()

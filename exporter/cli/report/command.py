@@ -10,6 +10,7 @@ import msgspec
 from exporter.cli.output import print_lines, warn
 from exporter.cli.report import table
 from exporter.cli.report.progress import ProgressBar
+from exporter.cli.report.statuses import FAULT, SAW_NOTHING
 from exporter.cli.report.watch import TimedWatch, WatchResult
 from exporter.common import logs
 from exporter.config import Config
@@ -19,10 +20,6 @@ from exporter.kube import outages
 from exporter.kube.credentials import Credentials
 from exporter.kube.selection import Selection
 from exporter.state.judge import Judge
-
-# Exit statuses.
-FAULT = 1
-SAW_NOTHING = 3
 
 
 def report(

@@ -20,6 +20,16 @@ _LONG_ENOUGH_FOR_LOOPS = 3 * WINDOW + SHORTEST_SPAN
 
 
 def lines(overview: Overview, watched: float) -> Iterator[str]:
+    yield from findings(overview, wording.headline(overview))
+    yield f"Watched for {spell(watched)}: {wording.coverage(overview)}."
+    if not overview.saw_nothing:
+        yield wording.ABOUT_WAITS
+        if watched < _LONG_ENOUGH_FOR_LOOPS:
+            yield f"Rates need two readings: watch for {spell(_LONG_ENOUGH_FOR_LOOPS)} or more to find hot loops."
+
+
+def findings(overview: Overview, headline: str) -> Iterator[str]:
+    """The suspects, the blind spots and the line that sums them up."""
     if overview.suspects:
         yield from _suspects(overview.suspects)
         yield ""
@@ -29,14 +39,9 @@ def lines(overview: Overview, watched: float) -> Iterator[str]:
     if overview.failed_signals:
         yield from (wording.failed_signals(overview), "")
     others = len(overview.suspects) - overview.faults
-    yield wording.headline(overview) + (f"; {wording.count(others, 'lesser suspect')}." if others else ".")
+    yield headline + (f"; {wording.count(others, 'lesser suspect')}." if others else ".")
     if overview.suspects_dropped:
         yield wording.dropped(overview)
-    yield f"Watched for {spell(watched)}: {wording.coverage(overview)}."
-    if not overview.saw_nothing:
-        yield wording.ABOUT_WAITS
-        if watched < _LONG_ENOUGH_FOR_LOOPS:
-            yield f"Rates need two readings: watch for {spell(_LONG_ENOUGH_FOR_LOOPS)} or more to find hot loops."
 
 
 def _suspects(suspects: Sequence[Suspect]) -> Iterator[str]:
@@ -69,6 +74,11 @@ def _blind(reason: str, kinds: Sequence[str]) -> Iterator[str]:
     names = ", ".join(map(printable, kinds[:_BLIND_KINDS_SHOWN]))
     if len(kinds) > _BLIND_KINDS_SHOWN:
         names += f" and {len(kinds) - _BLIND_KINDS_SHOWN:,} more, which -o json lists"
-    yield from textwrap.wrap(
-        names, _WIDTH, initial_indent="  ", subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    yield from wrapped(names, "  ")
+
+
+def wrapped(text: str, indent: str) -> list[str]:
+    hanging = " " * len(indent)
+    return textwrap.wrap(
+        text, _WIDTH, initial_indent=indent, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False
     )

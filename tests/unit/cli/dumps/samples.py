@@ -75,3 +75,36 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, content)
     return packed.getvalue()
+
+
+RBAC = "rbac.authorization.k8s.io/v1"
+ACCOUNT = "system:serviceaccount:ops:robot"
+
+
+def deployment(ready=1):
+    template = {"spec": {"serviceAccountName": "robot", "containers": [{"name": "main", "image": "widgets:1"}]}}
+    status = {"observedGeneration": 1} | ({"readyReplicas": ready} if ready else {})
+    return thing("Deployment", "widget-operator", "apps/v1", "ops", spec={"template": template}, status=status)
+
+
+def rights():
+    rules = [{"apiGroups": ["example.com"], "resources": ["widgets", "widgets/status"], "verbs": ["*"]}]
+    subjects = [{"kind": "ServiceAccount", "namespace": "ops", "name": "robot"}]
+    reference = {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "widgets"}
+    return [
+        thing("ClusterRole", "widgets", RBAC, "", rules=rules),
+        thing("ClusterRoleBinding", "widgets", RBAC, "", subjects=subjects, roleRef=reference),
+    ]
+
+
+def operator_pod(ready="True"):
+    owner = {"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "widget-operator-5d4f8b7c9", "controller": True}
+    metadata = {"ownerReferences": [owner], "labels": {"pod-template-hash": "5d4f8b7c9"}}
+    status = {"phase": "Running", "conditions": [{"type": "Ready", "status": ready}]}
+    return thing("Pod", "widget-operator-5d4f8b7c9-xxxxx", namespace="ops", metadata=metadata, status=status)
+
+
+def faults(report):
+    return [
+        (each["alert"], each["operator"], each["subject"]) for each in report["suspects"] if each["standing"] == "fault"
+    ]
