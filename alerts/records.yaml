@@ -4,11 +4,16 @@
   expr: max by (cluster, %K) (sum without (state) (reconcile_objects{state=~"progressing|failing"}))
 
 # An exporter has gone, or has come back, so lately that the series behind an alert may be missing for that reason alone.
+# On a large cluster, that lasts until the new one's lists are done.
 - record: cluster:reconcile_exporter_restarted:info
   expr: |
     group by (cluster) (
       (last_over_time(reconcile_exporter_start_time_seconds[%bridge:t]) unless reconcile_exporter_start_time_seconds)
       or changes(reconcile_exporter_start_time_seconds[%bridge:t]) > 0
+      or (
+        cluster:reconcile_exporter_restarted:info
+        and on (cluster) max_over_time(reconcile_exporter_first_lists[1m]) > 0
+      )
     )
 
 # From the audit log: operators' refused requests, less those that are to be expected.

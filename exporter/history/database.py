@@ -117,7 +117,7 @@ class Database:
     def _write(self, batch: Batch) -> None:
         with self.connection as db:
             db.executemany("DELETE FROM findings WHERE id = ?", zip(batch.dropped_findings))
-            db.executemany(f"REPLACE INTO findings VALUES ({', '.join('?' * 12)})", map(_finding_row, batch.findings))
+            db.executemany(f"REPLACE INTO findings VALUES ({', '.join('?' * 13)})", map(_finding_row, batch.findings))
             self._write_entries(batch)
             self._write_notes(batch.notes)
             db.execute("REPLACE INTO meta VALUES ('alive_at', ?)", (_json(batch.at),))
@@ -171,5 +171,6 @@ def _finding_row(stored: StoredFinding) -> tuple[object, ...]:
     finding = stored.finding
     operator_namespace, _, operator = (finding.operator or "").rpartition("/")
     about = (finding.group, finding.kind, finding.namespace, finding.name)
+    whose = (finding.blame, finding.team or "")
     when = (finding.began, finding.ended)
-    return (finding.id, *when, finding.alert, operator_namespace, operator, *about, finding.blame, _json(stored))
+    return (finding.id, *when, finding.alert, operator_namespace, operator, *about, *whose, _json(stored))

@@ -57,6 +57,8 @@ class PastFinding(Struct, kw_only=True):
     # One of object, operator and unknown.
     blame: str
     cause: str | None
+    # Whose alert it is, by the config's `team_keys`.
+    team: str | None = None
     # One sentence, and the labels and the latest figure of the series that it rests on.
     evidence: str
     labels: dict[str, str]
@@ -138,6 +140,7 @@ class FindingFilter(Struct, frozen=True, kw_only=True):
     kind: str = ""
     name: str = ""
     blame: str = ""
+    team: str = ""
     alert: str = ""
     # Only those that were open at some time after this.
     since: float = 0.0

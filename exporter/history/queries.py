@@ -27,6 +27,7 @@ _CHOICES = {
     "operator": "ltrim(operator_namespace || '/' || operator, '/')",
     "namespace": "namespace",
     "kind": "rtrim(kind || '.' || api_group, '.')",
+    "team": "team",
     "alert": "alert",
 }
 
@@ -53,6 +54,7 @@ def findings(db: Connection, wanted: FindingFilter) -> FindingPage:
         "namespace": wanted.namespace,
         "name": wanted.name,
         "blame": wanted.blame,
+        "team": wanted.team,
         "alert": wanted.alert,
     }
     conditions = [f"{column} = :{column}" for column, value in columns.items() if value]

@@ -18,6 +18,7 @@ CREATE TABLE findings (
     namespace TEXT NOT NULL COLLATE NOCASE,
     name TEXT NOT NULL COLLATE NOCASE,
     blame TEXT NOT NULL COLLATE NOCASE,
+    team TEXT NOT NULL COLLATE NOCASE,
     body TEXT NOT NULL
 );
 CREATE INDEX findings_by_end ON findings (ended);

@@ -124,7 +124,8 @@ class FieldTree:
             else:
                 # The keys of labels and the like hold dots, and their values have no fields.
                 key = _END_OF_KEY.split(rest)[0]
-                field = field.member(rest if field.key in _NAMED_MAPS and key not in field.children else key)
+                is_label = field.key in _NAMED_MAPS and key not in (*_NAMED_MAPS, ANY_KEY) and ANY_POSITION not in rest
+                field = field.member(rest if is_label else key)
             if field is self.overflow or not path.startswith(field.path):
                 return self.overflow
         return field

@@ -64,6 +64,9 @@ START_TIME = Metric(
     (),
     "When the exporter started. For `bridge` after it changes, no alert ends or starts its wait again.",
 )
+FIRST_LISTS = Metric(
+    "reconcile_exporter_first_lists", "gauge", (), "Watches whose first list has neither ended nor failed yet."
+)
 BUILD_INFO = Metric("reconcile_exporter_build_info", "gauge", ("version", "python_version"), "Always 1.")
 
 
@@ -81,6 +84,7 @@ class ExporterHealth(Signal):
         SIGNAL_UP,
         SIGNAL_ERRORS,
         START_TIME,
+        FIRST_LISTS,
         BUILD_INFO,
     )
 
@@ -91,6 +95,8 @@ class ExporterHealth(Signal):
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         yield BUILD_INFO.sample((__version__, platform.python_version()), 1)
         yield START_TIME.sample((), self._started_at)
+        streams = (stream for kind in self.index.kinds.values() for stream in kind.streams.values())
+        yield FIRST_LISTS.sample((), sum(stream.last_contact is stream.failure is None for stream in streams))
         for name, is_up in scrape.signals_up.items():
             yield SIGNAL_UP.sample((name,), int(is_up))
         for name, count in self.index.observer_errors.counts.items():

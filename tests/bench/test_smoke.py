@@ -3,13 +3,14 @@
 import pytest
 
 from exporter.signals.support.policy import Caps
-from tests.bench import churn, crds, dumps, live, memory, replay, scaling, scrape, series
+from tests.bench import churn, crds, dumps, history, live, memory, replay, scaling, scrape, series
 from tests.bench.figures import Figure
 
 TOY_SIZES = {
     live: {"objects": 20, "warm_up": 10, "events": 50},
     memory: {"objects": 60},
     replay: {"objects": 20, "events": 300},
+    history: {"objects": 20, "events": 600, "loop_seconds": 50},
     scrape: {"objects": 20, "caps": Caps(per_kind=2, in_all=3)},
     series: {"objects": 5},
     crds: {"crds": 3},

@@ -63,6 +63,10 @@ groups:
       group by (cluster) (
         (last_over_time(reconcile_exporter_start_time_seconds[@{bridge:t}]) unless reconcile_exporter_start_time_seconds)
         or changes(reconcile_exporter_start_time_seconds[@{bridge:t}]) > 0
+        or (
+          cluster:reconcile_exporter_restarted:info
+          and on (cluster) max_over_time(reconcile_exporter_first_lists[1m]) > 0
+        )
       )
   - record: operator:reconcile_api_refusals:rate
     expr: |-

@@ -130,3 +130,28 @@ def test_it_ends_once_a_blind_exporter_withholds_its_verdicts(case, check):
     alert, minute = firing(case)
     inputs = [restarted(series, minute + 5, 0)[0] for series in case["input_series"]]
     check(inputs, f"count(last_over_time({alert}[2h]) unless {alert})", minute + 60, [{"value": 1}])
+
+
+FLAPPING = 'ALERTS{alertname="OperatorFlapping", alertstate="firing"}'
+
+
+def flapping_through_a_restart(afterwards):
+    """Its wait of 30 minutes begins at once. The exporter goes at minute 10, and lists from minute 12 to 20."""
+    relapses = 'reconcile_object_recent_relapses{group="a.example", kind="Shop", object_name="main"}'
+    return [
+        {"series": relapses, "values": f"6+0x9 stale _x9 {afterwards}"},
+        {"series": "reconcile_exporter_start_time_seconds", "values": "0+0x9 stale _ 720+0x40"},
+        {"series": "reconcile_exporter_first_lists", "values": "0+0x9 stale _ 9+0x7 0+0x40"},
+    ]
+
+
+def test_a_wait_goes_on_through_a_slow_restart(check):
+    inputs = flapping_through_a_restart("6+0x40")
+    check(inputs, f"count({FLAPPING})", 29, [])
+    check(inputs, f"count({FLAPPING})", 30, [{"value": 1}])
+
+
+def test_a_restart_fires_nothing_that_the_new_exporter_does_not_see(check):
+    inputs = flapping_through_a_restart("_")
+    inputs[2]["values"] = "0+0x9 stale _ 9+0x60"
+    check(inputs, f"count(last_over_time({FLAPPING}[1h]))", 50, [])
