@@ -96,7 +96,7 @@ class ExporterHealth(Signal):
         yield BUILD_INFO.sample((__version__, platform.python_version()), 1)
         yield START_TIME.sample((), self._started_at)
         streams = (stream for kind in self.index.kinds.values() for stream in kind.streams.values())
-        yield FIRST_LISTS.sample((), sum(stream.last_contact is stream.failure is None for stream in streams))
+        yield FIRST_LISTS.sample((), sum(not (stream.last_contact or stream.failure) for stream in streams))
         for name, is_up in scrape.signals_up.items():
             yield SIGNAL_UP.sample((name,), int(is_up))
         for name, count in self.index.observer_errors.counts.items():
