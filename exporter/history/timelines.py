@@ -52,7 +52,9 @@ class TimelineRecorder(Observer):
     def __init__(self, deleters: Deleters, clock: Callable[[], float]) -> None:
         self._deleters = deleters
         self._clock = clock
-        self._recent: ExpiringCache[Record, _Track] = ExpiringCache(RECENT_FOR, MAX_RECENT_OBJECTS)
+        self._recent: ExpiringCache[Record, _Track] = ExpiringCache(
+            RECENT_FOR, MAX_RECENT_OBJECTS, lambda track: 450 + 300 * len(track.entries)
+        )
         self._followed: dict[Record, _Track] = {}
         self._unwritten: dict[EntryKey, Entry] = {}
         self._explaining: set[str] = set()

@@ -191,6 +191,11 @@ def field_hashes(digest: bytes) -> dict[int, int]:
     return {word >> _VALUE_BITS: word for word in array("I", digest[_FIELDS_START:])}
 
 
+def field_number(value_hash: int) -> int:
+    """The number of the field that a hash, as in `FieldChange`, is of."""
+    return value_hash >> _VALUE_BITS
+
+
 def is_hash_of(value_hash: int | None, value: str | bool | int) -> bool:
     """Whether a field's hash, as in `FieldChange` or `field_hashes`, is that of this one value."""
     leaf = value if type(value) is str else (repr(value),)

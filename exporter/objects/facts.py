@@ -1,10 +1,11 @@
 """What the index tells its observers: the hooks that a signal can override, and the values that those receive."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
 from msgspec import Struct
 
+from exporter.common.budget import Holding
 from exporter.kube.model import Item
 from exporter.objects.digest import NO_DIFFERENCE, Change, Difference, FieldChange
 from exporter.objects.memory import Memory
@@ -130,6 +131,13 @@ class Observer:
     def helpers(self) -> Sequence["Observer"]:
         """Other observers that this one is built from. They are attached with it, and hear of each event before it."""
         return ()
+
+    def holdings(self) -> Iterable[Holding]:
+        """What it remembers under the shared budget: every `ExpiringCache` or other `Holding` among its attributes.
+
+        Override it to add those that lie deeper, such as one for each kind.
+        """
+        return [each for each in getattr(self, "__dict__", {}).values() if isinstance(each, Holding)]
 
     def memories(self) -> Sequence[Memory]:
         """What it keeps across a restart, of all that it has seen and no list can show again: see memory.py."""

@@ -1,8 +1,10 @@
 """The store of all watched objects. It compares each new version with the last, and tells observers what happened."""
 
 import sys
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 
+from exporter.common.budget import Budget, Holding
 from exporter.kube.model import Item, Metadata, Resource
 from exporter.objects import condition_stamps, managers, regression, start_times
 from exporter.objects.diffing import VersionDiff, update_digests
@@ -27,6 +29,9 @@ _RELIABLE = GenerationSource.RELIABLE
 # For an object that still has the status which its CRD gives by default, such as "waiting for a controller".
 _NO_CONTROLLER = Verdict(State.PAUSED, reasons.NO_CONTROLLER, waiting=True)
 
+# A backlog brings many events between two ticks, so the budget is also checked after every so many.
+_EVENTS_BETWEEN_CHECKS = 1000
+
 
 class Index:
     """Holds one `Record` for each watched object, by kind, and calls its observers as objects come, change and go."""
@@ -42,6 +47,10 @@ class Index:
         self.known_restamping: dict[KindKey, bool] = {}
         # What the observers keep across a restart, in the order in which it is restored.
         self.memories: list[Memory] = []
+        self.budget = Budget()
+        # Each observer and helper, with the name under which its holdings count.
+        self._holders: list[tuple[Observer, str]] = []
+        self._events_until_check = _EVENTS_BETWEEN_CHECKS
         self._judge = judge
         self._observers = ObserverDispatcher(self.observer_errors)
         links_by_owner: dict[int, OwnerLinks] = {}
@@ -51,7 +60,9 @@ class Index:
 
     def attach(self, observer: Observer) -> None:
         self._observers.add(observer, name_of(observer))
-        self.memories += _memories_of(observer)
+        for each in _with_helpers(observer):
+            self.memories += each.memories()
+            self._holders.append((each, name_of(observer)))
 
     def custom_kinds(self) -> list[Kind]:
         """The watched kinds that come from CRDs."""
@@ -81,6 +92,7 @@ class Index:
         self._owner_search.tick(now, lists_running=bool(self.listing))
         self.observer_errors.not_ticking.clear()
         self._observers.tick(now)
+        self._enforce_budget()
         return now
 
     def open_stream(self, resource: Resource, namespace: str) -> Stream:
@@ -122,6 +134,9 @@ class Index:
 
     def changed(self, stream: Stream, item: Item, *, added: bool) -> None:
         """Takes in a watch's ADDED or MODIFIED event."""
+        self._events_until_check -= 1
+        if not self._events_until_check:
+            self._enforce_budget()
         now = self.clock()
         record = self._find(stream, item.metadata)
         if record is not None:
@@ -147,6 +162,16 @@ class Index:
         self._ownership.release(record, self.clock())
         self._owner_search.forget(record)
         self._observers.forgotten(record)
+
+    def _enforce_budget(self) -> None:
+        self._events_until_check = _EVENTS_BETWEEN_CHECKS
+        holdings: defaultdict[str, list[Holding]] = defaultdict(list)
+        for holder, name in self._holders:
+            try:
+                holdings[name] += holder.holdings()
+            except Exception as error:
+                self.observer_errors.note(name, "holdings", error)
+        self.budget.enforce(holdings)
 
     def _find(self, stream: Stream, metadata: Metadata) -> Record | None:
         record = stream.find(metadata.namespace, metadata.name)
@@ -280,8 +305,10 @@ class Index:
         self._observers.sighted.call_with(seen)
 
 
-def _memories_of(observer: Observer) -> list[Memory]:
-    return [*observer.memories(), *(memory for helper in observer.helpers() for memory in _memories_of(helper))]
+def _with_helpers(observer: Observer) -> Iterator[Observer]:
+    yield observer
+    for helper in observer.helpers():
+        yield from _with_helpers(helper)
 
 
 def _has_only_default_status(record: Record) -> bool:

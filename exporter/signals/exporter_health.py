@@ -58,6 +58,18 @@ SIGNAL_ERRORS = Metric(
     ("signal",),
     "Exceptions that the signal raised while it handled events. Absent until there is one.",
 )
+REMEMBERED = Metric(
+    "reconcile_exporter_remembered_bytes",
+    "gauge",
+    (),
+    "About how much memory the recent past takes, of the 32 MiB that all signals and kinds share.",
+)
+SHED = Metric(
+    "reconcile_exporter_shed_entries_total",
+    "counter",
+    ("signal",),
+    "Entries of the recent past that were forgotten early, for want of room. Absent until there is one.",
+)
 START_TIME = Metric(
     "reconcile_exporter_start_time_seconds",
     "gauge",
@@ -83,6 +95,8 @@ class ExporterHealth(Signal):
         SUSPECTS_DROPPED,
         SIGNAL_UP,
         SIGNAL_ERRORS,
+        REMEMBERED,
+        SHED,
         START_TIME,
         FIRST_LISTS,
         BUILD_INFO,
@@ -101,6 +115,9 @@ class ExporterHealth(Signal):
             yield SIGNAL_UP.sample((name,), int(is_up))
         for name, count in self.index.observer_errors.counts.items():
             yield SIGNAL_ERRORS.sample((name,), count)
+        yield REMEMBERED.sample((), sum(self.index.budget.sizes.values()))
+        for name, count in self.index.budget.shed.items():
+            yield SHED.sample((name,), count)
         for kind in self.index.kinds.values():
             yield from _watch_samples(kind)
             if scrape.dropped[kind] or (kind.custom and kind.size):

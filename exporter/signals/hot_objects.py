@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
+from exporter.common.budget import Holding
 from exporter.objects.digest import Change
 from exporter.objects.facts import Part, Write
 from exporter.objects.fields import Field
@@ -49,6 +50,7 @@ MAX_FIELDS_PER_WRITE = 32
 MAX_FOLLOWED_PER_KIND = 1000
 # Series that swapped places at every scrape would be useless, so whatever is exported already counts for more.
 _HEAD_START = 1.5
+_SUSPECT_BYTES = 1500
 _HOT_LOOP = Fault.HOT_LOOP
 _FIELD_OF = attrgetter("field")
 
@@ -100,6 +102,29 @@ class _HotObject:
         self.only_content = True
 
 
+class _Suspects(dict[Record, _HotObject], Holding):
+    """The suspects of one kind."""
+
+    @property
+    def size(self) -> int:
+        return _SUSPECT_BYTES * len(self)
+
+    def shrink_to(self, size: int) -> None:
+        """Drops the coolest of those that have no series. They may come back."""
+        if (excess := len(self) - size // _SUSPECT_BYTES) > 0:
+            hidden = [record for record, suspect in self.items() if not suspect.exported]
+            for record in sorted(hidden, key=lambda record: self[record].heat)[:excess]:
+                del self[record]
+                self.shed += 1
+
+    def make_room(self, now: float) -> None:
+        """Drops those that have long been calm or else, from a full table, a quarter."""
+        for record in [record for record, suspect in self.items() if now - suspect.busy_at > LINGER]:
+            del self[record]
+        if len(self) >= MAX_FOLLOWED_PER_KIND:
+            self.shrink_to(self.size * 3 // 4)
+
+
 def _preferred_name(key: _FieldWrite) -> tuple[bool, str, str, str]:
     """Orders equally busy fields by name, so that every replica of the exporter picks the same and one alert fires."""
     target, field, manager = key
@@ -125,7 +150,10 @@ class HotObjects(Signal):
         # Writes in the current window, and the objects that were busy in the one before.
         self._writes: dict[Record, int] = {}
         self._busy_before: set[Record] = set()
-        self._suspects: defaultdict[Kind, dict[Record, _HotObject]] = defaultdict(dict)
+        self._suspects: defaultdict[Kind, _Suspects] = defaultdict(_Suspects)
+
+    def holdings(self) -> Iterable[Holding]:
+        return self._suspects.values()
 
     def written(self, write: Write) -> None:
         target = write.record
@@ -162,7 +190,7 @@ class HotObjects(Signal):
                 suspect.close_window(progressing=_is_making_progress(record, now))
                 if record in self._busy_before:
                     suspect.busy_at = now
-            self._make_room(suspects, now)
+            suspects.make_room(now)
 
     def forgotten(self, record: Record) -> None:
         self._suspects[record.kind].pop(record, None)
@@ -207,16 +235,6 @@ class HotObjects(Signal):
             if not self.policy.silences(_HOT_LOOP, subject, target, write.manager, field):
                 yield field
 
-    @staticmethod
-    def _make_room(suspects: dict[Record, _HotObject], now: float) -> None:
-        """Drops those that have long been calm and, from a full table, the coolest, which may come back."""
-        leaving = [record for record, suspect in suspects.items() if now - suspect.busy_at > LINGER]
-        if not leaving and len(suspects) >= MAX_FOLLOWED_PER_KIND:
-            hidden = [record for record, suspect in suspects.items() if not suspect.exported]
-            leaving = sorted(hidden, key=lambda record: suspects[record].heat)[: MAX_FOLLOWED_PER_KIND // 4]
-        for record in leaving:
-            del suspects[record]
-
     def memories(self) -> Sequence[Memory]:
         return (ObjectMemory("hot_objects", _HotNote, self._all_suspects, self._save, self._restore),)
 
@@ -224,7 +242,7 @@ class HotObjects(Signal):
         return (record for suspects in self._suspects.values() for record in suspects)
 
     def _save(self, record: Record) -> _HotNote | None:
-        suspect = self._suspects.get(record.kind, {}).get(record)
+        suspect = self._suspects[record.kind].get(record) if record.kind in self._suspects else None
         if suspect is None or suspect.hot_field is None:
             return None
         target, field, manager = suspect.hot_field

@@ -3,7 +3,7 @@
 import pytest
 
 from exporter.signals.support.policy import Caps
-from tests.bench import churn, crds, dumps, history, live, memory, replay, scaling, scrape, series
+from tests.bench import churn, crds, dumps, history, live, memory, replay, scaling, scrape, series, upgrade
 from tests.bench.figures import Figure
 
 TOY_SIZES = {
@@ -14,6 +14,7 @@ TOY_SIZES = {
     scrape: {"objects": 20, "caps": Caps(per_kind=2, in_all=3)},
     series: {"objects": 5},
     crds: {"crds": 3},
+    upgrade: {"kinds": 2, "each": 50},
     churn: {"events": 400},
     dumps: {"size": 50_000, "applications": 1},
     scaling: {"sizes": (1000, 2000), "families": (2, 4)},

@@ -1,10 +1,11 @@
 """Children being made, changed and deleted: in loops under one name, or in numbers that only grow."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from exporter.common.budget import Holding
 from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.facts import Event, Write
 from exporter.objects.index import Index
@@ -96,10 +97,13 @@ class ChildChurn(Signal):
         super().__init__(index, policy)
         self._changes: defaultdict[Kind, Counter[tuple[str, str]]] = defaultdict(Counter)
         self._busy_owners: defaultdict[Kind, ExpiringCache[Record, _BusyOwner]] = defaultdict(
-            lambda: ExpiringCache(LONGEST_GAP, MAX_OWNERS_PER_KIND)
+            lambda: ExpiringCache(LONGEST_GAP, MAX_OWNERS_PER_KIND, lambda busy: 250 + 250 * len(busy.changes))
         )
         # By the owner's UID and the child's target labels.
         self._deleted: ExpiringCache[tuple[int, Labels], _DeletedChild] = ExpiringCache(HOUR, MAX_DELETED_NAMES)
+
+    def holdings(self) -> Iterable[Holding]:
+        return self._deleted, *self._busy_owners.values()
 
     def created(self, event: Event) -> None:
         child = event.record

@@ -1,10 +1,11 @@
 """Field fights: managers that keep undoing one another's writes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from exporter.common.budget import Holding
 from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.facts import Observer, Write
 from exporter.objects.fields import Field
@@ -68,7 +69,7 @@ class FieldFights(Signal):
         super().__init__(index, policy)
         self._reverts = RevertDetector()
         self._fights: defaultdict[Kind, ExpiringCache[Record, _Fight]] = defaultdict(
-            lambda: ExpiringCache(HOUR, MAX_TARGETS_PER_KIND)
+            lambda: ExpiringCache(HOUR, MAX_TARGETS_PER_KIND, _weigh)
         )
         self._minute = 0
         self._namesakes = Namesakes()
@@ -76,6 +77,9 @@ class FieldFights(Signal):
 
     def helpers(self) -> Sequence[Observer]:
         return (self._reverts,)
+
+    def holdings(self) -> Iterable[Holding]:
+        return self._accounts, self._namesakes.requests, *self._fights.values()
 
     def written(self, write: Write) -> None:
         if not write.edits:
@@ -167,6 +171,10 @@ class FieldFights(Signal):
         self._fights[target.kind].put_as_oldest(target, fight, note.last_revert_at)
         if note.accounts is not None:
             self._accounts.put_as_oldest(target, note.accounts, note.last_revert_at)
+
+
+def _weigh(fight: _Fight) -> int:
+    return 230 + 350 * len(fight) + 70 * sum(map(len, fight.values()))
 
 
 def _forget_before(minute: int, fight: _Fight) -> None:

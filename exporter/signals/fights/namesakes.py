@@ -63,27 +63,29 @@ class Namesakes:
 
     def __init__(self) -> None:
         self._has_audit_log = False
-        self._requests: ExpiringCache[_ObjectKey, deque[AuditedWrite]] = ExpiringCache(MEMORY, MAX_OBJECTS)
+        self.requests: ExpiringCache[_ObjectKey, deque[AuditedWrite]] = ExpiringCache(
+            MEMORY, MAX_OBJECTS, lambda requests: 800 + 450 * len(requests)
+        )
         self._waiting: deque[tuple[Record, Revert]] = deque(maxlen=MAX_WAITING)
 
     def audited(self, write: AuditedWrite) -> None:
         self._has_audit_log = True
-        requests = self._requests.get((write.group, write.resource, write.namespace, write.name))
+        requests = self.requests.get((write.group, write.resource, write.namespace, write.name))
         if requests is not None and not write.subresource:
             requests.append(write)
 
     def doubt(self, target: Record, revert: Revert) -> None:
         if self._has_audit_log:
             key = _key(target)
-            self._requests.put(key, self._requests.get(key) or deque(maxlen=REQUESTS_PER_OBJECT), revert.at)
+            self.requests.put(key, self.requests.get(key) or deque(maxlen=REQUESTS_PER_OBJECT), revert.at)
             self._waiting.append((target, revert))
 
     def take_proven(self, now: float) -> Iterator[ProvenRevert]:
         """Settles the doubts that have waited long enough."""
-        self._requests.expire(now)
+        self.requests.expire(now)
         while self._waiting and self._waiting[0][1].at <= now - AUDIT_DELAY:
             target, revert = self._waiting.popleft()
-            requests = self._requests.get(_key(target))
+            requests = self.requests.get(_key(target))
             exists = target.stream.find(target.namespace, target.name) is target
             if requests and exists and (accounts := _two_accounts(revert, requests)):
                 yield ProvenRevert(target, revert, accounts)

@@ -1,23 +1,23 @@
 """Recognises a write that restores what a field held before another's write, or refills one that was dropped."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator
+import sys
+from array import array
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.authorship import ByOperator, child_written
-from exporter.objects.digest import FieldChange
+from exporter.objects.digest import FieldChange, field_number
 from exporter.objects.facts import ObjectVersion, Observer, Write, is_answered_request
 from exporter.objects.fields import Field
 from exporter.objects.managers import UNKNOWN_MANAGER
-from exporter.objects.records import Kind, Record
+from exporter.objects.records import Record
 from exporter.signals.support.timing import ONE_RECONCILE, PROMPT_REACTION
 
 # How long an object's writes are remembered after its last one.
 MEMORY = 3600.0
-MAX_OBJECTS_PER_KIND = 2000
 MAX_FIELDS_PER_OBJECT = 32
 _WRITES_REMEMBERED = 4
 _SCALE = "/scale"
@@ -50,30 +50,69 @@ class _Overwrite(Struct, frozen=True, gc=False):
     stood: float
 
 
+# For each field, its latest run of writes by one writer.
+_Histories = dict[Field, list[_Overwrite]]
+
+
+class _OnlyEdit(Struct, frozen=True, gc=False):
+    """The `_Histories` of an object that was edited once, in a tenth of the memory. An upgrade leaves one for each."""
+
+    writer: str
+    manager: str
+    at: float
+    # For each field, 64 bits: the hash that it had, or the complement of its number if it was absent.
+    replaced: bytes
+
+    def histories(self, fields: Sequence[Field]) -> _Histories:
+        return {
+            fields[~word if word < 0 else field_number(word)]: [
+                _Overwrite(None if word < 0 else word, self.writer, self.manager, self.at, math.inf)
+            ]
+            for word in array("q", self.replaced)
+        }
+
+
+def _weigh_histories(histories: _Histories) -> int:
+    return 230 + 130 * len(histories) + 110 * sum(map(len, histories.values()))
+
+
 class RevertDetector(Observer):
     """Remembers the values that recent writes replaced, to notice when another manager puts one back."""
 
     def __init__(self) -> None:
-        self._histories: defaultdict[Kind, ExpiringCache[Record, dict[Field, list[_Overwrite]]]] = defaultdict(
-            lambda: ExpiringCache(MEMORY, MAX_OBJECTS_PER_KIND)
+        # An object is in one of these. The budget shrinks the largest, so no flood of plain edits pushes out a fight.
+        self._edited_once: ExpiringCache[Record, _OnlyEdit] = ExpiringCache(
+            MEMORY, weigh=lambda edit: 110 + len(edit.replaced)
         )
+        self._edited_again: ExpiringCache[Record, _Histories] = ExpiringCache(MEMORY, weigh=_weigh_histories)
+        self._contested: ExpiringCache[Record, _Histories] = ExpiringCache(MEMORY, weigh=_weigh_histories)
 
-    def undone_by(self, write: Write) -> Iterator[Revert]:
+    def undone_by(self, write: Write) -> list[Revert]:
         """What the write undid, field by field. Call it once for every write with edits."""
-        record = write.record
-        histories = self._histories[record.kind]
-        fields = histories.get(record) or {}
-        histories.put(record, fields, write.at)
+        record, cache = write.record, self._edited_again
+        if (fields := cache.get(record)) is None:
+            if (fields := self._contested.get(record)) is not None:
+                cache = self._contested
+            elif (only := self._edited_once.pop(record)) is not None:
+                fields = only.histories(record.kind.tree.fields)
+            else:
+                self._edited_once.put(record, _as_only_edit(write), write.at)
+                return []
+        reverts = []
         for change in write.edits[:MAX_FIELDS_PER_OBJECT]:
             history = fields.pop(change.field, [])
-            is_removal = change.after is None or write.removed_something
-            if is_answered_request(record, change) or (write.manager == UNKNOWN_MANAGER and not is_removal):
+            if not _can_be_undone(change, write):
                 continue
             if (revert := _add_to_history(history, change, write)) is not None:
-                yield revert
+                reverts.append(revert)
             fields[change.field] = history
             if len(fields) > MAX_FIELDS_PER_OBJECT:
                 del fields[next(iter(fields))]
+        if reverts and any(revert.is_certain for revert in reverts):
+            self._edited_again.pop(record)
+            cache = self._contested
+        cache.put(record, fields, write.at)
+        return reverts
 
     def sighted(self, seen: ObjectVersion) -> None:
         # A relist shows that the object changed, and not by which writes.
@@ -81,14 +120,24 @@ class RevertDetector(Observer):
             self.forgotten(seen.record)
 
     def forgotten(self, record: Record) -> None:
-        self._histories[record.kind].pop(record)
-
-    def kind_closed(self, kind: Kind) -> None:
-        self._histories.pop(kind, None)
+        for cache in (self._edited_once, self._edited_again, self._contested):
+            cache.pop(record)
 
     def tick(self, now: float) -> None:
-        for histories in self._histories.values():
-            histories.expire(now)
+        for cache in (self._edited_once, self._edited_again, self._contested):
+            cache.expire(now)
+
+
+def _can_be_undone(change: FieldChange, write: Write) -> bool:
+    is_removal = change.after is None or write.removed_something
+    return (is_removal or write.manager != UNKNOWN_MANAGER) and not is_answered_request(write.record, change)
+
+
+def _as_only_edit(write: Write) -> _OnlyEdit:
+    changes = [change for change in write.edits[:MAX_FIELDS_PER_OBJECT] if _can_be_undone(change, write)]
+    replaced = array("q", [~change.field.id if change.before is None else change.before for change in changes])
+    manager = sys.intern(write.manager)
+    return _OnlyEdit(_SCALE if write.through_scale else manager, manager, write.at, replaced.tobytes())
 
 
 def _add_to_history(history: list[_Overwrite], change: FieldChange, write: Write) -> Revert | None:

@@ -5,11 +5,12 @@ takes silence as evidence only after an edit of those.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from exporter.common.budget import Holding
 from exporter.config.canary import CANARY_MANAGER
 from exporter.objects.authorship import ByOperator
 from exporter.objects.digest import Change, field_hashes
@@ -28,6 +29,7 @@ ANSWER_WITHIN = 60.0
 EDIT_BURST = 10.0
 MAX_FIELD_SETS_PER_KIND = 512
 MAX_DOUBTED_PER_KIND = 10_000
+_SHARED_FIELD_SETS = 16
 
 # The fields that one edit changed. An answer to two fields together says nothing about either alone.
 FieldSet = frozenset[Field]
@@ -58,7 +60,7 @@ class _Lesson(Struct):
     went_unanswered: bool
 
 
-class _KindEdits:
+class _KindEdits(Holding):
     """One kind's unanswered edits, and what it has learnt about which edits get an answer."""
 
     def __init__(self) -> None:
@@ -71,6 +73,23 @@ class _KindEdits:
         # The edits that may or may not be answered, which are watched in order to learn. Also counted by fields.
         self.doubted: dict[Record, _Edit] = {}
         self._doubts: Counter[FieldSet] = Counter()
+        # One instance of each recent set, since an upgrade edits the same fields of every object.
+        self._shared: dict[FieldSet, FieldSet] = {}
+
+    @property
+    def size(self) -> int:
+        return 200 * len(self.doubted) + 1000 * len(self._doubts)
+
+    def shrink_to(self, size: int) -> None:
+        """Drops the newest doubts, as if there had been no room for them."""
+        while self.size > size:
+            self._end_doubt(self.doubted.popitem()[1])
+            self.shed += 1
+
+    def shared(self, fields: FieldSet) -> FieldSet:
+        if len(self._shared) >= _SHARED_FIELD_SETS:
+            self._shared.clear()
+        return self._shared.setdefault(fields, fields)
 
     def open(self, record: Record, edit: _Edit) -> None:
         if record in self.expected:
@@ -78,7 +97,7 @@ class _KindEdits:
         if (earlier := self.doubted.get(record)) is not None:
             if edit.at - earlier.at < EDIT_BURST:
                 self.close(record)
-                edit = _Edit(earlier.fields | edit.fields, earlier.at, edit.version)
+                edit = _Edit(self.shared(earlier.fields | edit.fields), earlier.at, edit.version)
             else:
                 self._learn_from_silence(record)
         if self._is_reliable(edit.fields) or (
@@ -94,9 +113,7 @@ class _KindEdits:
 
     def close(self, record: Record) -> None:
         if (edit := self.doubted.pop(record, None)) is not None:
-            self._doubts[edit.fields] -= 1
-            if not self._doubts[edit.fields]:
-                del self._doubts[edit.fields]
+            self._end_doubt(edit)
         elif (edit := self.expected.pop(record, None)) is not None:
             alike = self._alike[record.namespace, edit.fields]
             del alike[record]
@@ -145,6 +162,13 @@ class _KindEdits:
         if len(self.doubted) < MAX_DOUBTED_PER_KIND:
             self.doubted[record] = edit
             self._doubts[edit.fields] += 1
+        else:
+            self.shed += 1
+
+    def _end_doubt(self, edit: _Edit) -> None:
+        self._doubts[edit.fields] -= 1
+        if not self._doubts[edit.fields]:
+            del self._doubts[edit.fields]
 
     def _learn_from_silence(self, record: Record) -> None:
         fields = self.doubted[record].fields
@@ -163,6 +187,9 @@ class UnansweredEdits(Evidence):
         self._kinds: defaultdict[Kind, _KindEdits] = defaultdict(_KindEdits)
         self._child_events = child_events
         child_events.listeners.append(self._child_changed)
+
+    def holdings(self) -> Iterable[Holding]:
+        return self._kinds.values()
 
     def sighted(self, seen: ObjectVersion) -> None:
         record = seen.record
@@ -220,7 +247,7 @@ class UnansweredEdits(Evidence):
                 # The spec is again what was last answered, so an operator that compares the two has nothing to do.
                 edits.close(record)
                 return
-        edits.open(record, _Edit(fields, write.at, write.version, undoing))
+        edits.open(record, _Edit(edits.shared(fields), write.at, write.version, undoing))
         for event in self._child_events.overtook(record, write.version, write.at):
             self._child_changed(record, event)
 

@@ -8,6 +8,7 @@ from sys import intern
 
 from msgspec import Struct
 
+from exporter.common.budget import Holding
 from exporter.objects.facts import Event, Observer, Write
 from exporter.objects.managers import UNKNOWN_MANAGER
 from exporter.objects.records import LEASE, Kind
@@ -32,7 +33,7 @@ class _Change(Struct, gc=False):
     claimed_by: tuple[int, ...] = ()
 
 
-class RecentChanges(Observer):
+class RecentChanges(Observer, Holding):
     """Each object's changes in the last minutes, to match an audited write with the change that it made."""
 
     def __init__(self) -> None:
@@ -43,6 +44,15 @@ class RecentChanges(Observer):
 
     def __contains__(self, key: ObjectKey) -> bool:
         return key in self._by_object
+
+    @property
+    def size(self) -> int:
+        return 150 * len(self._oldest_first) + 130 * len(self._by_object)
+
+    def shrink_to(self, size: int) -> None:
+        while self.size > size:
+            self._forget_oldest()
+            self.shed += 1
 
     def written(self, write: Write) -> None:
         # A removal, or a change that only managedFields show, can look like the work of the manager who lost a field.
@@ -80,6 +90,7 @@ class RecentChanges(Observer):
         self._oldest_first.append(key)
         if len(self._oldest_first) > MAX_CHANGES:
             self._forget_oldest()
+            self.shed += 1
 
     def _forget_oldest(self) -> None:
         key = self._oldest_first.popleft()
