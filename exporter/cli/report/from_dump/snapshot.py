@@ -13,6 +13,7 @@ from exporter.assembly import Assembly
 from exporter.cli.dumps import Dump, Object, item_of
 from exporter.cli.dumps.contents import text_of
 from exporter.cli.report.progress import ProgressBar
+from exporter.cli.report.scope import within_scope
 from exporter.common.text import printable
 from exporter.config import Config
 from exporter.config.model import StatedOperator
@@ -66,6 +67,7 @@ class Snapshot:
             Intake(self._index, self._resources[POD], namespace).down(wording.NOT_IN_DUMP)
         self._index.tick()
         self._evaluator.evaluate(ready=True)
+        self._evaluator.findings = within_scope(self._evaluator, self._index, self._selection)
         overview = build_overview(self._evaluator, self._index)
         # A built-in kind of which it has no object may be empty, or may not have been collected.
         kinds = [each if each.objects or each.custom else replace(each, objects=None) for each in overview.kinds]
