@@ -2,6 +2,9 @@
 
 import argparse
 import re
+import time
+from contextlib import suppress
+from datetime import datetime
 
 from exporter.common.durations import Duration
 from exporter.config import Config
@@ -87,3 +90,12 @@ def seconds(text: str) -> float:
         return Duration.parse(f"{text}s" if text.replace(".", "").isdecimal() else text).seconds
     except ValueError as error:
         raise argparse.ArgumentTypeError(f"{text!r}: {str(error).lower()}") from None
+
+
+def moment(text: str) -> float:
+    if text.strip().lower() == "now":
+        return time.time()
+    with suppress(ValueError):
+        if (parsed := datetime.fromisoformat(text.strip().upper())).tzinfo and parsed.year >= 1970:
+            return parsed.timestamp()
+    raise argparse.ArgumentTypeError(f"{text!r} is neither now nor a time with its zone, such as 2026-03-01T12:00:00Z")

@@ -17,6 +17,7 @@ With no command, it serves metrics. It only reads, and needs no configuration.""
 _EXAMPLES = """\
 examples:
   reconcile-exporter report
+  reconcile-exporter why certificate/web -n shop
   reconcile-exporter
   reconcile-exporter --context staging --exclude '*.crossplane.io'
   kubectl get certificates -A -o yaml | reconcile-exporter explain"""

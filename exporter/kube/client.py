@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 
 JSON = "application/json"
 TEXT = "text/plain"
+# For a Pod's log.
+ANY_TYPE = "*/*"
 MAX_BODY_BYTES = 64 << 20
 _MAX_ERROR_BODY_BYTES = 1 << 20
 _WANTED_OPEN_FILES = 65_536
@@ -106,7 +108,7 @@ class ApiClient:
                     raise
                 response = await self._send(renewed, method, path, params, headers, body)
             try:
-                if accept != TEXT and response.content_type != JSON:
+                if accept not in (TEXT, ANY_TYPE) and response.content_type != JSON:
                     raise Failure(Reason.MALFORMED, "the answer is not JSON: is this an API server?")
                 yield response
             finally:

@@ -22,7 +22,7 @@ from exporter.kube.kubeconfig import ResolvedContext, User, read_context
 from exporter.kube.renewal import Credentials
 from exporter.kube.timings import DEFAULT_TIMINGS, Timings
 
-__all__ = ["Credentials", "load_credentials"]
+__all__ = ["Credentials", "default_namespace", "load_credentials"]
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 # An exec plugin is run again this long before its credentials expire.
@@ -34,6 +34,14 @@ def load_credentials(kubeconfig: str | None, context: str | None, timings: Timin
     paths = _kubeconfig_paths(kubeconfig, context)
     source = _KubeconfigSource(paths, context, timings) if paths else _InClusterSource(timings)
     return Credentials(source.endpoint, source.load, timings)
+
+
+def default_namespace(kubeconfig: str | None, context: str | None) -> str:
+    """The namespace that kubectl would use: the context's, or the Pod's own."""
+    if paths := _kubeconfig_paths(kubeconfig, context):
+        return read_context(paths, context).namespace or "default"
+    own = SERVICE_ACCOUNT / "namespace"
+    return own.read_text(encoding="utf-8").strip() if own.is_file() else "default"
 
 
 def _kubeconfig_paths(kubeconfig: str | None, context: str | None) -> list[Path]:

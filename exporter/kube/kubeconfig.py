@@ -82,13 +82,15 @@ class ResolvedContext(Struct):
     name: str
     cluster: Cluster
     user: User
+    namespace: str | None = None
 
 
 class _ContextReferences(Struct):
-    """A kubeconfig's `contexts[].context`: the names of a cluster and a user."""
+    """A kubeconfig's `contexts[].context`: the names of a cluster, a user and a namespace."""
 
     cluster: str | None = None
     user: str | None = None
+    namespace: str | None = None
 
 
 class _NamedEntry(Struct):
@@ -137,7 +139,8 @@ def read_context(paths: Sequence[Path], name: str | None) -> ResolvedContext:
         raise UserError(f"{where}: context {name!r} names the cluster {references.cluster!r}, which is not defined")
     if references.user and references.user not in users:
         raise UserError(f"{where}: context {name!r} names the user {references.user!r}, which is not defined")
-    return ResolvedContext(name, clusters[references.cluster], users[references.user] if references.user else User())
+    user = users[references.user] if references.user else User()
+    return ResolvedContext(name, clusters[references.cluster], user, references.namespace)
 
 
 def _read(path: Path) -> list[_KubeconfigDocument]:

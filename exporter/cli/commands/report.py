@@ -1,12 +1,9 @@
 """The flags of `reconcile-exporter report`."""
 
 import argparse
-import time
-from contextlib import suppress
-from datetime import datetime
 
 from exporter.cli.commands import Command
-from exporter.cli.flags import add_cluster_flags, add_config_flags, add_output_flag, seconds, selection_of
+from exporter.cli.flags import add_cluster_flags, add_config_flags, add_output_flag, moment, seconds, selection_of
 from exporter.common.errors import UserError
 from exporter.config import Config
 from exporter.state.judge import Judge
@@ -28,21 +25,12 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--at",
         metavar="TIME",
-        type=_moment,
+        type=moment,
         help="when the dump was taken, as 2026-03-01T12:00:00Z or now (default: worked out from the dump)",
     )
     add_output_flag(parser)
     add_config_flags(parser)
     add_cluster_flags(parser)
-
-
-def _moment(text: str) -> float:
-    if text.strip().lower() == "now":
-        return time.time()
-    with suppress(ValueError):
-        if (moment := datetime.fromisoformat(text.strip().upper())).tzinfo and moment.year >= 1970:
-            return moment.timestamp()
-    raise argparse.ArgumentTypeError(f"{text!r} is neither now nor a time with its zone, such as 2026-03-01T12:00:00Z")
 
 
 def _run(flags: argparse.Namespace, config: Config, judge: Judge) -> int:

@@ -1,5 +1,6 @@
 """Installed as users install it, outside the checkout."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.e2e.scene import ready
-from tests.lab import Exporter, wait_for
+from tests.lab import Exporter, programs, wait_for
 
 ROOT = Path(__file__).parents[3]
 
@@ -54,6 +55,10 @@ def test_it_does_the_same_job(plane, repository, tmp_path, source):
         assert exporter.scrape().value("reconcile_objects", state="converged") == 1
         assert b"Widget" in exporter.get("/").data
         assert exporter.get("/runbooks/OperatorDown.md").data.startswith(b"# OperatorDown")
+
+    plugins = os.environ | {"PATH": str(command.parent), "KUBECONFIG": str(plane.kubeconfig())}
+    asked = run(programs.find("kubectl"), "why-stuck", f"widget.{group}", "a", "--watch=0", env=plugins)
+    assert asked.startswith("Widget default/a is healthy")
 
     # This verdict takes a shipped profile.
     metadata = "{name: a, annotations: {deployment.arangodb.com/maintenance: 'true'}}"
