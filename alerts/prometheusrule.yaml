@@ -183,6 +183,9 @@ spec:
       record: operator:reconcile_passes:rate
     - alert: OperatorChildMissing
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: Its owner still wants it, and the operator has not made it again.{{ if and $labels.operator (ne $labels.blame
           "object") }}{{ if printf `(time() - scalar(max(reconcile_child_missing_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
           object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q, target_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -192,6 +195,9 @@ spec:
           printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
           $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
           end }}{{ end }}
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorChildMissing.md
         summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
           }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
@@ -230,6 +236,9 @@ spec:
         severity: warning
     - alert: OperatorChildThrashing
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: The operator may have read a failed list as an empty one. What they held may be lost.{{ if and $labels.operator
           (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="mass_deletion",
           cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -238,6 +247,9 @@ spec:
           operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
           operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
           . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
         summary: 'Most children of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
           }} were deleted at once and made again, though nobody edited it.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
@@ -276,6 +288,8 @@ spec:
         severity: warning
     - alert: OperatorChildThrashing
       annotations:
+        command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+          }} -n {{ $labels.operator_namespace }}{{ end }}'
         description: A program keeps making them, and whatever should use or delete them does not. They fill etcd.{{ if and
           $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing",
           form="flood", cluster=%q, group=%q, kind=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -284,6 +298,7 @@ spec:
           this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
           $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
           }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
         summary: 'Objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} have been piling up for over 2h.{{
           if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
@@ -331,6 +346,9 @@ spec:
         severity: warning
     - alert: OperatorFieldFight
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: Two writers want different values in one field. It is reported under {{ $labels.kind }} {{ with $labels.object_namespace
           }}{{ . }}/{{ end }}{{ $labels.object_name }}. The manager "unknown" is a writer that only removes, which leaves
           no name.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFieldFight",
@@ -342,6 +360,9 @@ spec:
           operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
           operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
           . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorFieldFight.md
         summary: '{{ $labels.manager }} keeps undoing {{ $labels.undone_manager }} on {{ $labels.field }} of {{ $labels.target_kind
           }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name
@@ -388,6 +409,9 @@ spec:
         severity: warning
     - alert: OperatorChildThrashing
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: The garbage collector deletes each of them, and the operator makes another.{{ if and $labels.operator
           (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="orphans",
           cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -396,6 +420,9 @@ spec:
           operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
           operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
           . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
         summary: '{{ $labels.child_kind }} children are still made for {{ $labels.kind }} {{ with $labels.object_namespace
           }}{{ . }}/{{ end }}{{ $labels.object_name }}, which does not exist.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
@@ -434,6 +461,9 @@ spec:
         severity: warning
     - alert: OperatorChildThrashing
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: The operator does not recognise the children that it has made, or never cleans them up.{{ if and $labels.operator
           (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="growth",
           cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -442,6 +472,9 @@ spec:
           operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
           operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
           . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} keeps gaining
           {{ $labels.child_kind }} children and loses none.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
@@ -486,6 +519,7 @@ spec:
         description: 'Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the exporter''s
           log give the reason. If it is forbidden, as for an operator installed later, run the command on the exporter''s
           page: by default, reconcile-exporter rbac | kubectl apply -f -'
+        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
         summary: reconcile-exporter cannot watch {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}.
       expr: |-
@@ -506,8 +540,14 @@ spec:
         severity: warning
     - alert: ReconcileExporterBlind
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: This says nothing about the operator, whose watch is no longer tested. reconcile_exporter_canary_writes_total
           and the exporter's log give the reason.
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
         summary: reconcile-exporter cannot change its canary, {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{
           end }}{{ $labels.object_name }}.
@@ -530,6 +570,7 @@ spec:
       annotations:
         description: This is a bug in the exporter, and its log says where. That signal's alerts may be missing or wrong.
           The other signals still work.
+        page_url: http://localhost:9741/
         runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
         summary: reconcile-exporter's signal {{ $labels.signal }} keeps failing.
       expr: |-
@@ -550,6 +591,7 @@ spec:
     - alert: ReconcileExporterDown
       annotations:
         description: No alert about an operator can fire until one is back.
+        page_url: http://localhost:9741/
         runbook_url: http://localhost:9741/runbooks/ReconcileExporterDown.md
         summary: No reconcile-exporter{{ with $labels.shard }} of the shard {{ . }}{{ end }} can be scraped.
       expr: |-
@@ -571,6 +613,9 @@ spec:
         severity: warning
     - alert: OperatorFinalizerStuck
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: A finalizer holds back its deletion, and that of its namespace.{{ if and $labels.operator (ne $labels.blame
           "object") }}{{ if printf `(time() - scalar(max(reconcile_object_terminating_seconds{cluster=%q, group=%q, kind=%q,
           object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
@@ -579,6 +624,9 @@ spec:
           this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
           $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
           }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorFinalizerStuck.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has been
           terminating for over 1h.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end
@@ -616,6 +664,8 @@ spec:
         severity: warning
     - alert: OperatorDown
       annotations:
+        command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+          }} -n {{ $labels.operator_namespace }}{{ end }}'
         description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.{{
           if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorDown",
           cluster=%q, operator_namespace=%q, operator=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -624,6 +674,8 @@ spec:
           this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
           $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
           }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
+          }}
         runbook_url: http://localhost:9741/runbooks/OperatorDown.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
           pod for 10m.
@@ -657,6 +709,8 @@ spec:
         severity: critical
     - alert: OperatorHotLoop
       annotations:
+        command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+          }} -n {{ $labels.operator_namespace }}{{ end }}'
         description: These writes change only a lastTransitionTime, the order of a list, or nothing. reconcile_writes_total
           names the manager.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorHotLoop",
           form="fleet", cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
@@ -664,6 +718,7 @@ spec:
           $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
           operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
           query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
         summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} are rewritten again and again
           with nothing new.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
@@ -702,6 +757,8 @@ spec:
         severity: warning
     - alert: OperatorLeaderLost
       annotations:
+        command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+          }} -n {{ $labels.operator_namespace }}{{ end }}'
         description: Its Lease {{ $labels.lease }} has not been renewed for over 5m, and nobody has taken it over.{{ if and
           $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorLeaderLost",
           cluster=%q, operator_namespace=%q, operator=%q, lease=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -710,6 +767,8 @@ spec:
           shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
           version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
           label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
+          }}
         runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has ready pods
           and no leader.
@@ -740,6 +799,8 @@ spec:
         severity: warning
     - alert: OperatorLeaderLost
       annotations:
+        command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+          }} -n {{ $labels.operator_namespace }}{{ end }}'
         description: A dead Pod has held its lock, the ConfigMap {{ $labels.lock }}, for over 5m. Deleting that Pod frees
           it.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_operator_lock_abandoned_seconds{cluster=%q,
           operator_namespace=%q, operator=%q, lock=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
@@ -748,6 +809,8 @@ spec:
           printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
           $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
           end }}{{ end }}
+        page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
+          }}
         runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has ready pods
           and no leader.
@@ -778,6 +841,8 @@ spec:
         severity: warning
     - alert: OperatorNoopWrites
       annotations:
+        command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+          }} -n {{ $labels.operator_namespace }}{{ end }}'
         description: A mutating webhook may be turning them back, or it sends them blindly. reconcile_object_noop_writes_per_second
           names the objects.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorNoopWrites",
           form="audit", cluster=%q, operator_namespace=%q, operator=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -786,6 +851,8 @@ spec:
           rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
           operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
           . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
+          }}
         runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps sending writes
           to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that change nothing.
@@ -814,6 +881,9 @@ spec:
         severity: warning
     - alert: OperatorObjectTooLarge
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: At 1.5 MiB etcd by default refuses every write to it, also those that would report the trouble.{{ if
           and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorObjectTooLarge",
           cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -822,6 +892,9 @@ spec:
           out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
           operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
           . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorObjectTooLarge.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} is close
           to etcd''s size limit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{
@@ -859,6 +932,9 @@ spec:
         severity: warning
     - alert: OperatorUnresponsive
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: 'The operator has not reacted to a creation or a spec edit (evidence: {{ $labels.evidence }}). Its watch
           may be dead, or it may be stuck on an error, even if its pod is Ready.{{ if and $labels.operator (ne $labels.blame
           "object") }}{{ if printf `(time() - scalar(max(reconcile_object_pending_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
@@ -868,6 +944,9 @@ spec:
           out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
           operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
           . | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorUnresponsive.md
         summary: 'A change to {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
           }} has gone unanswered for over 10m.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
@@ -907,6 +986,8 @@ spec:
         severity: critical
     - alert: OperatorRequestsFailing
       annotations:
+        command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+          }} -n {{ $labels.operator_namespace }}{{ end }}'
         description: The API server refuses the request, and the operator retries it without end.{{ if and $labels.operator
           (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="audit",
           cluster=%q, operator_namespace=%q, operator=%q, verb=%q, group=%q, resource=%q, code=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -915,6 +996,8 @@ spec:
           | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
           operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
           query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
+          }}
         runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
           $labels.code }} for {{ $labels.verb }} on {{ $labels.resource }}{{ with $labels.group }}.{{ . }}{{ end }}.
@@ -950,6 +1033,8 @@ spec:
         severity: warning
     - alert: OperatorRestarting
       annotations:
+        command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+          }} -n {{ $labels.operator_namespace }}{{ end }}'
         description: Its containers restarted 3 times or more in 30m. reconcile_operator_restarts_total has the reason.{{
           if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRestarting",
           cluster=%q, operator_namespace=%q, operator=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -958,6 +1043,8 @@ spec:
           this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
           $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
           }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
+          }}
         runbook_url: http://localhost:9741/runbooks/OperatorRestarting.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps restarting.
       expr: |-
@@ -994,6 +1081,7 @@ spec:
           | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
           operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
           query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/
         runbook_url: http://localhost:9741/runbooks/OperatorWebhookFailing.md
         summary: 'The API server keeps failing to call the admission webhook {{ $labels.webhook }}.{{ if $labels.operator
           }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
@@ -1037,6 +1125,9 @@ spec:
         severity: warning
     - alert: OperatorChildThrashing
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: The operator replaces a child that it cannot update, or something else keeps deleting it.{{ if and $labels.operator
           (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="recreation",
           cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
@@ -1047,6 +1138,9 @@ spec:
           printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
           $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
           end }}{{ end }}
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
         summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
           }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
@@ -1098,6 +1192,8 @@ spec:
         severity: warning
     - alert: OperatorKindRegressed
       annotations:
+        command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+          }} -n {{ $labels.operator_namespace }}{{ end }}'
         description: The fault is the operator's, or in something that the operator depends on. reconcile_regressed_objects
           counts them, and their own alerts give way to this one.{{ if and $labels.operator (ne $labels.blame "object") }}{{
           if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorKindRegressed", cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -1106,6 +1202,7 @@ spec:
           printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
           $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
           end }}{{ end }}
+        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorKindRegressed.md
         summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that had converged have been
           broken for over 1h, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
@@ -1169,6 +1266,8 @@ spec:
         severity: warning
     - alert: OperatorOverdue
       annotations:
+        command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+          }} -n {{ $labels.operator_namespace }}{{ end }}'
         description: Their status looks fine, but it is no longer kept up. The operator's timer or work queue may be stuck.
           reconcile_object_overdue_seconds names objects and the field that shows it.{{ if and $labels.operator (ne $labels.blame
           "object") }}{{ if printf `(time() - scalar(max(reconcile_overdue_seconds{cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -1177,6 +1276,7 @@ spec:
           printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
           $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
           end }}{{ end }}
+        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorOverdue.md
         summary: 'Timed work has stopped on most objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}.{{
           if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
@@ -1222,6 +1322,9 @@ spec:
         severity: warning
     - alert: OperatorHotLoop
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: Each write wakes the operator of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end
           }}{{ $labels.object_name }}, which writes again. That loads the API server and etcd, and delays other objects.{{
           if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorHotLoop",
@@ -1233,6 +1336,9 @@ spec:
           shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
           version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
           label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
         summary: '{{ $labels.manager }} rewrites {{ $labels.field }} of {{ $labels.target_kind }}{{ with $labels.target_group
           }}.{{ . }}{{ end }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }} without pause.{{
@@ -1290,6 +1396,8 @@ spec:
         severity: warning
     - alert: OperatorNoopWrites
       annotations:
+        command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+          }} -n {{ $labels.operator_namespace }}{{ end }}'
         description: The API server accepts many more updates than any watch sees. A mutating webhook may be turning them
           back, or an operator sends them blindly. Only the audit log can tell who.{{ if and $labels.operator (ne $labels.blame
           "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorNoopWrites", form="apiserver", cluster=%q,
@@ -1298,6 +1406,7 @@ spec:
           | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
           operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
           query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
         summary: 'Most writes to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} change nothing.{{ if $labels.operator
           }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
@@ -1340,6 +1449,9 @@ spec:
         severity: warning
     - alert: OperatorRolloutStuck
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: That condition was not always so. Whatever it stands for, such as archiving, has stopped working.{{ if
           and $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_object_failing_part_seconds{cluster=%q,
           group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -1348,6 +1460,9 @@ spec:
           out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
           operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
           . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} reports
           success, but its condition {{ $labels.condition }} has been failing for over 1h{{ with $labels.cause }} ({{ . }}){{
@@ -1405,6 +1520,8 @@ spec:
         severity: info
     - alert: OperatorRequestsFailing
       annotations:
+        command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+          }} -n {{ $labels.operator_namespace }}{{ end }}'
         description: By its own metrics. Its log, or the audit log, says for which resource.{{ if and $labels.operator (ne
           $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="client",
           cluster=%q, operator_namespace=%q, operator=%q, code=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -1413,6 +1530,8 @@ spec:
           shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
           version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
           label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
+          }}
         runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
           $labels.code }} from the API server.
@@ -1446,6 +1565,9 @@ spec:
         severity: warning
     - alert: OperatorChildThrashing
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: They live for less than the min_child_lifetime of its profile.{{ if and $labels.operator (ne $labels.blame
           "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="churn", cluster=%q,
           group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -1454,6 +1576,9 @@ spec:
           operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
           operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
           . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} keeps losing
           young {{ $labels.child_kind }} children.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
@@ -1498,6 +1623,8 @@ spec:
         severity: warning
     - alert: OperatorFlapping
       annotations:
+        command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+          }} -n {{ $labels.operator_namespace }}{{ end }}'
         description: The fault is probably the operator's, or in something that the operator depends on. reconcile_object_recent_relapses
           names them, and their own alerts give way to this one.{{ if and $labels.operator (ne $labels.blame "object") }}{{
           if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFlapping", form="kind", cluster=%q, group=%q, kind=%q})))
@@ -1506,6 +1633,7 @@ spec:
           The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
           operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
           query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorFlapping.md
         summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} keep breaking and recovering,
           with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
@@ -1553,6 +1681,9 @@ spec:
         severity: warning
     - alert: OperatorRolloutStuck
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: '{{ if eq $labels.blame "object" }}The fault is in its own spec, or in something that it refers to. {{
           end }}{{ if eq $labels.blame "operator" }}The fault is the operator''s, or in something that the operator depends
           on. {{ end }}It has been progressing or failing all that time. reconcile_object_state_info names the condition or
@@ -1563,6 +1694,9 @@ spec:
           out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
           operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
           . | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has not
           converged for over 1h{{ with $labels.cause }} ({{ . }}){{ end }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
@@ -1648,6 +1782,8 @@ spec:
         severity: '{{ if eq $labels.blame "object" }}info{{ else }}warning{{ end }}'
     - alert: OperatorRolloutStuck
       annotations:
+        command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+          }} -n {{ $labels.operator_namespace }}{{ end }}'
         description: '{{ if eq $labels.blame "object" }}The fault is in its own spec, or in something that it refers to. {{
           end }}{{ if eq $labels.blame "operator" }}The fault is the operator''s, or in something that the operator depends
           on. {{ end }}They are in namespaces that have no alert of their own for this kind. `kubectl get KIND -A -o yaml
@@ -1658,6 +1794,7 @@ spec:
           $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
           operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
           query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
+        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
         runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
         summary: 'More objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} have not converged for over
           1h than the caps let it name.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
@@ -1711,6 +1848,9 @@ spec:
         severity: '{{ if eq $labels.blame "object" }}info{{ else }}warning{{ end }}'
     - alert: OperatorOverdue
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: Its {{ $labels.field }} {{ if eq $labels.evidence "deadline" }}has passed{{ else }}has stopped moving{{
           end }}, although it is not paused and reports no fault.{{ if and $labels.operator (ne $labels.blame "object") }}{{
           if printf `(time() - scalar(max(reconcile_object_overdue_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
@@ -1720,6 +1860,9 @@ spec:
           printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
           $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
           end }}{{ end }}
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorOverdue.md
         summary: 'Timed work on {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
           }} is overdue by more than 30m.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
@@ -1779,6 +1922,9 @@ spec:
         severity: warning
     - alert: OperatorChildThrashing
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: Each change restarts its Pods. The operator finds a difference at every reconcile.{{ if and $labels.operator
           (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="roll",
           cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
@@ -1789,6 +1935,9 @@ spec:
           printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
           $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
           end }}{{ end }}
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
         summary: 'The Pod template of {{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
           }}{{ . }}/{{ end }}{{ $labels.target_name }} keeps changing, though nobody edits {{ $labels.kind }} {{ with $labels.object_namespace
@@ -1836,6 +1985,9 @@ spec:
         severity: warning
     - alert: OperatorFlapping
       annotations:
+        command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+          $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+          }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
         description: It has relapsed at least 5 times within an hour, so it may look fine just now.{{ if and $labels.operator
           (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFlapping", cluster=%q,
           group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -1844,6 +1996,9 @@ spec:
           out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
           operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
           . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorFlapping.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} keeps breaking
           and recovering, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{

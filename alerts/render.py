@@ -25,8 +25,9 @@ from exporter.signals.support.metrics import KIND, OBJECT, OPERATOR, TARGET, Lab
 
 HERE = Path(__file__).parent
 RULES = HERE / "rules.yaml"
-# The exporter serves the runbooks itself, so this works beside a local run or a port-forward.
-RUNBOOK_BASE = "http://localhost:9741/runbooks"
+# The exporter serves its page and the runbooks itself, so these work beside a local run or a port-forward.
+PAGE_BASE = "http://localhost:9741"
+RUNBOOK_BASE = f"{PAGE_BASE}/runbooks"
 # Of an alert whose object is itself to blame.
 OWN_FAULT_SEVERITY = "info"
 BUILT_IN_PATTERN = "|".join(sorted({resource.group.replace(".", "[.]") for resource in BUILT_INS}))
@@ -34,6 +35,8 @@ BUILT_IN_PATTERN = "|".join(sorted({resource.group.replace(".", "[.]") for resou
 _HEADER = "# Generated from alerts/records.yaml and exporter/findings/rules by `make generate`. Do not edit.\n"
 _PLACEHOLDER = re.compile(r"%(\w+(?::t)?)")
 _OPERATOR = "{{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}"
+# In a query a space is +, and in a path it is not.
+_ESCAPED = r'urlquery | reReplaceAll `\+` "%20"'
 _SHORTHANDS = {
     "K": ", ".join(KIND),
     "O": ", ".join(OBJECT),
@@ -47,6 +50,12 @@ _SHORTHANDS = {
     "target": "{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} "
     "{{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }}",
     "operator": f"The operator {_OPERATOR}",
+    # The API server keeps kinds, groups, namespaces and workloads' names to letters, digits, dots and hyphens. The name
+    # of another object, such as a ClusterRole, may hold anything, and is then quoted for a shell.
+    "object_argument": "{{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/"
+    "{{ if match `^[A-Za-z0-9._:-]+$` $labels.object_name }}{{ $labels.object_name }}"
+    """{{ else }}'{{ reReplaceAll "'" `'\\''` $labels.object_name }}'{{ end }}""",
+    "object_path": "/".join(f'{{{{ or $labels.{label} "_" | {_ESCAPED} }}}}' for label in OBJECT),
     "kubernetes_jobs": "kubelet|(kube-)?apiserver|kube-(controller-manager|scheduler|proxy)",
     # A workload's name, then a ReplicaSet's hash if any, then a random suffix or an ordinal.
     "pod_name": "(.+?)(-[bcdfghjklmnpqrstvwxz2456789]{6,10})?-([bcdfghjklmnpqrstvwxz2456789]{5}|[0-9]+)",
@@ -62,8 +71,8 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_text)
 
 
-def render(thresholds: Thresholds, runbook_base: str = RUNBOOK_BASE) -> str:
-    values = {"runbook_base": runbook_base, "own_fault_severity": OWN_FAULT_SEVERITY}
+def render(thresholds: Thresholds, runbook_base: str = RUNBOOK_BASE, page_base: str = PAGE_BASE) -> str:
+    values = {"runbook_base": runbook_base, "page_base": page_base, "own_fault_severity": OWN_FAULT_SEVERITY}
     for name, value in asdict(thresholds).items():
         values |= {name: str(value), f"{name}:t": spell(value)}
     return _HEADER + yaml.dump({"groups": groups(values)}, Dumper=_Dumper, sort_keys=False, width=120)
@@ -100,8 +109,29 @@ def _alert(rule: Rule) -> dict[str, Any]:
             "summary": summary,
             "description": rule.description + (_rollout_note(rule) if rule.alert.startswith("Operator") else ""),
             "runbook_url": f"%runbook_base/{rule.alert}.md",
-        },
+            "page_url": f"%page_base/{_page(rule)}",
+        }
+        | ({"command": command} if (command := _command(rule)) else {}),
     }
+
+
+def _command(rule: Rule) -> str:
+    """The `why` to paste. It takes an operator's StatefulSet or DaemonSet for a Deployment too."""
+    of_operator = "reconcile-exporter why deployment/{{ $labels.operator }} -n {{ $labels.operator_namespace }}"
+    if "object_name" in rule.identity:
+        return "reconcile-exporter why %object_argument{{ with $labels.object_namespace }} -n {{ . }}{{ end }}"
+    if "operator" in rule.identity or (_gains_operator(rule) and "kind" in rule.identity):
+        return f"{{{{ if and $labels.operator $labels.operator_namespace }}}}{of_operator}{{{{ end }}}}"
+    return ""
+
+
+def _page(rule: Rule) -> str:
+    """The object's timeline, else the findings of the operator, else those of the kind."""
+    if "object_name" in rule.identity:
+        return "objects/%object_path"
+    if "operator" in rule.identity:
+        return "?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}"
+    return "?kind=%kind" if "kind" in rule.identity else ""
 
 
 def _severity(rule: Rule) -> str:

@@ -217,6 +217,12 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildMissing.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
@@ -263,6 +269,12 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, child_kind, operator_namespace, operator) (
@@ -318,6 +330,9 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+      page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorFieldFight
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
@@ -375,6 +390,12 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorFieldFight.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
@@ -421,6 +442,12 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
@@ -470,6 +497,12 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: ReconcileExporterBlind
     expr: |-
       group by (namespace, cluster, group, kind) (
@@ -493,6 +526,7 @@ groups:
         log give the reason. If it is forbidden, as for an operator installed later, run the command on the exporter''s page:
         by default, reconcile-exporter rbac | kubectl apply -f -'
       runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
+      page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
   - alert: ReconcileExporterBlind
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name) (
@@ -515,6 +549,12 @@ groups:
       description: This says nothing about the operator, whose watch is no longer tested. reconcile_exporter_canary_writes_total
         and the exporter's log give the reason.
       runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: ReconcileExporterBlind
     expr: |-
       group by (namespace, cluster, shard, signal) (
@@ -536,6 +576,7 @@ groups:
       description: This is a bug in the exporter, and its log says where. That signal's alerts may be missing or wrong. The
         other signals still work.
       runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
+      page_url: http://localhost:9741/
   - alert: ReconcileExporterDown
     expr: |-
       group by (namespace, cluster, shard) (
@@ -558,6 +599,7 @@ groups:
       summary: No reconcile-exporter{{ with $labels.shard }} of the shard {{ . }}{{ end }} can be scraped.
       description: No alert about an operator can fire until one is back.
       runbook_url: http://localhost:9741/runbooks/ReconcileExporterDown.md
+      page_url: http://localhost:9741/
   - alert: OperatorFinalizerStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
@@ -603,6 +645,12 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorFinalizerStuck.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorDown
     expr: |-
       group by (namespace, cluster, operator_namespace, operator) (
@@ -644,6 +692,10 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorDown.md
+      page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
+        }}
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorHotLoop
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
@@ -689,6 +741,9 @@ groups:
         operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
+      page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorLeaderLost
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, lease) (
@@ -727,6 +782,10 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
+      page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
+        }}
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorLeaderLost
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, lock) (
@@ -765,6 +824,10 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
+      page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
+        }}
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorNoopWrites
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, group, kind) (
@@ -801,6 +864,10 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
+      page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
+        }}
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorObjectTooLarge
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
@@ -846,6 +913,12 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorObjectTooLarge.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorUnresponsive
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
@@ -894,6 +967,12 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}'
       runbook_url: http://localhost:9741/runbooks/OperatorUnresponsive.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorRequestsFailing
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code) (
@@ -937,6 +1016,10 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
+      page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
+        }}
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRestarting
     expr: |-
       group by (namespace, cluster, operator_namespace, operator) (
@@ -974,6 +1057,10 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorRestarting.md
+      page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
+        }}
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorWebhookFailing
     expr: |-
       group by (namespace, cluster, webhook, operator_namespace, operator) (
@@ -1024,6 +1111,7 @@ groups:
         operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorWebhookFailing.md
+      page_url: http://localhost:9741/
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
@@ -1085,6 +1173,12 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorKindRegressed
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
@@ -1155,6 +1249,9 @@ groups:
         operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorKindRegressed.md
+      page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorOverdue
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
@@ -1207,6 +1304,9 @@ groups:
         operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorOverdue.md
+      page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorHotLoop
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator) (
@@ -1275,6 +1375,12 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorNoopWrites
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
@@ -1325,6 +1431,9 @@ groups:
         operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
+      page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRolloutStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, condition, cause, operator_namespace, operator) (
@@ -1390,6 +1499,12 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorRequestsFailing
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, code) (
@@ -1431,6 +1546,10 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
+      page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
+        }}
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
@@ -1483,6 +1602,12 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorFlapping
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
@@ -1538,6 +1663,9 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorFlapping.md
+      page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRolloutStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, blame, cause, operator_namespace, operator) (
@@ -1633,6 +1761,12 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}'
       runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorRolloutStuck
     expr: |-
       group by (namespace, cluster, group, kind, blame, operator_namespace, operator) (
@@ -1696,6 +1830,9 @@ groups:
         operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
       runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+      page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorOverdue
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, field, evidence, operator_namespace, operator) (
@@ -1764,6 +1901,12 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorOverdue.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
@@ -1821,6 +1964,12 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorFlapping
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
@@ -1878,3 +2027,9 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorFlapping.md
+      page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
+        "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
+        }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}

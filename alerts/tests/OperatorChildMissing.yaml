@@ -36,6 +36,8 @@ tests:
                 db-system/db-operator.'
               description: Its owner still wants it, and the operator has not made it again.
               runbook_url: http://localhost:9741/runbooks/OperatorChildMissing.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: one that is back after a quarter of an hour fires nothing
     interval: 1m

@@ -38,6 +38,8 @@ tests:
                 end. Operator: db-system/db-operator.'
               description: The operator replaces a child that it cannot update, or something else keeps deleting it.
               runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: children only ever grow in number
     interval: 1m
@@ -75,6 +77,8 @@ tests:
               summary: 'Database shop/orders keeps gaining Deployment children and loses none. Operator: db-system/db-operator.'
               description: The operator does not recognise the children that it has made, or never cleans them up.
               runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: children that come and go are healthy
     interval: 1m
@@ -135,6 +139,8 @@ tests:
               summary: The Pod template of Deployment.apps shop/db keeps changing, though nobody edits Database shop/orders.
               description: Each change restarts its Pods. The operator finds a difference at every reconcile.
               runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: twenty minutes of rolls fire nothing
     interval: 1m
@@ -175,6 +181,8 @@ tests:
               summary: Deployment children are still made for Database shop/orders, which does not exist.
               description: The garbage collector deletes each of them, and the operator makes another.
               runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: children die younger than the profile allows
     interval: 1m
@@ -202,6 +210,8 @@ tests:
               summary: Database shop/orders keeps losing young Deployment children.
               description: They live for less than the min_child_lifetime of its profile.
               runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: most children were deleted at once
     interval: 1m
@@ -229,6 +239,8 @@ tests:
               summary: Most children of Database shop/orders were deleted at once and made again, though nobody edited it.
               description: The operator may have read a failed list as an empty one. What they held may be lost.
               runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: a kind's objects pile up
     interval: 1m
@@ -256,6 +268,8 @@ tests:
               summary: Objects of Database.example.com have been piling up for over 2h.
               description: A program keeps making them, and whatever should use or delete them does not. They fill etcd.
               runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+              page_url: http://localhost:9741/?kind=Database.example.com
+              command: ""
 
   - name: a pile that is worked off fires nothing
     interval: 1m

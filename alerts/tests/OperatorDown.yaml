@@ -28,6 +28,8 @@ tests:
               description: None of its custom resources is being reconciled, and its admission webhooks may be refusing
                 writes.
               runbook_url: http://localhost:9741/runbooks/OperatorDown.md
+              page_url: http://localhost:9741/?operator=db-system/db-operator
+              command: reconcile-exporter why deployment/db-operator -n db-system
 
   - name: a deleted operator has no desired pods, and is down unless it is soon replaced
     interval: 1m

@@ -39,6 +39,8 @@ tests:
               description: Two writers want different values in one field. It is reported under Database shop/orders.
                 The manager "unknown" is a writer that only removes, which leaves no name.
               runbook_url: http://localhost:9741/runbooks/OperatorFieldFight.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: two reverts are no fight
     interval: 1m

@@ -31,6 +31,32 @@ tests:
               summary: 'Database shop/orders has been terminating for over 1h. Operator: db-system/db-operator.'
               description: A finalizer holds back its deletion, and that of its namespace.
               runbook_url: http://localhost:9741/runbooks/OperatorFinalizerStuck.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
+
+  - name: an odd name is quoted for a shell and escaped for a URL
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_object_terminating_seconds{namespace="monitoring", group="", kind="Odd",
+          object_namespace="", object_name="a'; $(b) +?#"}
+        values: 0+60x240
+    alert_rule_test:
+      - eval_time: 63m
+        alertname: OperatorFinalizerStuck
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              kind: Odd
+              object_name: "a'; $(b) +?#"
+              namespace: monitoring
+            exp_annotations:
+              summary: "Odd a'; $(b) +?# has been terminating for over 1h."
+              description: A finalizer holds back its deletion, and that of its namespace.
+              runbook_url: http://localhost:9741/runbooks/OperatorFinalizerStuck.md
+              page_url: http://localhost:9741/objects/_/Odd/_/a%27%3B%20%24%28b%29%20%2B%3F%23
+              command: |-
+                reconcile-exporter why Odd/'a'\''; $(b) +?#'
 
   - name: a long drain fires nothing
     interval: 1m

@@ -25,6 +25,8 @@ tests:
               summary: Database shop/orders keeps breaking and recovering, with no edit.
               description: It has relapsed at least 5 times within an hour, so it may look fine just now.
               runbook_url: http://localhost:9741/runbooks/OperatorFlapping.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: five objects of a kind are one alert
     interval: 1m
@@ -66,6 +68,8 @@ tests:
               description: The fault is probably the operator's, or in something that the operator depends on.
                 reconcile_object_recent_relapses names them, and their own alerts give way to this one.
               runbook_url: http://localhost:9741/runbooks/OperatorFlapping.md
+              page_url: http://localhost:9741/?kind=Database.example.com
+              command: ""
 
   - name: a few relapses, or one burst of many, fire nothing
     interval: 1m

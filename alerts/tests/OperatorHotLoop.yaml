@@ -45,6 +45,8 @@ tests:
               description: Each write wakes the operator of Database shop/orders, which writes again. That loads the
                 API server and etcd, and delays other objects.
               runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: a fleet that loops is one alert for its kind
     interval: 1m
@@ -87,6 +89,8 @@ tests:
               description: These writes change only a lastTransitionTime, the order of a list, or nothing. reconcile_writes_total
                 names the manager.
               runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
+              page_url: http://localhost:9741/?kind=Database.example.com
+              command: reconcile-exporter why deployment/db-operator -n db-system
 
   - name: a write every two seconds is a heartbeat
     interval: 1m

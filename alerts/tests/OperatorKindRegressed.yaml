@@ -41,6 +41,8 @@ tests:
                 counts them, and their own alerts give way to this one. The operator was rolled out shortly before this
                 began.
               runbook_url: http://localhost:9741/runbooks/OperatorKindRegressed.md
+              page_url: http://localhost:9741/?kind=Database.example.com
+              command: reconcile-exporter why deployment/db-operator -n db-system
 
   - name: a few among very many fire nothing
     interval: 1m

@@ -28,6 +28,8 @@ tests:
               summary: The operator db-system/db-operator has ready pods and no leader.
               description: Its Lease db-lock has not been renewed for over 5m, and nobody has taken it over.
               runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
+              page_url: http://localhost:9741/?operator=db-system/db-operator
+              command: reconcile-exporter why deployment/db-operator -n db-system
 
   - name: a renewed Lease fires nothing
     interval: 1m
@@ -89,6 +91,8 @@ tests:
               summary: The operator db-system/db-operator has ready pods and no leader.
               description: A dead Pod has held its lock, the ConfigMap db-lock, for over 5m. Deleting that Pod frees it.
               runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
+              page_url: http://localhost:9741/?operator=db-system/db-operator
+              command: reconcile-exporter why deployment/db-operator -n db-system
 
   - name: a dead lock leaves a waiting change to its own alert
     interval: 1m

@@ -41,6 +41,8 @@ tests:
               description: The API server accepts many more updates than any watch sees. A mutating webhook may be turning
                 them back, or an operator sends them blindly. Only the audit log can tell who.
               runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
+              page_url: http://localhost:9741/?kind=Database.example.com
+              command: reconcile-exporter why deployment/db-operator -n db-system
 
   - name: the audit log names the operator, and is the only alert
     interval: 1m
@@ -82,6 +84,8 @@ tests:
               description: A mutating webhook may be turning them back, or it sends them blindly. reconcile_object_noop_writes_per_second
                 names the objects.
               runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
+              page_url: http://localhost:9741/?operator=db-system/db-operator
+              command: reconcile-exporter why deployment/db-operator -n db-system
 
   - name: one unchanged update an object each minute is polling
     interval: 1m

@@ -31,6 +31,8 @@ tests:
               summary: 'Database shop/orders is close to etcd''s size limit. Operator: db-system/db-operator.'
               description: At 1.5 MiB etcd by default refuses every write to it, also those that would report the trouble.
               runbook_url: http://localhost:9741/runbooks/OperatorObjectTooLarge.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: a large object below the threshold fires nothing
     interval: 1m

@@ -34,6 +34,8 @@ tests:
               summary: Timed work on Backup shop/orders is overdue by more than 30m.
               description: Its status.nextRun has passed, although it is not paused and reports no fault.
               runbook_url: http://localhost:9741/runbooks/OperatorOverdue.md
+              page_url: http://localhost:9741/objects/example.com/Backup/shop/orders
+              command: reconcile-exporter why Backup.example.com/orders -n shop
 
   - name: most of a kind stops, and its objects give way
     interval: 1m
@@ -72,6 +74,8 @@ tests:
                 Their status looks fine, but it is no longer kept up. The operator's timer or work queue may be stuck.
                 reconcile_object_overdue_seconds names objects and the field that shows it.
               runbook_url: http://localhost:9741/runbooks/OperatorOverdue.md
+              page_url: http://localhost:9741/?kind=App.example.com
+              command: reconcile-exporter why deployment/app-controller -n cd
 
   - name: work that is done twenty minutes late fires nothing
     interval: 1m

@@ -31,6 +31,8 @@ tests:
               summary: The operator db-system/db-operator keeps getting 403 for list on pods.
               description: The API server refuses the request, and the operator retries it without end.
               runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
+              page_url: http://localhost:9741/?operator=db-system/db-operator
+              command: reconcile-exporter why deployment/db-operator -n db-system
 
   - name: without it, the operator's own metrics do
     interval: 1m
@@ -56,6 +58,8 @@ tests:
               summary: The operator db-system/db-operator keeps getting 403 from the API server.
               description: By its own metrics. Its log, or the audit log, says for which resource.
               runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
+              page_url: http://localhost:9741/?operator=db-system/db-operator
+              command: reconcile-exporter why deployment/db-operator -n db-system
 
   - name: one request has gone without success for long, at any rate
     interval: 1m
@@ -84,6 +88,8 @@ tests:
               summary: The operator db-system/db-operator keeps getting 422 for patch on statefulsets.apps.
               description: The API server refuses the request, and the operator retries it without end.
               runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
+              page_url: http://localhost:9741/?operator=db-system/db-operator
+              command: reconcile-exporter why deployment/db-operator -n db-system
 
   - name: conflicts, and a low rate alone, fire nothing
     interval: 1m

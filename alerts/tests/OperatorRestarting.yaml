@@ -28,6 +28,8 @@ tests:
               description: Its containers restarted 3 times or more in 30m. reconcile_operator_restarts_total has the
                 reason.
               runbook_url: http://localhost:9741/runbooks/OperatorRestarting.md
+              page_url: http://localhost:9741/?operator=db-system/db-operator
+              command: reconcile-exporter why deployment/db-operator -n db-system
 
   - name: two restarts, as in an upgrade of the control plane, fire nothing
     interval: 1m

@@ -32,6 +32,8 @@ tests:
               description: It has been progressing or failing all that time. reconcile_object_state_info names the condition
                 or rule that says so.
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: an unanswered edit is one alert, not two
     interval: 1m
@@ -101,6 +103,8 @@ tests:
                 It has been progressing or failing all that time. reconcile_object_state_info names the condition
                 or rule that says so.
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: the operator was rolled out ten minutes before
     interval: 1m
@@ -144,6 +148,8 @@ tests:
                 It has been progressing or failing all that time. reconcile_object_state_info names the condition
                 or rule that says so. The operator was rolled out shortly before this began, at version 2.1.
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: a rollout of the operator two hours before is not mentioned
     interval: 1m
@@ -185,6 +191,8 @@ tests:
                 It has been progressing or failing all that time. reconcile_object_state_info names the condition
                 or rule that says so.
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: nor is one that came after
     interval: 1m
@@ -226,6 +234,8 @@ tests:
                 It has been progressing or failing all that time. reconcile_object_state_info names the condition
                 or rule that says so.
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: the caps leave a namespace out
     interval: 1m
@@ -253,6 +263,8 @@ tests:
                 They are in namespaces that have no alert of their own for this kind. `kubectl get KIND -A -o yaml |
                 reconcile-exporter explain` lists them all, and the config file's `suspects` raises the caps.
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+              page_url: http://localhost:9741/?kind=Database.example.com
+              command: ""
 
   - name: a cause that changes at each retry is still one alert, on time
     interval: 1m
@@ -367,6 +379,8 @@ tests:
               description: That condition was not always so. Whatever it stands for, such as archiving, has stopped
                 working.
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: a short rollout of an object with a failing part is not stuck
     interval: 1m

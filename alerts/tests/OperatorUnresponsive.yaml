@@ -33,6 +33,8 @@ tests:
               description: 'The operator has not reacted to a creation or a spec edit (evidence: generation). Its watch
                 may be dead, or it may be stuck on an error, even if its pod is Ready.'
               runbook_url: http://localhost:9741/runbooks/OperatorUnresponsive.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: with no operator known and no namespace, it goes to the exporter's
     interval: 1m
@@ -59,6 +61,8 @@ tests:
               description: 'The operator has not reacted to a creation or a spec edit (evidence: generation). Its watch
                 may be dead, or it may be stuck on an error, even if its pod is Ready.'
               runbook_url: http://localhost:9741/runbooks/OperatorUnresponsive.md
+              page_url: http://localhost:9741/objects/example.com/Database/_/orders
+              command: reconcile-exporter why Database.example.com/orders
 
   - name: an operator that reports progress is not unresponsive
     interval: 1m

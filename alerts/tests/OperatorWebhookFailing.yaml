@@ -23,6 +23,7 @@ tests:
                 It refuses each request for which the call fails. The webhook's certificate may have expired, or nothing
                 serves it.
               runbook_url: http://localhost:9741/runbooks/OperatorWebhookFailing.md
+              page_url: http://localhost:9741/
 
   - name: a policy's denials fire nothing
     interval: 1m

@@ -25,6 +25,7 @@ tests:
                 give the reason. If it is forbidden, as for an operator installed later, run the command on the
                 exporter's page: by default, reconcile-exporter rbac | kubectl apply -f -
               runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
+              page_url: http://localhost:9741/?kind=Database.example.com
 
   - name: a canary cannot be changed
     interval: 1m
@@ -52,6 +53,8 @@ tests:
               description: This says nothing about the operator, whose watch is no longer tested. reconcile_exporter_canary_writes_total
                 and the exporter's log give the reason.
               runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
 
   - name: one replica that sees is enough
     interval: 1m
@@ -85,3 +88,4 @@ tests:
                 This is a bug in the exporter, and its log says where. That signal's alerts may be missing or wrong.
                 The other signals still work.
               runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
+              page_url: http://localhost:9741/

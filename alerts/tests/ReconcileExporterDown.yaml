@@ -22,6 +22,7 @@ tests:
               summary: No reconcile-exporter can be scraped.
               description: No alert about an operator can fire until one is back.
               runbook_url: http://localhost:9741/runbooks/ReconcileExporterDown.md
+              page_url: http://localhost:9741/
 
   - name: it has never answered
     interval: 1m
@@ -41,6 +42,7 @@ tests:
               summary: No reconcile-exporter can be scraped.
               description: No alert about an operator can fire until one is back.
               runbook_url: http://localhost:9741/runbooks/ReconcileExporterDown.md
+              page_url: http://localhost:9741/
 
   - name: it has never been a target
     interval: 1m
@@ -59,6 +61,7 @@ tests:
               summary: No reconcile-exporter can be scraped.
               description: No alert about an operator can fire until one is back.
               runbook_url: http://localhost:9741/runbooks/ReconcileExporterDown.md
+              page_url: http://localhost:9741/
 
   - name: a restart, or the loss of one replica, fires nothing
     interval: 1m
@@ -93,3 +96,4 @@ tests:
               summary: No reconcile-exporter of the shard crossplane can be scraped.
               description: No alert about an operator can fire until one is back.
               runbook_url: http://localhost:9741/runbooks/ReconcileExporterDown.md
+              page_url: http://localhost:9741/

@@ -166,6 +166,8 @@ prometheusRule:
   objectFaultSeverity: info
   # Names of alerts to leave out.
   disabled: []
+  # Where your on-call reaches the exporter's page. Empty: runbookBase without its /runbooks, else localhost:9741.
+  pageBase: ""
   # A time is a duration such as 1h30m, or seconds. A rate is a second.
 # From here on, written by `make generate`.
   thresholds:

@@ -17,7 +17,7 @@ Sort = Literal["time", "count", "number"]
 def open_groups() -> list[dict[str, Any]]:
     # Not Helm's own braces: the annotations are full of Prometheus's, which look the same.
     names = [f"{field.name}{suffix}" for field in fields(Thresholds) for suffix in ("", ":t")]
-    return groups({name: f"@{{{name}}}" for name in (*names, "runbook_base", "own_fault_severity")})
+    return groups({name: f"@{{{name}}}" for name in (*names, "runbook_base", "page_base", "own_fault_severity")})
 
 
 def threshold_sorts() -> dict[str, Sort]:

@@ -124,6 +124,7 @@ def values_schema() -> Schema:
             objectFaultSeverity={"enum": ["info", "warning"]},
             disabled=_list({"enum": alert_names()}),
             thresholds=_whole(**{name: _THRESHOLDS[sort] for name, sort in threshold_sorts().items()}),
+            pageBase=_text(r"""(https?://[^\s"'{}\\?#]+)?"""),
             runbookBase=_text(r"""https?://[^\s"'{}\\]+"""),
         ),
         dashboards=_whole(enabled=_SWITCH, namespace=_NAME_OR_NONE, labels=_LABELS, annotations=_LABELS),

@@ -271,6 +271,12 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorChildMissing.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
@@ -317,6 +323,12 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, child_kind, operator_namespace, operator) (
@@ -372,6 +384,9 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
+      page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorFieldFight
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
@@ -429,6 +444,12 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorFieldFight.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
@@ -475,6 +496,12 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
@@ -524,6 +551,12 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: ReconcileExporterBlind
     expr: |-
       group by (namespace, cluster, group, kind) (
@@ -547,6 +580,7 @@ groups:
         log give the reason. If it is forbidden, as for an operator installed later, run the command on the exporter''s page:
         by default, reconcile-exporter rbac | kubectl apply -f -'
       runbook_url: '@{runbook_base}/ReconcileExporterBlind.md'
+      page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
   - alert: ReconcileExporterBlind
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name) (
@@ -569,6 +603,12 @@ groups:
       description: This says nothing about the operator, whose watch is no longer tested. reconcile_exporter_canary_writes_total
         and the exporter's log give the reason.
       runbook_url: '@{runbook_base}/ReconcileExporterBlind.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: ReconcileExporterBlind
     expr: |-
       group by (namespace, cluster, shard, signal) (
@@ -590,6 +630,7 @@ groups:
       description: This is a bug in the exporter, and its log says where. That signal's alerts may be missing or wrong. The
         other signals still work.
       runbook_url: '@{runbook_base}/ReconcileExporterBlind.md'
+      page_url: '@{page_base}/'
   - alert: ReconcileExporterDown
     expr: |-
       group by (namespace, cluster, shard) (
@@ -612,6 +653,7 @@ groups:
       summary: No reconcile-exporter{{ with $labels.shard }} of the shard {{ . }}{{ end }} can be scraped.
       description: No alert about an operator can fire until one is back.
       runbook_url: '@{runbook_base}/ReconcileExporterDown.md'
+      page_url: '@{page_base}/'
   - alert: OperatorFinalizerStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
@@ -657,6 +699,12 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorFinalizerStuck.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorDown
     expr: |-
       group by (namespace, cluster, operator_namespace, operator) (
@@ -698,6 +746,9 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorDown.md'
+      page_url: '@{page_base}/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}'
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorHotLoop
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
@@ -743,6 +794,9 @@ groups:
         operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorHotLoop.md'
+      page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorLeaderLost
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, lease) (
@@ -781,6 +835,9 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorLeaderLost.md'
+      page_url: '@{page_base}/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}'
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorLeaderLost
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, lock) (
@@ -819,6 +876,9 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorLeaderLost.md'
+      page_url: '@{page_base}/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}'
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorNoopWrites
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, group, kind) (
@@ -855,6 +915,9 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorNoopWrites.md'
+      page_url: '@{page_base}/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}'
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorObjectTooLarge
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
@@ -900,6 +963,12 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorObjectTooLarge.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorUnresponsive
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
@@ -948,6 +1017,12 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
       runbook_url: '@{runbook_base}/OperatorUnresponsive.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorRequestsFailing
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code) (
@@ -991,6 +1066,9 @@ groups:
         operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorRequestsFailing.md'
+      page_url: '@{page_base}/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}'
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRestarting
     expr: |-
       group by (namespace, cluster, operator_namespace, operator) (
@@ -1028,6 +1106,9 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorRestarting.md'
+      page_url: '@{page_base}/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}'
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorWebhookFailing
     expr: |-
       group by (namespace, cluster, webhook, operator_namespace, operator) (
@@ -1078,6 +1159,7 @@ groups:
         operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorWebhookFailing.md'
+      page_url: '@{page_base}/'
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
@@ -1139,6 +1221,12 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorKindRegressed
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
@@ -1210,6 +1298,9 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorKindRegressed.md'
+      page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorOverdue
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
@@ -1263,6 +1354,9 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorOverdue.md'
+      page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorHotLoop
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator) (
@@ -1331,6 +1425,12 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorHotLoop.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorNoopWrites
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
@@ -1381,6 +1481,9 @@ groups:
         operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorNoopWrites.md'
+      page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRolloutStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, condition, cause, operator_namespace, operator) (
@@ -1446,6 +1549,12 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorRolloutStuck.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorRequestsFailing
     expr: |-
       group by (namespace, cluster, operator_namespace, operator, code) (
@@ -1487,6 +1596,9 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorRequestsFailing.md'
+      page_url: '@{page_base}/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}'
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
@@ -1539,6 +1651,12 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorFlapping
     expr: |-
       group by (namespace, cluster, group, kind, operator_namespace, operator) (
@@ -1594,6 +1712,9 @@ groups:
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorFlapping.md'
+      page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRolloutStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, blame, cause, operator_namespace, operator) (
@@ -1689,6 +1810,12 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}'
       runbook_url: '@{runbook_base}/OperatorRolloutStuck.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorRolloutStuck
     expr: |-
       group by (namespace, cluster, group, kind, blame, operator_namespace, operator) (
@@ -1753,6 +1880,9 @@ groups:
         $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
         }}{{ end }}'
       runbook_url: '@{runbook_base}/OperatorRolloutStuck.md'
+      page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
+      command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
+        }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorOverdue
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, field, evidence, operator_namespace, operator) (
@@ -1821,6 +1951,12 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorOverdue.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
@@ -1878,6 +2014,12 @@ groups:
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorFlapping
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
@@ -1935,3 +2077,9 @@ groups:
         version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
         "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorFlapping.md'
+      page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
+        | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
+        or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
+        $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
+        }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}

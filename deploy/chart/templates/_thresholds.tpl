@@ -27,6 +27,9 @@
 {{- define "reconcile-exporter.rules" -}}
 {{- $values := .Values.prometheusRule }}
 {{- $text := .Files.Get "files/rules.yaml" | replace "@{runbook_base}" (trimSuffix "/" $values.runbookBase) }}
+{{- $runbooks := trimSuffix "/" $values.runbookBase }}
+{{- $page := hasSuffix "/runbooks" $runbooks | ternary (trimSuffix "/runbooks" $runbooks) "http://localhost:9741" }}
+{{- $text = replace "@{page_base}" ($values.pageBase | default $page | trimSuffix "/") $text }}
 {{- $text = replace "@{own_fault_severity}" $values.objectFaultSeverity $text }}
 {{- range $name, $sort := (fromYaml $text).thresholds }}
   {{- $value := get $values.thresholds $name }}

@@ -1,7 +1,6 @@
 """Pastes each runbook's queries and commands, with the labels of an alert that really fired."""
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,17 +12,15 @@ from tests.unit.alerts.runbooks import RUNBOOKS, blocks
 
 # The lab has no Prometheus Operator and no canary that fails.
 NOT_IN_THE_LAB = ("kubectl get servicemonitors", "reconcile_exporter_canary_writes_total")
-# `auth can-i` and `diff` give an answer with status 1, and waits are cut short.
+# `why` must print an answer, whatever its exit status, and waits are cut short.
 _PRELUDE = """
 set -eo pipefail
-kubectl() {
-  case "$*" in
-    *can-i*) command kubectl "$@" | grep -Ex 'yes|no' || [ "${PIPESTATUS[1]}" = 0 ] ;;
-    *) command kubectl "${@/=60s/=1s}" ;;
-  esac
+kubectl() { command kubectl "${@/=60s/=1s}"; }
+reconcile-exporter() {
+  if [ "$1" != why ]; then command reconcile-exporter "$@"; return; fi
+  command reconcile-exporter "$@" --watch=1 --request-timeout=60 2>&1 | grep -E '^[A-Za-z]+ [a-z0-9/-]+[:, ]' ||
+    [ "${PIPESTATUS[1]}" = 0 ]
 }
-sleep() { command sleep 1; }
-diff() { command diff "$@" || [ $? = 1 ]; }
 amtool() { "$AMTOOL" --alertmanager.url="$ALERTMANAGER" "$@" --author=lab; }
 """
 
@@ -68,8 +65,6 @@ def test_its_commands_run(name, night, paste):
     else:
         labels = max((alert for alert in night.alerts if alert["alertname"] == name), key=len)
     commands = "".join(blocks(RUNBOOKS[name].partition("## Reproduce")[0], "sh"))
-    if " jq " in commands and not shutil.which("jq"):
-        pytest.skip("its commands need jq")
     # Where the alert names no operator, the reader is told to find one.
     paste(commands, {"operator_namespace": "self-counting-system", "operator": "cache-operator"} | labels)
     if name == "ReconcileExporterBlind":

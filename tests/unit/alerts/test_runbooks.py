@@ -33,6 +33,13 @@ def test_it_has_the_five_sections_and_reads_as_plain_text(name):
     assert max(map(len, text.splitlines())) <= 120
 
 
+@pytest.mark.parametrize("name", sorted(RUNBOOKS.keys() - {"OperatorWebhookFailing"}))
+def test_it_starts_with_why(name):
+    """The alert that is left out names neither an object nor an operator."""
+    first_step = RUNBOOKS[name].partition("## Diagnosis")[2].partition("\n2. ")[0]
+    assert blocks(first_step, "sh")[0].startswith("reconcile-exporter why ")
+
+
 @each_runbook
 def test_it_explains_each_form_of_its_alert(name):
     forms = {rule["labels"]["form"] for rule in ALERTS if rule["alert"] == name and "form" in rule["labels"]}

@@ -42,6 +42,20 @@ def test_every_threshold_can_be_overridden(version):
     assert groups(values={"thresholds": changed, "runbookBase": base + "/"}, version=version) == expected != SHIPPED
 
 
+@pytest.mark.parametrize(
+    "values",
+    [{"runbookBase": "https://ops.example/exporter/runbooks/"}, {"pageBase": "https://ops.example/exporter/"}],
+)
+def test_alerts_link_to_the_page_beside_the_runbooks_or_where_it_is_said_to_be(values):
+    links = [rule["annotations"]["page_url"] for rule in rules(groups(values=values)) if "alert" in rule]
+    assert {link.partition("{{")[0].removeprefix("https://ops.example/exporter/") for link in links} == {
+        "",
+        "objects/",
+        "?operator=",
+        "?kind=",
+    }
+
+
 @pytest.mark.parametrize("version", VERSIONS)
 def test_thresholds_are_read_as_people_type_them(version):
     typed = "rollout_after=1h30m", "blind_for=90", "confirm_for=0s", "bridge=08m", "loop_rate=.25", "fleet_rate=3"
