@@ -35,7 +35,9 @@ def add_config_flags(parser: argparse.ArgumentParser, default: str | None = argp
 def add_cluster_flags(parser: argparse.ArgumentParser, default: str | None = argparse.SUPPRESS) -> None:
     group = parser.add_argument_group("what to watch (lists take commas, or repeat the flag)", argument_default=default)
     group.add_argument(
-        "--kubeconfig", metavar="FILE", help="default: $KUBECONFIG, else the pod's ServiceAccount, else ~/.kube/config"
+        "--kubeconfig",
+        metavar="FILE",
+        help="default: as for kubectl; the daemon prefers its Pod's ServiceAccount to ~/.kube/config",
     )
     group.add_argument("--context", metavar="NAME", help="default: the kubeconfig's current context")
     group.add_argument(

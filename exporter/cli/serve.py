@@ -26,7 +26,7 @@ def serve(flags: argparse.Namespace, selection: Selection, config: Config, judge
     tls = None if flags.audit_tls_key_file is None else (flags.audit_tls_cert_file, flags.audit_tls_key_file)
     audit = AuditReceiver(flags.audit_address, flags.audit_token_file, tls) if flags.audit_address else None
     protection = WebSecurity(flags.web_config_file) if flags.web_config_file else None
-    credentials = load_credentials(flags.kubeconfig, flags.context)
+    credentials = load_credentials(flags.kubeconfig, flags.context, daemon=True)
     daemon = Daemon(credentials, selection, judge, config, protection, flags.grant_command)
     daemon.run(flags.listen_address, audit, flags.storage_path, Retention(flags.retention_time, flags.retention_size))
     signal.signal(signal.SIGTERM, signal.SIG_IGN)

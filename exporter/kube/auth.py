@@ -1,7 +1,10 @@
 """What a request needs to reach the API server and authenticate: an address, headers and a TLS context."""
 
+import base64
 import hashlib
 import ssl
+import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 from msgspec import Struct
@@ -9,9 +12,12 @@ from yarl import URL
 
 from exporter.common.errors import UserError
 
+# Credentials are renewed this long before they expire.
+RENEW_EARLY_SECONDS = 10
+
 
 class Endpoint(Struct, frozen=True):
-    """The API server's URL, with the kubeconfig's `tls-server-name` and `proxy-url`."""
+    """The API server's URL, with the kubeconfig's `tls-server-name`, and the proxy that leads to it."""
 
     server: str
     tls_server_name: str | None = None
@@ -33,7 +39,7 @@ def checked_url(text: str | None, what: str) -> str:
     try:
         url = URL(text or "")
     except ValueError:
-        url = URL()  # Refused below, in words that do not quote it: a proxy's URL may hold a password.
+        url = URL()  # Refused below, in words that do not quote it: a URL may hold a password.
     if url.scheme not in ("http", "https") or not url.host:
         raise UserError(f"{what} must be an https:// or http:// address")
     return str(url).rstrip("/")
@@ -46,6 +52,34 @@ def checked_header(value: str, what: str) -> str:
     return value
 
 
+def basic_authorization(user: str, password: str) -> str:
+    return "Basic " + base64.b64encode(f"{user}:{password}".encode()).decode()
+
+
+class Pem(Struct, frozen=True):
+    """A certificate or key as a kubeconfig gives it: the name of a file, or base64 `data`, which comes first."""
+
+    file: str | None = None
+    data: str | None = None
+
+    def read(self) -> bytes:
+        try:
+            return base64.b64decode(self.data) if self.data else Path(self.file).read_bytes() if self.file else b""
+        except ValueError:
+            raise UserError("a certificate's or key's -data field is not base64") from None
+
+    def as_file(self, cleanup: ExitStack) -> str | None:
+        """OpenSSL takes keys only from files, so inline data is written to one, which `cleanup` deletes."""
+        if not self.data:
+            return self.file
+        scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory())) / "pem"
+        scratch.write_bytes(self.read())
+        return str(scratch)
+
+
+_NO_PEM = Pem()
+
+
 class TlsContextCache:
     """A cache of one client TLS context, rebuilt when the content of its certificate or key files changes.
 
@@ -56,10 +90,17 @@ class TlsContextCache:
         # What the context was built from, and the context.
         self._last: tuple[object, ssl.SSLContext] | None = None
 
-    def get(self, authority: str | None, certificate: str | None, key: str | None, verify: bool) -> ssl.SSLContext:
-        digests = [file and hashlib.sha256(Path(file).read_bytes()).digest() for file in (authority, certificate, key)]
-        if self._last is None or self._last[0] != (digests, verify):
-            self._last = (digests, verify), _build_context(authority, certificate, key, verify)
+    def get(
+        self, authority: Pem, certificate: Pem = _NO_PEM, key: Pem = _NO_PEM, verify: bool = True
+    ) -> ssl.SSLContext:
+        try:
+            digests = [hashlib.sha256(pem.read()).digest() for pem in (authority, certificate, key)]
+            if self._last is None or self._last[0] != (digests, verify):
+                with ExitStack() as cleanup:
+                    files = authority.as_file(cleanup), certificate.as_file(cleanup), key.as_file(cleanup)
+                    self._last = (digests, verify), _build_context(*files, verify)
+        except OSError as error:
+            raise UserError(f"cannot use {error.filename or 'a temporary directory'}: {error.strerror}") from None
         return self._last[1]
 
 

@@ -2,25 +2,20 @@
 
 import asyncio
 import logging
-import os
 import resource
-import ssl
 import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from typing import Self
 
-import aiohttp
 from aiohttp import ClientResponse
-from aiohttp.http_exceptions import HttpProcessingError
 
-from exporter import __version__
 from exporter.common.bugs import log_once
 from exporter.kube.auth import RequestAuth
 from exporter.kube.clock import ServerClock
+from exporter.kube.connections import CONNECTION_ERRORS, as_failure, open_session
 from exporter.kube.failures import Failure, Reason, failure_from_status
 from exporter.kube.renewal import Credentials
-from exporter.kube.resolver import DaemonResolver
 from exporter.kube.timings import DEFAULT_TIMINGS, Timings
 
 log = logging.getLogger(__name__)
@@ -55,12 +50,7 @@ class ApiClient:
 
     async def __aenter__(self) -> Self:
         _raise_open_file_limit()
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, resolver=DaemonResolver()),
-            timeout=aiohttp.ClientTimeout(total=None, connect=self.timings.connect),
-            headers={"User-Agent": f"reconcile-exporter/{__version__}", "Accept-Encoding": "identity"},
-            cookie_jar=aiohttp.DummyCookieJar(),
-        )
+        self._session = open_session(self._credentials.endpoint.proxy, self.timings.connect)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -113,8 +103,8 @@ class ApiClient:
                 yield response
             finally:
                 _close_response(response)
-        except (aiohttp.ClientError, HttpProcessingError, OSError) as error:
-            raise _as_failure(error) from None
+        except CONNECTION_ERRORS as error:
+            raise as_failure(error) from None
 
     async def _send(
         self,
@@ -136,7 +126,6 @@ class ApiClient:
                 headers=[*headers, *auth.headers],
                 ssl=auth.tls,
                 server_hostname=endpoint.tls_server_name if endpoint.server.startswith("https:") else None,
-                proxy=endpoint.proxy,
                 allow_redirects=False,
             )
             # A 5xx may come from a load balancer, whose clock is not the API server's.
@@ -171,30 +160,6 @@ def _close_response(response: ClientResponse) -> None:
     if response.connection is not None and response.connection.transport is not None:
         response.connection.transport.abort()
     response.close()
-
-
-def _as_failure(error: Exception) -> Failure:
-    """Translates an aiohttp or socket error into a reason and words of our own."""
-    if isinstance(error, aiohttp.ClientConnectorCertificateError):
-        cause = getattr(error.certificate_error, "verify_message", "it is not valid")
-        return Failure(Reason.TLS, f"the certificate of {error.host}:{error.port} is not trusted: {cause}")
-    if isinstance(error, ssl.SSLError) or isinstance(error.__cause__, ssl.SSLError):
-        return Failure(Reason.TLS, f"TLS failed: {getattr(error.__cause__ or error, 'reason', None)}")
-    if isinstance(error, aiohttp.ClientConnectorDNSError):
-        return Failure(Reason.UNREACHABLE, f"cannot resolve {error.host}")
-    if isinstance(error, aiohttp.ClientConnectorError):
-        cause = os.strerror(error.errno) if error.errno else "the connection failed"
-        return Failure(Reason.UNREACHABLE, f"cannot connect to {error.host}:{error.port}: {cause}")
-    if isinstance(error, aiohttp.ClientHttpProxyError):
-        return Failure(Reason.UNREACHABLE, f"the proxy answered HTTP {error.status}")
-    if isinstance(error, aiohttp.ConnectionTimeoutError):
-        return Failure(Reason.UNREACHABLE, "connecting timed out")
-    if isinstance(error, TimeoutError):
-        return Failure(Reason.TIMEOUT, "the server did not answer in time")
-    if isinstance(error, aiohttp.ClientResponseError | HttpProcessingError):
-        return Failure(Reason.MALFORMED, "the answer is not HTTP")
-    log_once(log, "An error is reported as a lost connection", error, logging.DEBUG)
-    return Failure(Reason.DISCONNECTED, "the connection was lost")
 
 
 def _raise_open_file_limit() -> None:

@@ -6,7 +6,7 @@ file's current-context win where kubectl takes the first.
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypeVar
 
 import msgspec
 import yaml
@@ -17,12 +17,14 @@ from exporter.common.errors import UserError
 # The name of the cluster extension whose content is passed on to an exec plugin.
 _PLUGIN_EXTENSION = "client.authentication.k8s.io/exec"
 
+Section = TypeVar("Section")
+
 
 class ExecEnvVar(Struct):
     """An environment variable that a kubeconfig sets for its exec plugin."""
 
     name: str
-    value: str = ""
+    value: str | None = None
 
 
 class ExecConfig(Struct, rename="camel"):
@@ -30,10 +32,18 @@ class ExecConfig(Struct, rename="camel"):
 
     command: str
     api_version: str
-    args: list[str] | None = None
+    args: list[str | None] | None = None
     env: list[ExecEnvVar] | None = None
     provide_cluster_info: bool | None = None
-    interactive_mode: str | None = None
+    interactive_mode: Literal["Never", "IfAvailable", "Always", ""] | None = None
+    install_hint: str | None = None
+
+
+class AuthProvider(Struct):
+    """A kubeconfig user's `auth-provider` section."""
+
+    name: str
+    config: dict[str, Any] | None = None
 
 
 class User(Struct, rename="kebab", omit_defaults=True):
@@ -48,9 +58,11 @@ class User(Struct, rename="kebab", omit_defaults=True):
     username: str | None = None
     password: str | None = None
     impersonate: str | None = field(default=None, name="as")
+    impersonate_uid: str | None = field(default=None, name="as-uid")
+    impersonate_extra: dict[str, list[str] | None] | None = field(default=None, name="as-user-extra")
     impersonate_groups: list[str] | None = field(default=None, name="as-groups")
     plugin: ExecConfig | None = field(default=None, name="exec")
-    auth_provider: dict[str, Any] | None = None
+    auth_provider: AuthProvider | None = None
 
 
 class NamedExtension(Struct):
@@ -83,6 +95,9 @@ class ResolvedContext(Struct):
     cluster: Cluster
     user: User
     namespace: str | None = None
+    # Where the user is defined, which is where refreshed tokens are written.
+    user_name: str = ""
+    user_file: Path | None = None
 
 
 class _ContextReferences(Struct):
@@ -93,38 +108,50 @@ class _ContextReferences(Struct):
     namespace: str | None = None
 
 
-class _NamedEntry(Struct):
-    """An entry of `clusters`, `users` or `contexts`. Only the field for that list is set."""
-
-    name: str = ""
-    cluster: Cluster | None = None
-    user: User | None = None
-    context: _ContextReferences | None = None
-
-
 class _KubeconfigDocument(Struct, rename="kebab"):
-    """One YAML document of a kubeconfig file."""
+    """One YAML document of a kubeconfig file. Its entries are checked only when they are used."""
 
     current_context: str | None = None
-    clusters: list[_NamedEntry] | None = None
-    users: list[_NamedEntry] | None = None
-    contexts: list[_NamedEntry] | None = None
+    clusters: list[Any] | None = None
+    users: list[Any] | None = None
+    contexts: list[Any] | None = None
+
+
+class _Entry(Struct):
+    """An unchecked entry of `clusters`, `users` or `contexts`, and the file that it is in."""
+
+    fields: dict[str, Any]
+    path: Path
+
+    def section(self, key: str, model: type[Section]) -> Section:
+        try:
+            return msgspec.convert(self.fields.get(key) or {}, model)
+        except msgspec.ValidationError as error:
+            raise UserError(
+                f"kubeconfig {self.path}: the {key} {self.fields['name']!r} is not valid: {error}"
+            ) from None
+
+
+def has_current_context(paths: Sequence[Path]) -> bool:
+    return any(document.current_context for path in paths for document in _read(path))
 
 
 def read_context(paths: Sequence[Path], name: str | None) -> ResolvedContext:
     """The context called `name`, or else the current one. The first file to define a name wins, as in kubectl."""
-    clusters: dict[str, Cluster] = {}
-    users: dict[str, User] = {}
-    contexts: dict[str, _ContextReferences] = {}
+    clusters: dict[str, _Entry] = {}
+    users: dict[str, _Entry] = {}
+    contexts: dict[str, _Entry] = {}
     for path in paths:
         for document in _read(path):
             name = name or document.current_context
-            for entry in document.clusters or ():
-                clusters.setdefault(entry.name, _resolve_cluster_paths(entry.cluster or Cluster(), path))
-            for entry in document.users or ():
-                users.setdefault(entry.name, _resolve_user_paths(entry.user or User(), path))
-            for entry in document.contexts or ():
-                contexts.setdefault(entry.name, entry.context or _ContextReferences())
+            for entries, listed in (
+                (clusters, document.clusters),
+                (users, document.users),
+                (contexts, document.contexts),
+            ):
+                for fields in listed or ():
+                    if isinstance(fields, dict) and isinstance(fields.get("name"), str):
+                        entries.setdefault(fields["name"], _Entry(fields, path))
 
     where = "kubeconfig " + ", ".join(map(str, paths))
     known = ", ".join(map(repr, sorted(contexts)))
@@ -134,21 +161,37 @@ def read_context(paths: Sequence[Path], name: str | None) -> ResolvedContext:
         raise UserError(f"{where} has no current-context: pass --context with one of {known}")
     if name not in contexts:
         raise UserError(f"{where} has no context {name!r}: it has {known}")
-    references = contexts[name]
+    references = contexts[name].section("context", _ContextReferences)
     if references.cluster not in clusters:
         raise UserError(f"{where}: context {name!r} names the cluster {references.cluster!r}, which is not defined")
-    if references.user and references.user not in users:
+    entry = clusters[references.cluster]
+    cluster = _resolve_cluster_paths(entry.section("cluster", Cluster), entry.path)
+    if not references.user:
+        return ResolvedContext(name, cluster, User(), references.namespace)
+    if references.user not in users:
         raise UserError(f"{where}: context {name!r} names the user {references.user!r}, which is not defined")
-    user = users[references.user] if references.user else User()
-    return ResolvedContext(name, clusters[references.cluster], user, references.namespace)
+    entry = users[references.user]
+    user = _resolve_user_paths(entry.section("user", User), entry.path)
+    return ResolvedContext(name, cluster, user, references.namespace, references.user, entry.path)
+
+
+def without_json_tabs(text: str) -> str:
+    """JSON may be indented with tabs, which PyYAML refuses."""
+    return text.replace("\t", " ") if text.lstrip().startswith("{") else text
+
+
+class _Loader(yaml.SafeLoader):
+    """A YAML loader that leaves dates and a lone `=` as text, as kubectl does."""
+
+
+for _tag in ("timestamp", "value"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
 
 
 def _read(path: Path) -> list[_KubeconfigDocument]:
     try:
-        text = path.read_text(encoding="utf-8-sig")
-        if text.lstrip().startswith("{"):
-            text = text.replace("\t", " ")  # JSON may be indented with tabs, which PyYAML refuses.
-        return [msgspec.convert(each, _KubeconfigDocument) for each in yaml.safe_load_all(text) if each is not None]
+        documents = yaml.load_all(without_json_tabs(path.read_text(encoding="utf-8-sig")), _Loader)
+        return [msgspec.convert(each, _KubeconfigDocument) for each in documents if each is not None]
     except OSError as error:
         raise UserError(f"cannot read kubeconfig {path}: {error.strerror}") from None
     except UnicodeDecodeError:

@@ -34,8 +34,10 @@ class Timings(Struct, frozen=True, kw_only=True):
     discovery_interval: float = 30
     # How long credentials from files are used before the files are read again.
     credentials_lifetime: float = 60
-    # The timeout for an exec plugin.
+    # The timeout for an exec plugin that has no terminal, and for another process's OIDC refresh.
     plugin: float = 20
+    # How long to wait for kubectl's lock on a kubeconfig.
+    kubeconfig_lock: float = 2
 
 
 DEFAULT_TIMINGS = Timings()

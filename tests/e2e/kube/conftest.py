@@ -3,12 +3,19 @@ import re
 import pytest
 
 from tests.lab import ControlPlane, Proxy
+from tests.lab.issuer import Issuer
 
 
 @pytest.fixture(scope="package")
-def plane():
+def issuer(tmp_path_factory):
+    with Issuer(tmp_path_factory.mktemp("issuer")) as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def plane(issuer):
     """Not the shared one: these tests restart it, and leave huge objects and broken kinds behind."""
-    with ControlPlane() as control_plane:
+    with ControlPlane(flags=issuer.flags) as control_plane:
         yield control_plane
 
 

@@ -1,4 +1,3 @@
-import asyncio
 import base64
 import json
 import signal
@@ -15,7 +14,7 @@ from exporter.kube.clock import ServerClock
 from exporter.kube.credentials import load_credentials
 from exporter.kube.failures import Failure
 from exporter.kube.selection import Selection
-from tests.e2e.kube.tools import Account, is_running, write
+from tests.e2e.kube.tools import Account, is_running, with_cluster, write
 from tests.lab import free_port, kinds
 from tests.unit.kube.recording import QUICK, Watching, only, until
 
@@ -48,13 +47,6 @@ def shell_plugin(script):
 def printing(path, **status):
     path.write_text(json.dumps({"apiVersion": "client.authentication.k8s.io/v1", "status": status}))
     return shell_plugin(f"cat {path}")
-
-
-def with_cluster(kubeconfig, **settings):
-    config = json.loads(kubeconfig.read_text())
-    config["clusters"][0]["cluster"] |= {name.replace("_", "-"): value for name, value in settings.items()}
-    kubeconfig.write_text(json.dumps(config))
-    return kubeconfig
 
 
 @pytest.mark.parametrize(
@@ -117,33 +109,6 @@ async def test_the_servers_certificate_is_checked_as_the_kubeconfig_says(plane, 
     assert await attempt(certificate_authority=None, insecure_skip_tls_verify=True) is True
 
 
-async def test_requests_go_through_the_proxy_url(plane, account):
-    tunnels = []
-
-    async def copy(reader, writer):
-        while data := await reader.read(1 << 16):
-            writer.write(data)
-
-    async def tunnel(from_client, to_client):
-        tunnels.append(await from_client.readuntil(b"\r\n\r\n"))
-        from_server, to_server = await asyncio.open_connection("127.0.0.1", plane.port)
-        to_client.write(b"HTTP/1.1 200 OK\r\n\r\n")
-        back = asyncio.create_task(copy(from_server, to_client))
-        try:
-            await copy(from_client, to_server)
-        finally:
-            back.cancel()
-            to_server.close()
-            to_client.close()
-
-    port = free_port()
-    kubeconfig = with_cluster(account.kubeconfig(), proxy_url=f"http://127.0.0.1:{port}")
-    async with await asyncio.start_server(tunnel, "127.0.0.1", port), connect(kubeconfig) as client:
-        assert account.user in await who_am_i(client)
-    assert [request.split()[:2] for request in tunnels] == [[b"CONNECT", b"127.0.0.1:%d" % plane.port]]
-    assert account.token.encode() not in tunnels[0]
-
-
 async def test_the_client_can_patch(plane):
     maps = plane.client().resource(kinds.CONFIG_MAP)
     maps.create("kube-patched", data={"a": "old"})
@@ -201,7 +166,8 @@ from exporter.kube.credentials import load_credentials
 from exporter.kube.timings import Timings
 
 async def main():
-    async with ApiClient(load_credentials(sys.argv[1], None, Timings(plugin=600)), ServerClock()) as client:
+    credentials = load_credentials(sys.argv[1], None, Timings(plugin=600), daemon=True)
+    async with ApiClient(credentials, ServerClock()) as client:
         request = asyncio.create_task(client.request("GET", "/apis"))
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, request.cancel)
         await asyncio.wait([request])

@@ -1,3 +1,4 @@
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,3 +44,10 @@ class Account:
 
     def kubeconfig(self, **options):
         return self.plane.kubeconfig(token=self.token, **options)
+
+
+def with_cluster(kubeconfig, **settings):
+    config = json.loads(kubeconfig.read_text())
+    config["clusters"][0]["cluster"] |= {name.replace("_", "-"): value for name, value in settings.items()}
+    kubeconfig.write_text(json.dumps(config))
+    return kubeconfig

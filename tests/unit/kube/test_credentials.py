@@ -1,6 +1,7 @@
 import asyncio
 import base64
 import json
+import subprocess
 import sys
 import tempfile
 
@@ -9,14 +10,13 @@ import yaml
 
 from exporter.common.errors import UserError
 from exporter.kube import credentials as module
-from exporter.kube.credentials import load_credentials
+from exporter.kube.credentials import default_namespace, load_credentials
 from exporter.kube.failures import Failure
 from exporter.kube.timings import Timings
 from tests.lab.certificates import Authority
 from tests.unit.kube.frozen_time import freeze_time
+from tests.unit.kube.kubeconfigs import SECRET, SERVER, authorization, authorization_after_any_reload, config, save
 
-SECRET = "s3cret-marker"
-SERVER = "https://127.0.0.1:1"
 AT_ONCE = Timings(first_retry=0)
 
 
@@ -39,21 +39,6 @@ def client_key_pair(authority):
     return authority.client("me")
 
 
-def config(user=None, name="main", **cluster):
-    return {
-        "current-context": name,
-        "contexts": [{"name": name, "context": {"cluster": name, "user": name}}],
-        "clusters": [{"name": name, "cluster": {"server": SERVER, "insecure-skip-tls-verify": True} | cluster}],
-        "users": [{"name": name, "user": user or {"token": SECRET}}],
-    }
-
-
-def save(path, content):
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(content if isinstance(content, bytes) else yaml.safe_dump(content).encode())
-    return str(path)
-
-
 def plugin(code, **options):
     return {
         "exec": {"apiVersion": "client.authentication.k8s.io/v1", "command": sys.executable, "args": ["-Sc", code]}
@@ -61,30 +46,90 @@ def plugin(code, **options):
     }
 
 
-async def authorization(credentials):
-    return dict((await credentials.current()).headers).get("Authorization")
-
-
-async def authorization_after_any_reload(credentials):
-    """A reload that is due runs in the background, while the old credentials are still handed out."""
-    await credentials.current()
-    await asyncio.gather(*(task for task in asyncio.all_tasks() if task.get_name() == "credentials"))
-    return await authorization(credentials)
-
-
-def test_the_flag_comes_first_then_the_variable_then_the_pod_then_the_home(tmp_path, monkeypatch, authority):
-    def port(flag=None, context=None):
-        return load_credentials(flag, context).endpoint.server[-1]
-
-    save(tmp_path / ".kube/config", config(server="https://127.0.0.1:4"))
-    assert port() == "4"
+@pytest.fixture
+def pod(tmp_path, monkeypatch, authority):
     save(tmp_path / "account/token", b"token\n")
     save(tmp_path / "account/ca.crt", authority.certificate.read_bytes())
     monkeypatch.setenv("KUBERNETES_SERVICE_HOST", "127.0.0.1")
     monkeypatch.setenv("KUBERNETES_SERVICE_PORT", "3")
-    assert (port(), port(context="main")) == ("3", "4")
+
+
+def ports(flag=None, context=None):
+    """The port of the server that a command chooses, and then the daemon's."""
+    return "".join(load_credentials(flag, context, daemon=daemon).endpoint.server[-1] for daemon in (False, True))
+
+
+def test_in_a_pod_a_command_prefers_the_home_kubeconfig_and_the_daemon_the_pod(tmp_path, monkeypatch, pod):
+    assert ports() == "33"
+    save(tmp_path / ".kube/config", config(server="https://127.0.0.1:4"))
+    assert (ports(), ports(context="main")) == ("43", "44")
     monkeypatch.setenv("KUBECONFIG", save(tmp_path / "variable", config(server="https://127.0.0.1:2")))
-    assert (port(), port(save(tmp_path / "flag", config()))) == ("2", "1")
+    assert (ports(), ports(save(tmp_path / "flag", config()))) == ("22", "11")
+    monkeypatch.delenv("KUBECONFIG")
+    monkeypatch.delenv("KUBERNETES_SERVICE_HOST")
+    assert ports() == "44"
+
+
+@pytest.mark.parametrize("content", [None, b"", config() | {"current-context": ""}], ids=["absent", "empty", "unset"])
+def test_in_a_pod_only_a_command_falls_back_from_a_kubeconfig_that_chooses_nothing(tmp_path, monkeypatch, pod, content):
+    save(tmp_path / ".kube/config", config(server="https://127.0.0.1:4"))
+    monkeypatch.setenv("KUBECONFIG", str(tmp_path / "variable"))
+    if content is not None:
+        save(tmp_path / "variable", content)
+    assert load_credentials(None, None).endpoint.server == "https://127.0.0.1:3"
+    with pytest.raises(UserError, match="kubeconfig"):
+        load_credentials(None, None, daemon=True)
+
+
+def test_in_a_pod_a_broken_kubeconfig_never_leads_to_the_pods_cluster(tmp_path, pod):
+    save(tmp_path / ".kube/config", config() | {"current-context": "other"})
+    with pytest.raises(UserError, match="has no context 'other'"):
+        load_credentials(None, None)
+
+
+def test_the_namespace_is_the_contexts_or_else_the_pods(tmp_path, monkeypatch, pod):
+    monkeypatch.delenv("POD_NAMESPACE", raising=False)
+    save(tmp_path / "account/namespace", b"mounted\n")
+    assert default_namespace(None, None) == "mounted"
+    save(tmp_path / ".kube/config", content := config())
+    monkeypatch.setenv("POD_NAMESPACE", "variable")
+    assert default_namespace(None, None) == "variable"
+    content["contexts"][0]["context"]["namespace"] = "chosen"
+    assert default_namespace(save(tmp_path / "flag", content), None) == "chosen"
+    monkeypatch.delenv("KUBERNETES_SERVICE_HOST")
+    assert default_namespace(None, None) == "default"
+
+
+def test_a_pod_follows_the_proxy_variables(monkeypatch, pod):
+    monkeypatch.setenv("KUBERNETES_SERVICE_HOST", "2001:db8::1")
+    monkeypatch.setenv("HTTPS_PROXY", "127.0.0.1:1")
+    for no_proxy, proxy in ((".svc", "http://127.0.0.1:1"), ("2001:db8::/64", None)):
+        monkeypatch.setenv("NO_PROXY", no_proxy)
+        endpoint = load_credentials(None, None, daemon=True).endpoint
+        assert (endpoint.server, endpoint.proxy) == ("https://[2001:db8::1]:3", proxy)
+
+
+def test_only_a_password_loads_the_official_client(tmp_path, authority):
+    program = """
+import asyncio, sys
+import exporter.cli, exporter.daemon
+from exporter.kube.credentials import load_credentials
+
+for path in sys.argv[1:]:
+    print(asyncio.run(load_credentials(path, None).current()).headers[0][1], "kubernetes" in sys.modules)
+"""
+    inline = {"certificate-authority-data": base64.b64encode(authority.certificate.read_bytes()).decode()}
+    token = save(tmp_path / "token", config(**inline, **VERIFYING))
+    password = save(tmp_path / "password", config({"username": "a", "password": "b"}))
+    printed = subprocess.check_output([sys.executable, "-c", program, token, password], text=True)
+    assert printed.splitlines() == [f"Bearer {SECRET} False", "Basic YTpi True"]
+
+
+async def test_every_part_of_an_impersonation_is_sent(tmp_path):
+    user = {"as": "ann", "as-uid": "7", "as-groups": ["a", "b"], "as-user-extra": {"corp.test/team": ["x"]}}
+    auth = await load_credentials(save(tmp_path / "config", config(user)), None).current()
+    sent = [f"{name.removeprefix('Impersonate-')}={value}" for name, value in auth.headers]
+    assert sent == ["User=ann", "Uid=7", "Group=a", "Group=b", "Extra-corp.test%2Fteam=x"]
 
 
 async def test_files_merge_as_in_kubectl_and_paths_are_relative_to_their_own_file(tmp_path, monkeypatch):
@@ -109,8 +154,10 @@ CLEAN = yaml.safe_dump(config()).encode()
         b"\xef\xbb\xbf" + CLEAN.replace(b"\n", b"\r\n"),
         b"---\n# ours\n---\n" + CLEAN + b"---\n",
         json.dumps(config({"token": SECRET, "exec": None, "client-key": ""}), indent="\t").encode(),
+        CLEAN + b"- {name: unused, user: {exec: {args: [=, 2024-13-45]}, token: [1]}}\n- stray\n",
+        CLEAN.replace(b"main", b"2024-01-01"),
     ],
-    ids=["windows", "empty documents", "tabbed json"],
+    ids=["windows", "empty documents", "tabbed json", "odd unused users", "a date as a name"],
 )
 async def test_a_file_as_people_save_it(tmp_path, content):
     assert await authorization(load_credentials(save(tmp_path / "config", content), None)) == f"Bearer {SECRET}"
@@ -123,14 +170,14 @@ BROKEN = {
     "not valid YAML at line 2": f"users:\n- token: {SECRET}: x\n".encode(),
     "not UTF-8": b"\xff\xfe\x00",
     "Expected `object`, got `str`": SECRET.encode(),
-    r"got `array` - at `\$.users\[0\].user.token`": config({"token": [SECRET]}),
+    r"the user 'main' is not valid: .* got `array` - at `\$.token`": config({"token": [SECRET]}),
     "no current-context: pass --context with one of 'main'": config() | {"current-context": ""},
     "no context 'other': it has 'main'": config() | {"current-context": "other"},
     "the cluster 'main', which is not defined": config() | {"clusters": None},
     "the user 'main', which is not defined": config() | {"users": []},
     "server of .* must be an https": config(server="127.0.0.1:1"),
-    "proxy-url of .* must be": config(**{"proxy-url": f"socks5://me:{SECRET}@127.0.0.1:1"}),
-    r"does not exist: .*/absent\.crt": config(**{"certificate-authority": "absent.crt"}),
+    "proxy-url of .* must be": config(**{"proxy-url": f"ftp://me:{SECRET}@127.0.0.1:1"}),
+    r"cannot use .*/absent\.crt: No such file": config(**{"certificate-authority": "absent.crt"}),
     "not a PEM certificate": config(**VERIFYING, **{"certificate-authority-data": NOT_PEM}),
     "not base64": config({"client-key-data": "a", "client-certificate-data": "a"}),
     "must be given together": config({"client-key-data": NOT_PEM}),
@@ -138,15 +185,20 @@ BROKEN = {
     "belongs in client-key-data": config({"client-key": f"-----BEGIN PRIVATE KEY-----\n{SECRET}"}),
     "cannot use .*/absent: No such file": config({"tokenFile": "absent"}),
     "the token holds a line break": config({"token": f"{SECRET}\nX-Other: 1"}),
-    "auth-provider is not supported": config({"auth-provider": {"name": "oidc", "config": {"id-token": SECRET}}}),
-    "needs a terminal": config(plugin("", interactiveMode="Always")),
+    "only oidc is supported": config({"auth-provider": {"name": "gcp", "config": {"access-token": SECRET}}}),
+    "missing required field `idp-issuer-url`": config(
+        {"auth-provider": {"name": "oidc", "config": {"id-token": SECRET}}}
+    ),
+    "both auth-provider and exec": config(plugin("") | {"auth-provider": {"name": "oidc"}}),
+    "missing required field `apiVersion`": config({"exec": {"command": sys.executable}}),
+    "needs a terminal .* log in first": config(plugin("", interactiveMode="Always")),
 }
 
 
 @pytest.mark.parametrize("cause", BROKEN)
 def test_a_broken_kubeconfig_gets_one_line_without_its_secrets(tmp_path, cause):
     with pytest.raises(UserError, match=cause) as raised:
-        load_credentials(save(tmp_path / "config", BROKEN[cause]), None)
+        load_credentials(save(tmp_path / "config", BROKEN[cause]), None, daemon=True)
     assert not any(text in str(raised.value) for text in ("\n", SECRET, NOT_PEM))
 
 
@@ -271,8 +323,8 @@ async def test_a_plugin_gets_its_variables_and_the_cluster(tmp_path):
 @pytest.mark.parametrize(
     ("user", "cause"),
     [
-        (plugin("", command="./absent"), "cannot be run: No such file"),
-        (plugin(f"raise SystemExit({SECRET!r})"), "exited with status 1"),
+        (plugin("", command="./absent", installHint="Ask\nIT."), "cannot be run: No such file or directory. Ask IT."),
+        (plugin(f"raise SystemExit({SECRET!r})"), "exited with status 1; .*log in first"),
         (plugin(f"print({SECRET!r})"), "did not print an ExecCredential"),
         (plugin("print('{\"status\": {}}')"), "neither a token nor a certificate"),
         (plugin("while True: print('x' * 65536)"), "more than 1 MiB"),
