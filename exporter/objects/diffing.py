@@ -1,12 +1,14 @@
 """Compares a new version of an object with its record, part by part, and updates the record's digests."""
 
 import logging
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from exporter.common.bugs import log_once
 from exporter.kube.model import Item, Metadata
+from exporter.objects.big_status import BIG_STATUS, BigStatuses
 from exporter.objects.digest import NO_DIFFERENCE, Change, Difference, FieldHasher, compare, text_hash
 from exporter.objects.mentions import mentions_in
 from exporter.objects.records import JOB, NOT_JUDGED, POD, Record
@@ -19,6 +21,7 @@ UNREADABLE = Verdict(State.UNKNOWN, "Unreadable")
 
 _JUDGED_BUILT_INS = ROLLOUT_KINDS | {JOB, POD}
 _FIRST_VERSION = Difference(Change.CONTENT)
+_NO_KEYS: frozenset[str] = frozenset()
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder().decode
 
@@ -30,9 +33,12 @@ class VersionDiff(Struct, frozen=True, gc=False):
     status: Difference
     metadata: Difference
     verdict: Verdict
+    # See `ObjectVersion`.
+    decoded_status: Any
+    abridged: frozenset[str]
 
 
-def update_digests(record: Record, item: Item) -> VersionDiff:
+def update_digests(record: Record, item: Item, big: BigStatuses) -> VersionDiff:
     """A part whose JSON text is unchanged is not decoded, unless the verdict needs it."""
     metadata, tree = item.metadata, record.kind.tree
     body = item.parts.copy()
@@ -53,7 +59,7 @@ def update_digests(record: Record, item: Item) -> VersionDiff:
     same_status = old_status.startswith(status_hash)
     same_metadata = old_metadata.startswith(metadata_hash)
 
-    verdict = None
+    verdict, status, abridged = None, None, _NO_KEYS
     if item.whole:
         try:
             if not (same_spec and same_metadata) or record.intent is None:
@@ -61,7 +67,8 @@ def update_digests(record: Record, item: Item) -> VersionDiff:
             if not (same_spec and same_status) and not record.kind.resource.status_subresource:
                 # Here a status write raises the generation too, so only a spec edit can leave it unanswered.
                 record.lag_counts = same_status
-            verdict = _digest_and_judge_status(record, metadata, status_text, None if same_status else status_hash)
+            status, abridged = _digest_status(record, status_text, None if same_status else status_hash, big)
+            verdict = _judge(record, metadata, status)
         except (ValueError, RecursionError) as error:
             log_once(log, f"An object of {record.kind} cannot be read, so its state is unknown", error, logging.WARNING)
     if verdict is None:
@@ -81,17 +88,36 @@ def update_digests(record: Record, item: Item) -> VersionDiff:
         if old_metadata
         else _FIRST_VERSION,
         verdict,
+        status,
+        abridged,
     )
 
 
-def _digest_and_judge_status(record: Record, metadata: Metadata, text: bytes, new_hash: bytes | None) -> Verdict:
-    kind = record.kind
-    judged = kind.custom or (kind.key in _JUDGED_BUILT_INS and (kind.key != POD or bool(record.owner_links)))
-    status = _decode(text) if judged and text else None
-    if new_hash is not None:
+def _digest_status(record: Record, text: bytes, new_hash: bytes | None, big: BigStatuses) -> tuple[Any, frozenset[str]]:
+    """Returns the status, decoded if the judge needs it, and the keys under which it is abridged."""
+    if not record.kind.custom:
         # The status of a built-in object is Kubernetes' own work: that it changed is all that matters.
-        record.status_digest = FieldHasher(status, kind.tree.status).digest(new_hash) if kind.custom else new_hash
-    if not judged or record.intent is None:
+        record.status_digest = new_hash or record.status_digest
+        return _decode(text) if text and _is_judged_built_in(record) else None, _NO_KEYS
+    if len(text) >= BIG_STATUS:
+        read = big.read(record, text)
+        if new_hash is not None:
+            record.status_digest = read.hasher.digest(new_hash)
+        return read.value, read.abridged
+    status = _decode(text) if text else None
+    if new_hash is not None:
+        record.status_digest = FieldHasher(status, record.kind.tree.status).digest(new_hash)
+    return status, _NO_KEYS
+
+
+def _is_judged_built_in(record: Record) -> bool:
+    key = record.kind.key
+    return key in _JUDGED_BUILT_INS and (key != POD or bool(record.owner_links))
+
+
+def _judge(record: Record, metadata: Metadata, status: Any) -> Verdict:
+    kind = record.kind
+    if record.intent is None or not (kind.custom or _is_judged_built_in(record)):
         return NOT_JUDGED
     terminating = metadata.deletion_timestamp is not None
     return kind.judge.judge(record.intent, status, metadata.generation, terminating, record.lag_counts)

@@ -17,8 +17,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from exporter.objects.fields import ANY_KEY, FIELD_BITS, Field, FieldTree
-from exporter.objects.times import DATE_AND_TIME, could_be_time
+from exporter.objects.fields import ANY_KEY, FIELD_BITS, TRANSITION_TIME, Field, FieldTree
+from exporter.objects.times import DATE_AND_TIME, TIME_NAME, could_be_time
 
 _TEXT_HASH = Layout("q")
 # Hashes of the content with times and list order left out, of the transition times, and of the other times. Then the
@@ -77,6 +77,16 @@ class Difference(Struct, frozen=True, gc=False):
     shrank: bool = False
 
 
+class Subdigest(Struct, frozen=True, gc=False):
+    """What one member of a map adds to a digest. `FieldHasher` takes it in place of that member's value."""
+
+    content: int
+    transitions: int
+    times: int
+    size: int
+    words: bytes
+
+
 NO_DIFFERENCE = Difference(Change.NONE)
 _UNKNOWN_DIFFERENCE = Difference(Change.UNKNOWN)
 
@@ -89,23 +99,37 @@ def text_hash(text: bytes) -> bytes:
 class FieldHasher:
     """Walks a decoded part once and hashes its values field by field. It is the hottest code in the exporter."""
 
-    __slots__ = ("content", "repeated_values", "single_values", "times", "transitions")
+    __slots__ = ("content", "repeated_values", "single_values", "subdigests", "times", "transitions")
 
     def __init__(self, value: Any, field: Field) -> None:
         # The value of each field that occurs once, and the values of each that is inside a list or a free map.
         self.single_values: dict[Field, Leaf] = {}
         self.repeated_values: defaultdict[Field, list[Leaf]] = defaultdict(list)
+        self.subdigests: tuple[Subdigest, ...] = ()
         self.transitions = self.times = 0
         self.content = self._visit(value, field)
 
     def digest(self, start: bytes) -> bytes:
+        size, words = self._words()
+        return start + _HEADER.pack(self.content & _WORD, self.transitions & _WORD, self.times & _WORD, size) + words
+
+    def subdigest(self, field: Field) -> Subdigest | None:
+        """None if some values fell to a field outside this one, whose hash they share with other members'."""
+        if any(each.is_overflow and field not in each.lineage() for each in self.repeated_values):
+            return None
+        return Subdigest(self.content, self.transitions, self.times, *self._words())
+
+    def _words(self) -> tuple[int, bytes]:
+        """The number of values, and a word for each field."""
         size = len(self.single_values)
         words = [field.id << _VALUE_BITS | hash(leaf) & _VALUE_MASK for field, leaf in self.single_values.items()]
         for field, leaves in self.repeated_values.items():
             size += len(leaves)
             words.append(field.id << _VALUE_BITS | hash(tuple(leaves)) & _VALUE_MASK)
-        header = _HEADER.pack(self.content & _WORD, self.transitions & _WORD, self.times & _WORD, size)
-        return start + header + array("I", words).tobytes()
+        packed = array("I", words).tobytes()
+        for each in self.subdigests:
+            size, packed = size + each.size, packed + each.words
+        return size, packed
 
     def texts(self) -> list[str]:
         """Every string in the part."""
@@ -123,6 +147,8 @@ class FieldHasher:
             hashes = [(visit_map if type(item) is dict and item else visit)(item, element) for item in value]
             hashes.sort()
             return hash(tuple(hashes))
+        if kind is Subdigest:
+            return self._add_subdigest(value)
         leaf = value if kind is str else (repr(value),)
         if field.single:
             self.single_values[field] = leaf
@@ -149,8 +175,9 @@ class FieldHasher:
                 leaf = (repr(item),)
             else:
                 if member.key is ANY_KEY:
-                    repeated_values[member].append((key, None))
-                content.append(self._visit(item, member))
+                    content.append(self._visit_unnamed(key, item, field, member))
+                else:
+                    content.append(self._visit(item, member))
                 continue
             if member.single:
                 single_values[member] = leaf
@@ -158,6 +185,28 @@ class FieldHasher:
                 repeated_values[member].append(leaf)
             content.append(leaf)
         return hash(tuple(content))
+
+    def _visit_unnamed(self, key: str, value: Any, parent: Field, field: Field) -> int:
+        """A member with no field of its own. If that is only for want of room, its key still says what is a time."""
+        leaves = self.repeated_values[field]
+        leaves.append((key, None))
+        kind = type(value)
+        if kind is dict or kind is list or not (parent.is_full or field.is_overflow) or not parent.is_name(key):
+            return self._visit(value, field)
+        leaves.append(leaf := value if kind is str else (repr(value),))
+        if not ((kind is str and _is_date_and_time(value)) or (could_be_time(value) and TIME_NAME.search(key))):
+            return hash(leaf)
+        if key.lower() == TRANSITION_TIME:
+            self.transitions += hash(leaf)
+        else:
+            self.times += hash((field.id, key, leaf))
+        return _MASKED_TIME
+
+    def _add_subdigest(self, subdigest: Subdigest) -> int:
+        self.subdigests += (subdigest,)
+        self.transitions += subdigest.transitions
+        self.times += subdigest.times
+        return subdigest.content
 
 
 def compare(old: bytes, new: bytes, tree: FieldTree) -> Difference:

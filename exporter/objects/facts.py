@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from typing import Any
 
 from msgspec import Struct
 
@@ -85,6 +86,10 @@ class ObjectVersion(Struct, frozen=True, gc=False):
     # How these parts differ from the last version's. For a first version, they differ in content.
     status_change: Difference = NO_DIFFERENCE
     metadata_change: Difference = NO_DIFFERENCE
+    # A custom resource's status as the judge read it, or None. Under the top-level keys in `abridged`, long lists are
+    # cut short.
+    decoded_status: Any = None
+    abridged: frozenset[str] = frozenset()
 
 
 # The name that 0.1.0 gave it.

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from exporter.common.budget import Budget, Holding
 from exporter.kube.model import Item, Metadata, Resource
 from exporter.objects import condition_stamps, managers, regression, start_times
+from exporter.objects.big_status import BigStatuses
 from exporter.objects.diffing import VersionDiff, update_digests
 from exporter.objects.digest import NO_DIFFERENCE, Change, Difference, combine
 from exporter.objects.dispatch import ObserverDispatcher, ObserverErrors, name_of
@@ -57,6 +58,8 @@ class Index:
         self._states = StateTracker(links_by_owner, self._observers)
         self._ownership = OwnershipTracker(self.kinds, links_by_owner, self._states, self._observers)
         self._owner_search = OwnerSearch(self._ownership)
+        self._big_statuses = BigStatuses()
+        self.attach(self._big_statuses)
 
     def attach(self, observer: Observer) -> None:
         self._observers.add(observer, name_of(observer))
@@ -199,7 +202,7 @@ class Index:
         if not witnessed and metadata.generation != 1:
             record.edited_at = managers.time_of_spec(metadata.managed_fields, now) or created
         self._ownership.follow_references(record, metadata.owner_references, now)
-        diff = update_digests(record, item)
+        diff = update_digests(record, item, self._big_statuses)
         stream.add(record)
         self._update_managers(record, metadata, managers.stamps_of(metadata.managed_fields))
         has_children = kind.custom and self._ownership.claim_children(record)
@@ -214,7 +217,7 @@ class Index:
     def _update_from_list(self, record: Record, item: Item, now: float) -> None:
         """Takes in a known object from a relist. That does not show who wrote what, so it is no `Write`."""
         metadata = item.metadata
-        diff = update_digests(record, item)
+        diff = update_digests(record, item, self._big_statuses)
         self._update_managers(record, metadata, managers.stamps_of(metadata.managed_fields))
         if diff.spec is diff.status is diff.metadata is NO_DIFFERENCE and (record.generation == metadata.generation):
             return
@@ -226,7 +229,7 @@ class Index:
     def _update_from_watch(self, record: Record, item: Item, now: float) -> None:
         """Turns a MODIFIED event into a `Write`: which fields changed, and which manager changed them."""
         metadata = item.metadata
-        diff = update_digests(record, item)
+        diff = update_digests(record, item, self._big_statuses)
         spec, status, meta = diff.spec, diff.status, diff.metadata
         if record.kind.resource.metadata_only and meta is NO_DIFFERENCE:
             spec = _HIDDEN_CONTENT
@@ -301,7 +304,18 @@ class Index:
         lagging_since = None
         if record.lag_counts and observed is not None and observed < metadata.generation:
             lagging_since = now if witnessed else start_times.start_of_lag(metadata, now)
-        seen = ObjectVersion(record, now, witnessed, new, item, lagging_since, diff.status, diff.metadata)
+        seen = ObjectVersion(
+            record,
+            now,
+            witnessed,
+            new,
+            item,
+            lagging_since,
+            diff.status,
+            diff.metadata,
+            diff.decoded_status,
+            diff.abridged,
+        )
         self._observers.sighted.call_with(seen)
 
 

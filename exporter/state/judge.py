@@ -9,7 +9,7 @@ from typing import Any, Final
 from msgspec.structs import replace
 
 from exporter.common.api_groups import COMMON_CHILD_GROUPS
-from exporter.state import reasons, spec_facts, workloads
+from exporter.state import fields, reasons, spec_facts, workloads
 from exporter.state.cache import BoundedCache
 from exporter.state.columns import Column
 from exporter.state.conditions import transition_time
@@ -19,15 +19,18 @@ from exporter.state.evidence import NO_EVIDENCE, STRONG, Evidence
 from exporter.state.generic import GenericReader, StatusReading
 from exporter.state.intent import Intent, interned, partition_of, replicas_of
 from exporter.state.pauses import Pause, conventional_pauses, first_holding_deletion
-from exporter.state.profile import Profile
+from exporter.state.profile import Profile, steps
 from exporter.state.profile_reader import ProfileReader
 from exporter.state.verdict import UNCONVERGED, GenerationSource, State, Verdict
 
-__all__ = ["ROLLOUT_KINDS", "Intent", "Judge", "KindJudge", "with_children"]
+__all__ = ["ITEMS_READ", "ROLLOUT_KINDS", "Intent", "Judge", "KindJudge", "with_children"]
 
 # The kinds of child whose unfinished rollout keeps their owner from being converged. Job is left out: a healthy owner
 # often has one that is running or has failed, such as a scheduled backup.
 ROLLOUT_KINDS: Final = frozenset({("apps", "Deployment"), ("apps", "StatefulSet"), ("apps", "DaemonSet")})
+
+# Of most lists in a status, no reader looks past so many items: see `KindJudge.reads_every_item`.
+ITEMS_READ: Final = 64
 
 # Aliases, because looking a member up on an enum is slow enough to matter on every write.
 _PAUSED: Final = State.PAUSED
@@ -120,6 +123,14 @@ class KindJudge:
         waiting = evidence.waiting
         idle = waiting and evidence.idle
         return Verdict(state, evidence.reason, since, field, observed, source, cause, blamed, waiting, idle)
+
+    def reads_every_item(self, path: tuple[str, ...]) -> bool:
+        """Whether a verdict may depend on more than the first `ITEMS_READ` items of the list at this path."""
+        role = fields.ROLES[path[-1]]
+        named = [rule.field for profile in self.profiles for rule in profile.rules]
+        named += [profile.generation_path for profile in self.profiles]
+        is_named = any(steps(each)[: len(path)] == path for each in named if each)
+        return is_named or (role is not None and role.name == "conditions")
 
     def profile_of(self, intent: Intent | None) -> Profile | None:
         """The profile that matched an object, if any did."""

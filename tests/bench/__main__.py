@@ -2,10 +2,10 @@
 
 import argparse
 
-from tests.bench import churn, crds, dumps, history, live, memory, replay, scaling, scrape, series, upgrade
+from tests.bench import big, churn, crds, dumps, history, live, memory, replay, scaling, scrape, series, upgrade
 from tests.lab.incidents.terminal import run_command, say
 
-_IN_ORDER = (live, memory, replay, history, scrape, series, crds, upgrade, churn, scaling, dumps)
+_IN_ORDER = (live, memory, replay, big, history, scrape, series, crds, upgrade, churn, scaling, dumps)
 BENCHMARKS = {module.__name__.rpartition(".")[2]: module for module in _IN_ORDER}
 
 

@@ -26,9 +26,9 @@ _versions = itertools.count(1)
 
 
 class Rig:
-    def __init__(self, config=None):
+    def __init__(self, config=None, profiles=()):
         self.now = START
-        self.assembly = Assembly(config or Config(), Judge(load_profiles(())), lambda: self.now)
+        self.assembly = Assembly(config or Config(), Judge([*profiles, *load_profiles(())]), lambda: self.now)
         app = build_app(build_registry(self.assembly.collect, lambda: self.now), lambda: True, None, "")
         self._request = make_mocked_request("GET", "/metrics", app=app)
         self._route = asyncio.run(app.router.resolve(self._request))

@@ -3,7 +3,7 @@
 import pytest
 
 from exporter.signals.support.policy import Caps
-from tests.bench import churn, crds, dumps, history, live, memory, replay, scaling, scrape, series, upgrade
+from tests.bench import big, churn, crds, dumps, history, live, memory, replay, scaling, scrape, series, upgrade
 from tests.bench.figures import Figure
 
 TOY_SIZES = {
@@ -15,6 +15,7 @@ TOY_SIZES = {
     series: {"objects": 5},
     crds: {"crds": 3},
     upgrade: {"kinds": 2, "each": 50},
+    big: {"resources": (100,), "rounds": 2},
     churn: {"events": 400},
     dumps: {"size": 50_000, "applications": 1},
     scaling: {"sizes": (1000, 2000), "families": (2, 4)},

@@ -7,7 +7,6 @@ import msgspec
 from msgspec import Raw, Struct
 
 from exporter.config.thresholds import Thresholds
-from exporter.kube.model import Item
 from exporter.objects.digest import content_hash
 from exporter.objects.facts import ObjectVersion
 from exporter.objects.records import Kind, Record
@@ -74,7 +73,7 @@ class KindTimers:
     def read(self, seen: ObjectVersion) -> None:
         record, now, limits = seen.record, seen.at, self._limits
         fields = self._fields[record.intent.profile] if record.intent else ()
-        status = self._status_of(seen.item) if fields else {}
+        status = self._status_of(seen) if fields else {}
         times = {field: value for field in fields if (value := field.latest_in(status))}
         timed_fields = [field for field in times if field.role in _TIMED]
         if not timed_fields:
@@ -140,10 +139,12 @@ class KindTimers:
                     consider(record, timer, due)
         self.late, self.timed = late, len(with_work)
 
-    def _status_of(self, item: Item) -> dict[str, Any]:
+    def _status_of(self, seen: ObjectVersion) -> dict[str, Any]:
         """Decodes only the keys that matter, since a status can be very large."""
+        if type(seen.decoded_status) is dict and self._status_keys.isdisjoint(seen.abridged):
+            return seen.decoded_status
         try:
-            parts = _split(item.parts.get("status", b"{}"))
+            parts = _split(seen.item.parts.get("status", b"{}"))
         except msgspec.ValidationError:
             # A status that is no map has no fields.
             return {}

@@ -114,6 +114,9 @@ def guess_field(path: str, description: str = "") -> TimeField | None:
     keys = path.replace("[]", "").split(".")[1:]
     if not 0 < len(keys) <= _MAX_KEYS or "*" in keys or path.endswith("[]") or not all(map(str.isidentifier, keys)):
         return None
+    if "[][]" in path:
+        # `steps` has no way into a list of lists.
+        return None
     outer = {word for key in keys[:-1] for word in stems(key)}
     # In `lastScan.time` the name is the parent's.
     name = keys[-1] if len(keys) == 1 or set(stems(keys[-1])) - _TIME else f"{keys[-2]}.{keys[-1]}"
