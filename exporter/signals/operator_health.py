@@ -9,7 +9,8 @@ from exporter.objects.records import LEASE, POD, KindKey
 from exporter.operators.directory import OperatorDirectory
 from exporter.operators.leases import Lease, in_use
 from exporter.operators.pods import OperatorPods
-from exporter.signals.support.metrics import KIND, OPERATOR, LabelLimiter, Labels, Metric, Sample
+from exporter.signals.support.labels import WriterLimiter
+from exporter.signals.support.metrics import KIND, OPERATOR, Labels, Metric, Sample
 from exporter.signals.support.policy import Policy
 from exporter.signals.support.signal import Scrape, Signal
 
@@ -82,15 +83,16 @@ class OperatorHealth(Signal):
         self._operator_pods_of = operators.pods.by_pod
         # Writes to each operator's Pods, by field manager.
         self._writes: defaultdict[OperatorPods, Counter[str]] = defaultdict(Counter)
-        self._managers: defaultdict[OperatorPods, LabelLimiter] = defaultdict(
-            lambda: LabelLimiter(MAX_MANAGERS_PER_OPERATOR)
-        )
+        self._managers: dict[OperatorPods, WriterLimiter] = {}
         # Until when each Lease that was recently exported keeps its count of leader changes.
         self._keep_count_until: dict[Lease, float] = {}
 
     def written(self, write: Write) -> None:
         if pods := self._operator_pods_of.get(write.record):
-            self._writes[pods][self._managers[pods].admit(write.manager)] += 1
+            writes = self._writes[pods]
+            if pods not in self._managers:
+                self._managers[pods] = WriterLimiter(MAX_MANAGERS_PER_OPERATOR, writes.pop)
+            writes[self._managers[pods].admit(write.manager, write.at)] += 1
 
     def tick(self, now: float) -> None:
         tracked = self._operators.pods.by_workload

@@ -16,7 +16,8 @@ from exporter.objects.index import Index
 from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
 from exporter.objects.times import parse_time
-from exporter.signals.support.metrics import OBJECT, LabelLimiter, Metric, Sample, object_labels
+from exporter.signals.support.labels import LabelLimiter
+from exporter.signals.support.metrics import OBJECT, Metric, Sample, object_labels
 from exporter.signals.support.policy import SUSPECT_AFTER, Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
 from exporter.state import reasons, vocabulary
@@ -120,6 +121,11 @@ class FailingParts(Signal):
     def forgotten(self, record: Record) -> None:
         self._failing.pop(record, None)
         self._was_converged = None
+
+    def tick(self, now: float) -> None:
+        for kind, labels in self._labels.items():
+            parts = (part for record, (part, _) in self._failing.items() if record.kind is kind)
+            labels.review(now, (word for part in parts for word in (part.condition, part.cause)))
 
     def kind_closed(self, kind: Kind) -> None:
         self._labels.pop(kind, None)

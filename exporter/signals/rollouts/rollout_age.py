@@ -14,7 +14,8 @@ from exporter.signals.rollouts.blame import Blame, KindHealth, find_mass_regress
 from exporter.signals.rollouts.cycles import Cycles
 from exporter.signals.rollouts.handler_retries import HANDLER_RETRYING, HandlerRetries
 from exporter.signals.rollouts.hung_runs import COUNTERS_STILL, WORKERS_ENDED, HungRuns
-from exporter.signals.support.metrics import KIND, OBJECT, LabelLimiter, Metric, Sample, object_labels
+from exporter.signals.support.labels import LabelLimiter
+from exporter.signals.support.metrics import KIND, OBJECT, Metric, Sample, object_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.record_times import RecordTimes
 from exporter.signals.support.signal import Scrape, Signal
@@ -143,6 +144,10 @@ class RolloutAge(Signal):
         if record.kind.custom:
             self._states[record.stream][record.verdict.state] -= 1
 
+    def tick(self, now: float) -> None:
+        for kind, reasons in self._reasons.items():
+            reasons.review(now, self._reasons_in_use(kind, now))
+
     def stream_closed(self, stream: Stream) -> None:
         self._states.pop(stream, None)
 
@@ -252,6 +257,13 @@ class RolloutAge(Signal):
         reasons.admit(verdict.reason)
         if verdict.cause:
             reasons.admit(verdict.cause)
+
+    def _reasons_in_use(self, kind: Kind, now: float) -> Iterator[str]:
+        verdicts = {record.verdict for record in kind.records() if record.unconverged_since or record.deleted_at}
+        verdicts |= {
+            each.verdict for finder in self._finders for each in finder.troubles(now) if each.record.kind is kind
+        }
+        yield from sorted({word for verdict in verdicts for word in (verdict.reason, verdict.cause) if word})
 
     def _count_by_state(self, kind: Kind) -> Counter[State]:
         return sum((self._states.get(stream, Counter()) for stream in kind.live_streams()), Counter())

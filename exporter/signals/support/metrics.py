@@ -70,23 +70,3 @@ target_labels = object_labels
 
 def operator_labels(operator: Operator | None) -> tuple[str, str]:
     return (operator.namespace, operator.name) if operator else ("", "")
-
-
-class LabelLimiter:
-    """Bounds a label's values: the first `limit` are let through, and later ones become `other`."""
-
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
-        self._admitted: set[str] = set()
-
-    def admit(self, value: str) -> str:
-        """What to put in the label. A new value takes a slot, if one is free."""
-        if value not in self._admitted:
-            if len(self._admitted) >= self._limit:
-                return "other"
-            self._admitted.add(value)
-        return value
-
-    def label_for(self, value: str) -> str:
-        """The same without taking a slot, for use in `collect`."""
-        return value if value in self._admitted else "other"

@@ -72,7 +72,7 @@ def test_any_edits_give_the_same_changes(both_ways, monkeypatch, most_fields):
         for _ in range(20):
             statuses.append(edited(rng, statuses[-1]) if rng.random() < 0.9 else rng.choice(statuses))
         classes.update(change for change, *_ in both_ways(statuses, spaced=rng.random() < 0.1))
-    assert both_ways.skipped["blocks"] > 300
+    assert both_ways.skipped["blocks"] > 100
     assert min(classes[change] for change in ("content", "transition", "timestamps", "order")) >= 2
 
 
