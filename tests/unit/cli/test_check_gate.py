@@ -1,11 +1,13 @@
 """The gate of `check` under a simulated clock: each rule beside its twin, at short times and at the defaults."""
 
 import asyncio
+import contextlib
 import itertools
 from types import SimpleNamespace
 
 import pytest
 
+from exporter.cli.check.audit_log import AuditLog
 from exporter.cli.check.catch_up import CatchUp
 from exporter.cli.check.gate import Gate
 from exporter.cli.check.leave_out import ANNOTATION, UNTIL, ObjectGlob
@@ -18,6 +20,7 @@ from exporter.kube.timings import DEFAULT_TIMINGS
 from tests.bench.databases import OPERATOR, entry, stamp
 from tests.bench.rig import Rig, custom_kind, encode, ready, widget
 from tests.lab import kinds
+from tests.unit.signals.requests import events
 
 KIND = custom_kind(0)
 BOTH_TIMES = pytest.mark.parametrize("times", [(20, 10), (120, 30)], ids=["short", "default"])
@@ -305,3 +308,42 @@ def test_time_that_was_not_seen_was_not_quiet():
     run.add(status=ready())
     run.every(8, lambda turn: turn == 1 and run.gate.lost_sight(1))
     assert (run.verdict(), run.took) == ("sound", 18)
+
+
+@pytest.mark.parametrize(("parent", "verdict"), [("absent", "sound"), ("edge", "no_status")])
+def test_no_status_is_excused_only_by_a_parent_that_is_not_there(parent, verdict):
+    run, gateways = Pipeline(), custom_kind(1)
+    run.rig.list(gateways, [widget(gateways, "edge", status=ready())])
+    run.add("answered", spec={"parentRefs": [{"name": "edge"}]}, status=ready())
+    run.add("silent", spec={"parentRefs": [{"name": parent}]})
+    assert run.verdict() == verdict
+
+
+def test_a_crds_default_is_no_status():
+    run = Pipeline()
+    run.rig.send(KIND, "ADDED", widget(KIND, "a") | {"status": {"phase": "Pending"}})
+    assert run.verdict() == "no_status"
+
+
+@pytest.mark.parametrize(("period", "verdict"), [(3, "noop_writes"), (30, "sound")])
+def test_the_audit_log_is_followed_through_rotations_and_half_lines(period, verdict, tmp_path):
+    def log_a_noop(turn):
+        target = {"apiGroup": KIND.group, "resource": KIND.plural, "namespace": "default"}
+        line = events.lines(events.event("patch", at=run.rig.now - 0.5, **target))
+        for half in (line[:50], line[50:]):
+            with path.open("ab") as file:
+                file.write(half)
+            log.read()
+        path.rename(tmp_path / f"audit-{turn}.log")
+        log.read()
+        path.touch()
+        log.read()
+
+    run, path = Pipeline(), tmp_path / "audit.log"
+    path.write_text("What came before the check is not read.")
+    with contextlib.closing(AuditLog(str(path), run.rig.assembly, run.gate.subjects)) as log:
+        run.add(status=ready())
+        run.wait(5)
+        run.every(period, log_a_noop)
+        run.wait(90)
+        assert (run.verdict(), log.notes) == (verdict, [])

@@ -57,3 +57,15 @@ def test_printer_columns_are_kept_if_they_show_the_status_and_are_bounded():
     assert read(version("v1")).columns == ()
     assert columns(".spec.size", ".status.mood", ".status." + "x" * 200) == (("State", ".status.mood"),)
     assert len(columns(*[".status.mood"] * 100)) == 16
+
+
+def test_a_status_has_fields_unless_its_schema_leaves_room_for_none():
+    def has_fields(**root):
+        return read(version("v1", schema={"openAPIV3Schema": root})).status_has_fields
+
+    free = {"x-kubernetes-preserve-unknown-fields": True}
+    assert has_fields(**free)
+    assert has_fields(properties={"status": free})
+    assert has_fields(properties={"status": {"properties": {"phase": {"type": "string"}}}})
+    assert not has_fields(properties={"status": {"type": "object"}})
+    assert not has_fields(properties={"spec": free})
