@@ -1,8 +1,10 @@
 """Turns the signals' samples into a Prometheus scrape."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 
 from prometheus_client import CollectorRegistry, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
@@ -13,7 +15,9 @@ from prometheus_client.utils import floatToGoString
 from exporter.signals.support.metrics import Distribution, Labels, Metric, Sample
 from exporter.web.scrapers import Scraper, ScraperHistory
 
-_spell_number: Callable[[object], str] = floatToGoString
+_spell_as_go: Callable[[object], str] = floatToGoString
+_NEEDS_ESCAPING = re.compile(r'[\\\n"]')
+_ESCAPES = str.maketrans({"\\": r"\\", "\n": r"\n", '"': r"\""})
 
 
 class SignalCollector(Collector):
@@ -63,41 +67,58 @@ class Registry(CollectorRegistry):
         self._spellings: dict[Metric, dict[Labels, str]] = {}
 
     def render(self, scraper: Scraper) -> bytes:
-        """The text that `generate_latest` would give. That is slow on labels, so it is asked only about new series."""
+        """The text that `generate_latest` would give, in a fraction of its time."""
         before, self._spellings = self._spellings, {}
         lines = []
         for metric, samples in self._signals.samples_for(scraper).items():
-            if metric.type == "histogram":
-                lines += _lines(metric, samples)
-                continue
+            help_text = metric.help.replace("\\", r"\\").replace("\n", r"\n")
+            lines.append(f"# HELP {metric.name} {help_text}\n# TYPE {metric.name} {metric.type}\n")
             known = before.get(metric, {})
-            new = [sample for sample in samples if sample.labels not in known]
-            help_line, type_line, *spelt = _lines(metric, new)
-            known.update({sample.labels: line.rpartition(" ")[0] for sample, line in zip(new, spelt, strict=True)})
             spellings = self._spellings[metric] = {}
-            lines += (help_line, type_line)
             for sample in samples:
-                spelling = spellings[sample.labels] = known[sample.labels]
-                lines.append(f"{spelling} {_spell_number(sample.value)}")
-        return "\n".join([*lines, ""]).encode() + generate_latest(self._process)
-
-
-class _OneFamily(Collector):
-    """A collector of one ready-made metric family, since `generate_latest` takes only collectors."""
-
-    def __init__(self, family: MetricFamily) -> None:
-        self._family = family
-
-    def collect(self) -> Iterator[MetricFamily]:
-        yield self._family
+                labels, value = sample.labels, sample.value
+                if isinstance(value, Distribution):
+                    lines += _histogram_lines(metric, labels, value)
+                else:
+                    spelling = spellings[labels] = known.get(labels) or _spell_series(
+                        metric.name, metric.labels, labels
+                    )
+                    lines.append(f"{spelling} {_spell_number(value)}\n")
+        return "".join(lines).encode() + generate_latest(self._process)
 
 
 def build_registry(collect: Callable[[], Sequence[Sample]], clock: Callable[[], float]) -> Registry:
     return Registry(SignalCollector(collect, clock))
 
 
-def _lines(metric: Metric, samples: Sequence[Sample]) -> list[str]:
-    return generate_latest(_OneFamily(_family(metric, samples))).decode().split("\n")[:-1]
+def _spell_series(name: str, label_names: Labels, values: Labels) -> str:
+    if _NEEDS_ESCAPING.search("".join(values)):
+        values = tuple(value.translate(_ESCAPES) for value in values)
+    return _template(name, label_names).format(*values)
+
+
+@cache
+def _template(name: str, label_names: Labels) -> str:
+    """A series' name and labels, sorted, with a gap for each value."""
+    pairs = ",".join(f'{label}="{{{label_names.index(label)}}}"' for label in sorted(label_names))
+    return f"{name}{{{{{pairs}}}}}" if pairs else name
+
+
+def _spell_number(value: float) -> str:
+    # Go writes larger numbers with an exponent.
+    return repr(float(value)) if 0 <= value < 1e6 else _spell_as_go(value)
+
+
+def _histogram_lines(metric: Metric, labels: Labels, value: Distribution) -> Iterator[str]:
+    for bound, count in value.buckets.items():
+        series = _spell_series(f"{metric.name}_bucket", (*metric.labels, "le"), (*labels, _spell_bound(bound)))
+        yield f"{series} {_spell_number(count)}\n"
+    for suffix, number in (("_count", value.buckets[math.inf]), ("_sum", value.sum)):
+        yield f"{_spell_series(metric.name + suffix, metric.labels, labels)} {_spell_number(number)}\n"
+
+
+def _spell_bound(bound: float) -> str:
+    return "+Inf" if bound == math.inf else str(bound)
 
 
 def _zeroed(sample: Sample) -> Sample:
@@ -111,10 +132,7 @@ def _family(metric: Metric, samples: Sequence[Sample]) -> MetricFamily:
         histogram = HistogramMetricFamily(metric.name, metric.help, labels=metric.labels)
         for sample in samples:
             if isinstance(sample.value, Distribution):
-                buckets = [
-                    ("+Inf" if bound == math.inf else str(bound), count)
-                    for bound, count in sample.value.buckets.items()
-                ]
+                buckets = [(_spell_bound(bound), count) for bound, count in sample.value.buckets.items()]
                 histogram.add_metric(sample.labels, buckets, sample.value.sum)
         return histogram
     family_type = CounterMetricFamily if metric.type == "counter" else GaugeMetricFamily
