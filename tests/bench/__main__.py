@@ -1,12 +1,32 @@
 """Measures the exporter against its targets. Exits 1 if one is missed."""
 
 import argparse
+import inspect
 
-from tests.bench import big, churn, crds, dumps, history, live, memory, replay, scaling, scrape, series, upgrade
+from tests.bench import (
+    big,
+    churn,
+    cluster,
+    crds,
+    dumps,
+    history,
+    live,
+    memory,
+    replay,
+    scaling,
+    scrape,
+    series,
+    upgrade,
+)
 from tests.lab.incidents.terminal import run_command, say
 
-_IN_ORDER = (live, memory, replay, big, history, scrape, series, crds, upgrade, churn, scaling, dumps)
+_IN_ORDER = (live, memory, cluster, replay, big, history, scrape, series, crds, upgrade, churn, scaling, dumps)
 BENCHMARKS = {module.__name__.rpartition(".")[2]: module for module in _IN_ORDER}
+
+
+def size(text):
+    name, _, number = text.partition("=")
+    return name, int(number)
 
 
 def main():
@@ -18,14 +38,23 @@ def main():
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("names", nargs="*", metavar="BENCHMARK", help="run only these")
-    names = parser.parse_args().names or BENCHMARKS
+    parser.add_argument(
+        "--size", action="append", default=[], type=size, metavar="NAME=NUMBER", help="such as pods=5000 for cluster"
+    )
+    arguments = parser.parse_args()
+    names, sizes = arguments.names or BENCHMARKS, dict(arguments.size)
     if unknown := [name for name in names if name not in BENCHMARKS]:
         parser.error(f"no benchmark is named {', '.join(unknown)}; choose from {', '.join(BENCHMARKS)}")
+    for name in names:
+        parameters = inspect.signature(BENCHMARKS[name].run).parameters.values()
+        known = [parameter.name for parameter in parameters if type(parameter.default) is int]
+        if unknown := sizes.keys() - known:
+            parser.error(f"{name} has no size named {', '.join(unknown)}; it has {', '.join(known) or 'none'}")
 
     missed = []
     for name in names:
         say(f"{name}: {BENCHMARKS[name].__doc__}")
-        for figure in BENCHMARKS[name].run():
+        for figure in BENCHMARKS[name].run(**sizes):
             say(str(figure))
             if figure.missed:
                 missed.append(f"{name}: {figure.measure}")

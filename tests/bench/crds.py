@@ -19,7 +19,7 @@ def run(crds=1000):
         admin = plane.client()
         # A running API server can lose track of so many CRDs put into etcd at once.
         plane.stop_apiserver()
-        plane.etcd.load(kinds.CRD, map(_established, defined))
+        plane.etcd.load(kinds.CRD, map(established, defined))
         for kind in defined:
             plane.etcd.load(kind, [widget(kind, "one")])
         plane.start_apiserver()
@@ -51,7 +51,7 @@ def _requests(admin):
     return sum(sample.value for sample in Scrape("\n".join(ours)).samples)
 
 
-def _established(kind):
+def established(kind):
     names = {"kind": kind.name, "listKind": f"{kind.name}List", "plural": kind.plural, "singular": kind.name.lower()}
     version = {"name": kind.version, "served": True, "storage": True, "schema": {"openAPIV3Schema": ANYTHING}}
     versions = [version | {"subresources": {"status": {}}}]

@@ -56,7 +56,7 @@ def run(objects=1000, warm_up=1000, events=6000):
     yield Figure("do-nothing floor", cost["floor"], "µs")
     yield Figure("do-nothing floor, gathering its reads as the exporter does", cost["gathering"], "µs")
     yield Figure("exporter, every signal on", cost["exporter"], "µs")
-    yield Figure("exporter / kubectl", cost["exporter"] / cost["kubectl"], "x", at_most=0.5)
+    yield Figure("exporter / kubectl", cost["exporter"] / cost["kubectl"], "x", at_most=0.45)
     yield Figure("exporter / floor (aim: 1.5)", cost["exporter"] / cost["floor"], "x", at_most=2)
 
 

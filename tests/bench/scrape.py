@@ -25,8 +25,8 @@ def run(objects=200_000, caps=DEFAULT_CAPS):
         for metric in SUSPECT_METRICS:
             require(f"series of {metric}", len(scrape.series(metric)), caps.in_all)
         costs = [_scrape_after_changes(rig, traits, turn) for turn in range(7)]
-        yield Figure(f"{objects:,} objects, {name}", statistics.median(costs) * 1e3, "ms", at_most=100)
-        yield Figure("  its first scrape, in which every series is new", first * 1e3, "ms")
+        yield Figure(f"{objects:,} objects, {name}", statistics.median(costs) * 1e3, "ms", at_most=50)
+        yield Figure("  its first scrape, in which every series is new", first * 1e3, "ms", at_most=150)
     yield Figure("series in a scrape", len(scrape.samples))
 
 

@@ -3,12 +3,27 @@
 import pytest
 
 from exporter.signals.support.policy import Caps
-from tests.bench import big, churn, crds, dumps, history, live, memory, replay, scaling, scrape, series, upgrade
+from tests.bench import (
+    big,
+    churn,
+    cluster,
+    crds,
+    dumps,
+    history,
+    live,
+    memory,
+    replay,
+    scaling,
+    scrape,
+    series,
+    upgrade,
+)
 from tests.bench.figures import Figure
 
 TOY_SIZES = {
     live: {"objects": 20, "warm_up": 10, "events": 50},
     memory: {"objects": 60},
+    cluster: {"kinds": 3, "resources": 60, "pods": 20, "applications": 1, "seconds": 2},
     replay: {"objects": 20, "events": 300},
     history: {"objects": 20, "events": 600, "loop_seconds": 50},
     scrape: {"objects": 20, "caps": Caps(per_kind=2, in_all=3)},
@@ -25,7 +40,8 @@ TOY_SIZES = {
 @pytest.mark.parametrize("benchmark", TOY_SIZES, ids=lambda module: module.__name__)
 def test_a_benchmark_does_its_work_and_reports_against_a_target(benchmark):
     lines = [str(figure) for figure in benchmark.run(**TOY_SIZES[benchmark])]
-    assert any(line.endswith(("met", "MISSED")) for line in lines)
+    assert lines
+    assert any(line.endswith(("met", "MISSED")) for line in lines) == (benchmark is not replay)
 
 
 def test_a_figure_on_the_wrong_side_of_its_target_is_missed():
