@@ -17,6 +17,7 @@ from exporter.signals.children.mass_deletions import MassDeletions
 from exporter.signals.children.missing_children import MissingChildren
 from exporter.signals.children.orphans import Orphans
 from exporter.signals.children.owner_edits import OwnerEdits
+from exporter.signals.children.scratch import ScratchChildren
 from exporter.signals.children.template_rolls import TemplateRolls
 from exporter.signals.exporter_health import ExporterHealth
 from exporter.signals.fights.field_fights import FieldFights
@@ -61,6 +62,7 @@ class Assembly:
         cycles = Cycles(clock, config.thresholds.relapse_after)
         index.attach(operators)
         index.attach(owner_edits := OwnerEdits(index))
+        index.attach(scratch := ScratchChildren(index.clock))
         locks = LockTracker(operators)
         fights = FieldFights(index, policy)
         feed.on_request.add(name_of(fights), lambda request, _: fights.audited(request.write))
@@ -79,12 +81,12 @@ class Assembly:
             FailingParts(index, policy),
             fights,
             AbandonedLocks(index, policy, operators, locks),
-            ChildChurn(index, policy),
+            ChildChurn(index, policy, scratch),
             MissingChildren(index, policy),
             TemplateRolls(index, policy, owner_edits),
             ChildLifetimes(index, policy, owner_edits),
             Orphans(index, policy),
-            MassDeletions(index, policy, owner_edits),
+            MassDeletions(index, policy, owner_edits, scratch),
             Floods(index, policy),
             ObjectSize(index, policy),
             TimedWork(index, policy),

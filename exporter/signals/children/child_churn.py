@@ -11,6 +11,7 @@ from exporter.objects.facts import Event, Write
 from exporter.objects.index import Index
 from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
+from exporter.signals.children.scratch import ScratchChildren
 from exporter.signals.support.metrics import KIND, OBJECT, TARGET, Labels, Metric, Sample, object_labels, target_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
@@ -34,7 +35,8 @@ RECREATIONS = Metric(
     "reconcile_child_recreations_total",
     "counter",
     (*OBJECT, *TARGET),
-    "How often a suspect's most recreated child was made again. A run that had finished is not counted.",
+    "How often a suspect's most recreated child was made again. A run that had finished is not counted, nor what "
+    "was cleared away after one.",
 )
 
 ACTIONS = ("created", "updated", "deleted", "recreated")
@@ -71,9 +73,10 @@ class _BusyOwner:
 class _DeletedChild:
     """What is remembered under the name of a deleted child, to recognise a new one of that name as a recreation."""
 
-    __slots__ = ("had_finished", "recreations")
+    __slots__ = ("deleted_at", "had_finished", "recreations")
 
     def __init__(self) -> None:
+        self.deleted_at = 0.0
         self.had_finished = False
         self.recreations = 0
 
@@ -93,8 +96,9 @@ class ChildChurn(Signal):
 
     metrics = (CHILD_CHANGES, OBJECT_CHILD_CHANGES, RECREATIONS)
 
-    def __init__(self, index: Index, policy: Policy) -> None:
+    def __init__(self, index: Index, policy: Policy, scratch: ScratchChildren) -> None:
         super().__init__(index, policy)
+        self._scratch = scratch
         self._changes: defaultdict[Kind, Counter[tuple[str, str]]] = defaultdict(Counter)
         self._busy_owners: defaultdict[Kind, ExpiringCache[Record, _BusyOwner]] = defaultdict(
             lambda: ExpiringCache(LONGEST_GAP, MAX_OWNERS_PER_KIND, lambda busy: 250 + 250 * len(busy.changes))
@@ -112,7 +116,7 @@ class ChildChurn(Signal):
             deleted = self._deleted.get((owner.uid, labels))
             busy = self._note_batch(owner, event.at)
             self._count(owner, child, "created" if deleted is None else "recreated")
-            if deleted is not None and not deleted.had_finished:
+            if deleted and not deleted.had_finished and not self._scratch.explain(owner, deleted.deleted_at, event):
                 deleted.recreations += 1
                 if busy is not None and not self.policy.silences(Fault.THRASHING, owner, child):
                     self._note_recreation(busy, owner, labels, deleted)
@@ -129,7 +133,7 @@ class ChildChurn(Signal):
             if not child.generated_name:
                 key = (owner.uid, target_labels(child))
                 deleted = self._deleted.get(key) or _DeletedChild()
-                deleted.had_finished = child.had_finished
+                deleted.deleted_at, deleted.had_finished = event.at, child.had_finished
                 self._deleted.put(key, deleted, event.at)
 
     def tick(self, now: float) -> None:

@@ -4,7 +4,7 @@ Many kinds rightly grow, so only an object of which all of this is true counts:
 
 - No person or deploy tool made it, as they do in an onboarding.
 - It is one more for a built-in owner that has several already, unlike a report for each Pod. Or it has no owner, and
-  its name is generated.
+  its name is generated, and the cluster has not gained a Pod to go with it, as it has for each address in a batch.
 - Nothing has come of it: it has no status, or is stuck. A backup that runs or has finished is kept on purpose.
 """
 
@@ -16,7 +16,7 @@ from exporter.objects.facts import Event, ObjectVersion
 from exporter.objects.index import Index
 from exporter.objects.managers import is_general_tool
 from exporter.objects.memory import Gap, KindMemory, Memory
-from exporter.objects.records import Kind, Record
+from exporter.objects.records import POD, Kind, Record
 from exporter.signals.children.retirement import has_generated_name
 from exporter.signals.children.streaks import LONGEST_GAP
 from exporter.signals.support.metrics import KIND, Metric, Sample
@@ -52,6 +52,8 @@ class Floods(Signal):
         # How many new objects each built-in owner has got, by their kind and a hash of their ownerReferences.
         self._for_owner: ExpiringCache[tuple[Kind, int], int] = ExpiringCache(LONGEST_GAP, MAX_FOLLOWED)
         self._piles: ExpiringCache[Kind, Counter[str]] = ExpiringCache(LONGEST_GAP, MAX_FOLLOWED)
+        # For each kind, the number of Pods that its ownerless objects are taken to serve. A Pod beyond it excuses one.
+        self._pods_served: ExpiringCache[Kind, int] = ExpiringCache(LONGEST_GAP, MAX_FOLLOWED)
         # The kinds that have gained a waiting object since the last sweep.
         self._grown: set[Kind] = set()
         self._swept_at = 0.0
@@ -71,14 +73,18 @@ class Floods(Signal):
         self._count(record.kind, "added")
 
     def deleted(self, event: Event) -> None:
-        if not event.record.owner_links:
-            self._count(event.record.kind, "taken")
+        kind = event.record.kind
+        if kind.custom and not event.record.owner_links:
+            self._count(kind, "taken")
+            if (served := self._pods_served.get(kind) or 0) > self._pod_count():
+                self._pods_served.put(kind, served - 1, event.at)
 
     def tick(self, now: float) -> None:
         if now - self._swept_at < SWEEP_EVERY:
             return
         self._swept_at = now
         self._for_owner.expire(now)
+        self._pods_served.expire(now)
         self._piles.expire(now)
         for record in [each for each in self._waiting if each.owner_links or not _nothing_came_of(each)]:
             del self._waiting[record]
@@ -104,11 +110,19 @@ class Floods(Signal):
     def _is_surplus(self, seen: ObjectVersion) -> bool:
         record = seen.record
         if not record.has_owner_references:
-            return has_generated_name(record)
+            return has_generated_name(record) and not self._serves_a_new_pod(record.kind, seen.at)
         key = (record.kind, hash(bytes(seen.item.metadata.owner_references)))
         count = (self._for_owner.get(key) or 0) + 1
         self._for_owner.put(key, count, seen.at)
         return count > ENOUGH_FOR_ONE_OWNER
+
+    def _serves_a_new_pod(self, kind: Kind, now: float) -> bool:
+        pods, served = self._pod_count(), self._pods_served.get(kind)
+        self._pods_served.put(kind, pods if served is None else served + (pods > served), now)
+        return served is not None and pods > served
+
+    def _pod_count(self) -> int:
+        return pods.size if (pods := self.index.kinds.get(POD)) else 0
 
     def _count(self, kind: Kind, action: str) -> None:
         if (changes := self._piles.get(kind)) is not None:

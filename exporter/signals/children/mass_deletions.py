@@ -19,6 +19,7 @@ from exporter.signals.children.retirement import (
     is_numbered,
     was_scaled_to_zero,
 )
+from exporter.signals.children.scratch import ScratchChildren
 from exporter.signals.children.streaks import main_kind
 from exporter.signals.support.metrics import OBJECT, Labels, Metric, Sample, object_labels, target_labels
 from exporter.signals.support.policy import Fault, Policy
@@ -48,7 +49,16 @@ MAX_NAMES = 100
 class _Loss:
     """Lasting children of one owner that were deleted together."""
 
-    __slots__ = ("absent", "began_at", "child_kinds", "had", "newest_made_at", "only_numbered", "returned")
+    __slots__ = (
+        "absent",
+        "began_at",
+        "child_kinds",
+        "had",
+        "newest_made_at",
+        "oldest_made_at",
+        "only_numbered",
+        "returned",
+    )
 
     def __init__(self, began_at: float, had: int) -> None:
         self.began_at = began_at
@@ -59,6 +69,7 @@ class _Loss:
         self.absent: dict[Labels, float] = {}
         self.returned = 0
         self.newest_made_at = 0.0
+        self.oldest_made_at = began_at
         self.only_numbered = True
 
     @property
@@ -86,13 +97,14 @@ class MassDeletions(Signal):
 
     metrics = (MASS_DELETED,)
 
-    def __init__(self, index: Index, policy: Policy, edits: OwnerEdits) -> None:
+    def __init__(self, index: Index, policy: Policy, edits: OwnerEdits, scratch: ScratchChildren) -> None:
         super().__init__(index, policy)
         self._losses: ExpiringCache[Record, _Loss] = ExpiringCache(BACK_WITHIN, MAX_OWNERS)
         # The child kind and the size of each owner's last mass deletion.
         self._undone: ExpiringCache[Record, tuple[str, int]] = ExpiringCache(SHOWN_FOR, MAX_OWNERS)
         self._deleted_namespaces: ExpiringCache[str, bool] = ExpiringCache(BACK_WITHIN, MAX_OWNERS)
         self._edits = edits
+        self._scratch = scratch
 
     def deleted(self, event: Event) -> None:
         child = event.record
@@ -111,6 +123,7 @@ class MassDeletions(Signal):
         if began_at - loss.began_at <= AT_ONCE:
             loss.child_kinds[child.kind.resource.kind] += 1
             loss.newest_made_at = max(loss.newest_made_at, child.created_at)
+            loss.oldest_made_at = min(loss.oldest_made_at, child.created_at)
             loss.only_numbered &= is_numbered(child.name)
             if len(loss.absent) < MAX_NAMES:
                 loss.absent[target_labels(child)] = event.at
@@ -151,11 +164,16 @@ class MassDeletions(Signal):
             yield MASS_DELETED.sample((*object_labels(owner), child_kind), size)
 
     def _was_meant(self, owner: Record, loss: _Loss, comeback: Event) -> bool:
-        """An edit from before the children were made explains nothing: it had been carried out."""
+        """An edit from before the children were made explains nothing: it had been carried out.
+
+        Nor does a run's end explain the loss of children that were there long before it.
+        """
+        were_brief = loss.began_at - loss.oldest_made_at < BACK_WITHIN
         return (
             self._edits.latest(owner) > max(loss.began_at - EDIT_TAKES, loss.newest_made_at)
             or bool(self._deleted_namespaces.get(comeback.record.namespace))
             or child_created(comeback) is ByOperator.NO
+            or (were_brief and self._scratch.explain(owner, loss.began_at, comeback))
         )
 
     def memories(self) -> Sequence[Memory]:

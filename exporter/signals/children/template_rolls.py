@@ -1,11 +1,11 @@
 """A child's Pod template that keeps changing although nobody asks for it, so that its Pods restart without end."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 
 from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.authorship import ByOperator, child_written
-from exporter.objects.facts import Part, Write
+from exporter.objects.facts import Event, Part, Write
 from exporter.objects.index import Index
 from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.mentions import mention_of
@@ -15,7 +15,7 @@ from exporter.signals.children.streaks import LONGEST_GAP, Streak, Streaks
 from exporter.signals.support.metrics import OBJECT, TARGET, Metric, Sample, object_labels, target_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
-from exporter.signals.support.timing import ONE_RECONCILE
+from exporter.signals.support.timing import ONE_RECONCILE, PROMPT_REACTION
 from exporter.state.judge import ROLLOUT_KINDS
 
 ROLLS = Metric(
@@ -27,6 +27,8 @@ ROLLS = Metric(
 
 SUSPECT_FROM = 5
 MAX_INPUTS = 500
+# How long an operator may take to roll a workload for a custom resource that configures it.
+FOLLOWS_WITHIN = 30.0
 _INPUT_KINDS = frozenset({("", "ConfigMap"), ("", "Secret")})
 _SPEC = Part.SPEC
 
@@ -42,6 +44,18 @@ class TemplateRolls(Signal):
         self._edits = edits
         # When each ConfigMap or Secret last changed, by its namespace, its name and the manager that changed it.
         self._inputs: ExpiringCache[tuple[str, str, str], float] = ExpiringCache(LONGEST_GAP, MAX_INPUTS)
+        # When an ownerless custom resource was last made, edited or deleted, by its kind and by who did it.
+        self._requests: ExpiringCache[tuple[Kind, str], float] = ExpiringCache(LONGEST_GAP, MAX_INPUTS)
+        # Each kind has its own watch, so a roll waits here in case it has overtaken its cause.
+        self._unexplained: deque[Write] = deque(maxlen=MAX_INPUTS)
+
+    def created(self, event: Event) -> None:
+        if event.record.kind.custom:
+            for manager in event.record.roles.spec_writers:
+                self._note_request(event, manager)
+
+    def deleted(self, event: Event) -> None:
+        self.created(event)
 
     def written(self, write: Write) -> None:
         if write.part is not _SPEC:
@@ -51,8 +65,15 @@ class TemplateRolls(Signal):
             self._inputs.put((record.namespace, record.name, write.manager), write.at, write.at)
         elif record.owner_links and _changes_pod_template(write) and (owners := record.owners):
             self._note_roll(write, owners)
+        elif record.kind.custom:
+            self._note_request(write, write.manager)
 
     def tick(self, now: float) -> None:
+        while self._unexplained and now - self._unexplained[0].at >= PROMPT_REACTION:
+            roll = self._unexplained.popleft()
+            if roll.record.owner_links and not self._follows_a_request(roll):
+                self._rolls.note(roll.record, roll.at)
+        self._requests.expire(now)
         self._rolls.expire(now)
         self._inputs.expire(now)
 
@@ -85,7 +106,22 @@ class TemplateRolls(Signal):
             or self._input_changed(owner, write, streak.began_at)
         ):
             self._rolls.end(child)
-        self._rolls.note(child, write.at)
+        self._unexplained.append(write)
+
+    def _note_request(self, event: Event, manager: str) -> None:
+        if not event.record.owner_links:
+            self._requests.put((event.record.kind, manager), event.at, event.at)
+
+    def _follows_a_request(self, roll: Write) -> bool:
+        """Whether somebody else has just changed another of the operator's kinds, such as a route that it serves."""
+        return any(
+            kind is not owner.kind
+            and kind.resource.group == owner.kind.resource.group
+            and manager != roll.manager
+            and at >= roll.at - FOLLOWS_WITHIN
+            for owner in roll.record.owners
+            for (kind, manager), at in self._requests.items()
+        )
 
     def _input_changed(self, owner: Record, roll: Write, since: float) -> bool:
         """Whether a ConfigMap or Secret that the owner names has changed, as when a certificate is renewed.

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from enum import Enum, auto
 from heapq import nsmallest
 from itertools import groupby, islice
@@ -15,6 +15,7 @@ from exporter.objects.managers import is_general_tool, is_kubectl_or_kubernetes
 from exporter.objects.records import Kind, Record
 from exporter.signals.freshness.dependencies import MAX_PARENTS, Dependencies, chosen_class
 from exporter.signals.freshness.evidence import Answered, Evidence
+from exporter.signals.freshness.kopf import creates_in_silence
 from exporter.signals.freshness.precedents import Precedents
 from exporter.state import reasons
 from exporter.state.verdict import State
@@ -128,6 +129,9 @@ class UnansweredCreations(Evidence):
         if kind not in of_group:
             of_group[kind] = self._find_pending(kind, siblings) or self._find_unclaimed(kind, siblings)
         return {} if _are_queued(of_group[kind], kind) else of_group[kind]
+
+    def may_be_at_work(self, kind: Kind, pending: Collection[Record]) -> Collection[Record]:
+        return pending if creates_in_silence(kind) else ()
 
     def _changed(self, kind: Kind) -> None:
         """The object may be the parent that those of another kind in its group were waiting for."""

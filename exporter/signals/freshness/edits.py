@@ -5,7 +5,7 @@ takes silence as evidence only after an edit of those.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,13 +13,14 @@ from msgspec.structs import replace
 from exporter.common.budget import Holding
 from exporter.config.canary import CANARY_MANAGER
 from exporter.objects.authorship import ByOperator
-from exporter.objects.digest import Change, field_hashes
+from exporter.objects.digest import Change
 from exporter.objects.facts import ObjectVersion, Part, Write
 from exporter.objects.fields import Field
 from exporter.objects.memory import Gap, KindMemory, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
 from exporter.signals.freshness.child_events import WATCH_SKEW, ChildEvent, ChildEvents, stored_later
 from exporter.signals.freshness.evidence import Answered, Evidence, is_nudge
+from exporter.signals.freshness.kopf import keeps_last_handled
 
 # How many edits of some fields must have been answered before an answer to the next is expected.
 ANSWERS_NEEDED = 2
@@ -102,7 +103,7 @@ class _KindEdits(Holding):
                 self._learn_from_silence(record)
         if self._is_reliable(edit.fields) or (
             edit.fields not in self._unreliable
-            and (any(self._is_reliable(frozenset({field})) for field in edit.fields) or _keeps_last_handled(record))
+            and (any(self._is_reliable(frozenset({field})) for field in edit.fields) or keeps_last_handled(record))
         ):
             self.expect(record, edit)
         else:
@@ -131,6 +132,12 @@ class _KindEdits(Holding):
                 break
             self.close(earlier)
             self._doubt(earlier, passed_over)
+
+    def learn_from_slow_handler(self, fields: FieldSet) -> None:
+        self._answers.pop(fields, None)
+
+    def is_answered_promptly(self, fields: FieldSet) -> bool:
+        return self._answers.get(fields, 0) >= ANSWERS_NEEDED
 
     def were_answered(self, fields: FieldSet) -> bool | None:
         return fields not in self._unreliable if fields in self._answers else None
@@ -228,6 +235,14 @@ class UnansweredEdits(Evidence):
         expected = self._kinds[kind].expected if kind in self._kinds else {}
         return {record: edit.at for record, edit in expected.items() if record.stream.live}
 
+    def may_be_at_work(self, kind: Kind, pending: Collection[Record]) -> Collection[Record]:
+        edits = self._kinds[kind]
+        return [
+            record
+            for record in pending
+            if not edits.is_answered_promptly(edits.expected[record].fields) and keeps_last_handled(record)
+        ]
+
     def were_answered(self, kind: Kind, fields: FieldSet) -> bool | None:
         """Whether every earlier edit of these fields got an answer. None if none has been seen."""
         return self._kinds[kind].were_answered(fields)
@@ -266,6 +281,8 @@ class UnansweredEdits(Evidence):
             edits.close(record)
             if is_answer:
                 edits.learn_from_answer(record.namespace, edit)
+                if at - edit.at > ANSWER_WITHIN and keeps_last_handled(record):
+                    edits.learn_from_slow_handler(edit.fields)
                 self._answered(record, at, at - edit.at)
 
     def memories(self) -> Sequence[Memory]:
@@ -305,9 +322,3 @@ def edited_fields(write: Write) -> FieldSet:
 
 def _paths(fields: FieldSet) -> list[str]:
     return sorted(field.path for field in fields)
-
-
-def _keeps_last_handled(record: Record) -> bool:
-    """Whether its operator is built on kopf, which copies the spec to an annotation after every edit."""
-    fields = record.kind.tree.fields
-    return any(fields[n].key.endswith("/last-handled-configuration") for n in field_hashes(record.metadata_digest))

@@ -1,6 +1,6 @@
 """The interface between the watch-freshness signal and its ways of telling that an object is ignored."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from exporter.objects.facts import Observer, Part, Write
 from exporter.objects.managers import is_general_tool
@@ -17,6 +17,10 @@ class Evidence(Observer):
     def pending(self, kind: Kind) -> Mapping[Record, float]:
         """The objects that are waiting, and since when. It leaves out those whose watch is down."""
         raise NotImplementedError
+
+    def may_be_at_work(self, kind: Kind, pending: Collection[Record]) -> Collection[Record]:
+        """Those of `pending` on which the operator may be working without a word. They get as long as a rollout."""
+        return ()
 
 
 def is_nudge(write: Write) -> bool:

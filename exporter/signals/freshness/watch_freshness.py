@@ -135,7 +135,7 @@ class WatchFreshness(Signal):
         if self.index.sees_children_of(kind):
             for evidence in self._from_silence:
                 if silent := evidence.pending(kind):
-                    starts = {**silent, **starts}
+                    starts = {**self._without_work_in_hand(evidence, kind, silent), **starts}
         if self.policy.may_silence(Fault.PENDING, kind):
             known, silences = self._silenced.get(kind, {}), self.policy.silences
             silenced = self._silenced[kind] = {
@@ -143,6 +143,13 @@ class WatchFreshness(Signal):
             }
             return {record: at for record, at in starts.items() if not silenced[record]}
         return starts
+
+    def _without_work_in_hand(
+        self, evidence: Evidence, kind: Kind, starts: Mapping[Record, float]
+    ) -> Mapping[Record, float]:
+        due = self.index.clock() - self.policy.thresholds.rollout_after
+        excused = {record for record in evidence.may_be_at_work(kind, starts) if starts[record] > due}
+        return {record: at for record, at in starts.items() if record not in excused} if excused else starts
 
     def _evidence(self, record: Record) -> str:
         if self._canaries.covers(record):

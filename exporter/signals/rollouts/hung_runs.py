@@ -121,6 +121,13 @@ class HungRuns(TroubleFinder):
             ):
                 yield Trouble(record, run.changed_at, COUNTERS_STILL)
 
+    def running(self) -> Iterator[Record]:
+        return (record for record in self._runs if record.stream.live and record.verdict.reason == reasons.RUNNING)
+
+    def far_past_usual(self, kind: Kind) -> float:
+        """A length that no healthy run of the kind comes near, going by those that succeeded. 0 if none has."""
+        return _FAR_PAST * max(self._durations.get(kind, ()), default=0.0)
+
     def _note_running(self, seen: ObjectVersion) -> None:
         progress, run = read_progress(seen.item.parts["status"]), self._runs.get(seen.record)
         if run is None:

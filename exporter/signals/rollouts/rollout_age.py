@@ -14,6 +14,7 @@ from exporter.signals.rollouts.blame import Blame, KindHealth, find_mass_regress
 from exporter.signals.rollouts.cycles import Cycles
 from exporter.signals.rollouts.handler_retries import HANDLER_RETRYING, HandlerRetries
 from exporter.signals.rollouts.hung_runs import COUNTERS_STILL, WORKERS_ENDED, HungRuns
+from exporter.signals.rollouts.run_queues import RunQueues
 from exporter.signals.support.labels import LabelLimiter
 from exporter.signals.support.metrics import KIND, OBJECT, Metric, Sample, object_labels
 from exporter.signals.support.policy import Fault, Policy
@@ -114,12 +115,14 @@ class RolloutAge(Signal):
         self._states: defaultdict[Stream, Counter[State]] = defaultdict(Counter)
         self._unconverged = RecordTimes()
         self._terminating = RecordTimes()
-        self._finders = (cycles, HandlerRetries(), HungRuns(index))
+        runs = HungRuns(index)
+        self._finders = (cycles, HandlerRetries(), runs)
+        self._queues = RunQueues(index, self._unconverged, runs)
         # For both the label `reason` and the label `cause`.
         self._reasons: defaultdict[Kind, LabelLimiter] = defaultdict(lambda: LabelLimiter(2 * MAX_REASONS_PER_KIND))
 
     def helpers(self) -> Sequence[Observer]:
-        return self._unconverged, self._terminating, *self._finders
+        return self._unconverged, self._terminating, *self._finders, self._queues
 
     def sighted(self, seen: ObjectVersion) -> None:
         # The reason and the grace period can change while the state stays, which `judged` does not hear of.
@@ -157,6 +160,7 @@ class RolloutAge(Signal):
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         kinds = [kind for kind in self.index.custom_kinds() if kind.has_current_objects]
         unconverged = {kind: self._unconverged.current(kind) for kind in kinds}
+        self._queues.shorten(unconverged, scrape.now)
         verdicts = self._add_troubles(unconverged, scrape.now)
         suspects = _without_children(unconverged)
         counts = {kind: self._count_by_state(kind) for kind in kinds}

@@ -318,3 +318,40 @@ def test_a_new_worker_ends_the_age():
     rig.send(kinds.POD, "ADDED", pod("Running", "retry"))
     rig.wait(10)
     assert ages(rig) == {}
+
+
+def queued(name="next", phase="Waiting", **metadata):
+    return widget(BACKUP, name, status={"phase": phase}, **{"creationTimestamp": stamp(START - 7200)} | metadata)
+
+
+def test_a_queued_run_ages_only_from_when_its_turn_comes():
+    rig = listed(backup(), queued(), kind=BACKUP)
+    assert ages(rig) == {}
+    rig.wait(1)
+    rig.send(BACKUP, "MODIFIED", backup(phase="Completed"))
+    rig.wait(100)
+    assert ages(rig) == {"next": 100}
+
+
+def test_a_queue_need_not_keep_its_order():
+    rig = listed(backup(), queued(), queued("last", creationTimestamp=stamp(START - 60)), kind=BACKUP)
+    rig.wait(1)
+    rig.send(BACKUP, "MODIFIED", backup(phase="Completed"))
+    rig.send(BACKUP, "MODIFIED", queued("last", "InProgress"))
+    rig.wait(100)
+    assert ages(rig) == {}
+
+
+@pytest.mark.parametrize(
+    ("ahead", "behind", "pods"),
+    [
+        pytest.param(backup(took=-100), queued(), [], id="overtaken"),
+        pytest.param(backup(took=86_400), queued(), [], id="behind a run of over a day"),
+        pytest.param(backup(), queued(namespace="other"), [], id="in another namespace"),
+        pytest.param(backup(), queued(), [widget(kinds.POD, "unplaced", owner=queued())], id="with a Pod"),
+    ],
+)
+def test_a_waiting_run_that_is_in_no_queue_keeps_its_age(ahead, behind, pods):
+    rig = listed(ahead, behind, kind=BACKUP)
+    rig.list(kinds.POD, pods)
+    assert ages(rig) == {"next": 7200}

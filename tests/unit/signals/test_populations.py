@@ -11,11 +11,12 @@ from exporter.findings.evaluator import FindingEvaluator
 from exporter.state.judge import Judge
 from exporter.state.profile import Profile
 from tests.bench.databases import OPERATOR
-from tests.bench.rig import Rig, custom_kind, ready, widget
-from tests.lab import kinds
+from tests.bench.rig import START, Rig, custom_kind, ready, widget
+from tests.lab import Kind, kinds
 
 OWNER, CUSTOM = custom_kind(0), custom_kind(1)
-BUILT_INS = (kinds.DEPLOYMENT, kinds.SERVICE, kinds.POD, kinds.CONFIG_MAP, kinds.SERVICE_ACCOUNT)
+FOREIGN = Kind("other.example.com", "v1", "Route", "routes")
+BUILT_INS = (kinds.DEPLOYMENT, kinds.SERVICE, kinds.POD, kinds.JOB, kinds.CONFIG_MAP, kinds.SERVICE_ACCOUNT)
 SITES = ("ams", "fra", "gru", "iad", "nrt", "syd")
 HOUR = 3600
 
@@ -126,6 +127,32 @@ class TestRoll:
         world.every(120, renew)
         assert world.faults == faults
 
+    @pytest.mark.parametrize("event", ["ADDED", "MODIFIED", "DELETED"])
+    @pytest.mark.parametrize("order", [list, reversed])
+    def test_not_for_each_route_that_it_serves(self, world, event, order):
+        routes = [world.send("ADDED", CUSTOM, f"route-{n}", owner=None, author="helm") for n in range(30)]
+
+        def request():
+            name = "new-" * (event == "ADDED") + routes.pop()["metadata"]["name"]
+            world.send(event, CUSTOM, name, spec={"port": 80}, owner=None, author="helm")
+
+        world.every(240, lambda: [step() for step in order([request, lambda: world.wait(1), world.roll])])
+        assert world.faults == set()
+
+    @pytest.mark.parametrize(
+        ("kind", "author", "before"),
+        [(CUSTOM, OPERATOR, 1), (CUSTOM, "helm", 60), (OWNER, "helm", 1), (FOREIGN, "helm", 1)],
+    )
+    def test_beside_changes_that_do_not_explain_it(self, world, kind, author, before):
+        def change_and_roll():
+            world.send("ADDED", kind, f"other-{next(world.numbers)}", owner=None, author=author)
+            world.wait(before)
+            world.roll()
+
+        world.rig.list(FOREIGN)
+        world.every(240, change_and_roll)
+        assert world.faults == {"roll"}
+
     def test_not_by_another_writer_or_outside_the_template(self, world):
         world.every(120, lambda: world.roll(author="reloader"))
         world.every(120, lambda: world.send("MODIFIED", kinds.DEPLOYMENT, "b", spec={"replicas": next(world.numbers)}))
@@ -135,6 +162,35 @@ class TestRoll:
         world = silenced(OWNER)
         world.every(120, world.roll)
         assert world.faults == set()
+
+
+class TestScratchChildren:
+    def run(self, world, names, outcome="Complete", cleared_after=1):
+        for name in names:
+            world.send("ADDED", CUSTOM, name)
+        world.send("ADDED", kinds.JOB, "copy")
+        world.wait(15)
+        world.send("MODIFIED", kinds.JOB, "copy", status={"conditions": [{"type": outcome, "status": "True"}]})
+        world.wait(cleared_after)
+        world.send("DELETED", kinds.JOB, "copy")
+        for name in names:
+            world.send("DELETED", CUSTOM, name)
+
+    @pytest.mark.parametrize("names", [SITES[:1], SITES])
+    def test_of_a_scheduled_run_are_no_fault(self, world, names):
+        world.every(180, lambda: self.run(world, names))
+        assert world.faults == set()
+
+    @pytest.mark.parametrize(("rest", "how"), [(180, {"outcome": "Failed"}), (60, {"cleared_after": 90}), (5, {})])
+    def test_not_after_a_failure_or_long_after_or_remade_at_once(self, world, rest, how):
+        while world.rig.now < START + 1.5 * HOUR:
+            self.run(world, SITES[:1], **how)
+            world.wait(rest)
+        assert world.faults == {"recreation"}
+
+    def test_not_children_that_were_there_long_before(self, world):
+        faults = TestMassDeletion().play(world, before=lambda: self.run(world, ()))
+        assert faults == {"mass_deletion"}
 
 
 class TestOrphans:
@@ -290,6 +346,17 @@ class TestFlood:
     def test_not_a_report_for_each_pod(self, world):
         world.every(10, lambda: self.make(world, owner=widget(kinds.POD, f"web-{next(world.numbers)}")), 600)
         assert world.series("reconcile_pile_changes_total", "action") == {}
+
+    @pytest.mark.parametrize(("pod_events", "faults"), [(["ADDED"], set()), (["ADDED", "DELETED"], {"flood"})])
+    def test_of_one_object_for_each_pod_only_if_the_pods_go(self, world, pod_events, faults):
+        def start_pod():
+            name = f"batch-{next(world.numbers)}"
+            world.send(pod_events[0], kinds.POD, name, owner=None)
+            self.make(world)
+            world.send(pod_events[-1], kinds.POD, name, owner=None)
+
+        world.every(15, start_pod, 2 * HOUR + 1800)
+        assert world.faults == faults
 
     @pytest.mark.parametrize("event", ["DELETED", "MODIFIED"])
     def test_not_a_long_queue_that_moves(self, world, event):

@@ -1,0 +1,66 @@
+"""An operator that takes one run at a time leaves the next at a bare `waiting` or `Pending`. That is no rollout."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+from exporter.objects.facts import Observer
+from exporter.objects.index import Index
+from exporter.objects.records import Kind, Record
+from exporter.signals.rollouts.hung_runs import HungRuns
+from exporter.signals.support.record_times import RecordTimes
+from exporter.state import reasons
+from exporter.state.verdict import UNCONVERGED, State
+
+# A run may hang with no sign of that. So it excuses those behind it only this long, unless its kind takes longer.
+_LONGEST_TURN = 86_400.0
+_SURVEY_EVERY = 10.0
+
+
+class RunQueues(Observer):
+    """Finds the runs that wait their turn behind a sibling, and remembers when each last did."""
+
+    def __init__(self, index: Index, unconverged: RecordTimes, runs: HungRuns) -> None:
+        self._index = index
+        self._unconverged = unconverged
+        self._runs = runs
+        self._queued_at: dict[Record, float] = {}
+        self._surveyed_at = 0.0
+
+    def tick(self, now: float) -> None:
+        if now - self._surveyed_at >= _SURVEY_EVERY:
+            self._surveyed_at = now
+            unfinished = {record: at for record, at in self._queued_at.items() if record.verdict.state in UNCONVERGED}
+            self._queued_at = unfinished | dict.fromkeys(self._queued(now), now)
+
+    def forgotten(self, record: Record) -> None:
+        self._queued_at.pop(record, None)
+
+    def shorten(self, starts: dict[Kind, Mapping[Record, float]], now: float) -> None:
+        """Takes the runs that are queued out of `starts`, and dates those that were from when their turn came."""
+        queued_at = self._queued_at | dict.fromkeys(self._queued(now), now)
+        for kind in {record.kind for record in queued_at}.intersection(starts):
+            later = {record: max(start, queued_at.get(record, start)) for record, start in starts[kind].items()}
+            starts[kind] = {record: start for record, start in later.items() if queued_at.get(record) != now}
+
+    def _queued(self, now: float) -> Iterator[Record]:
+        # For each kind and namespace, when the oldest run that is at work was created.
+        first: dict[Kind, dict[str, float]] = {}
+        limits: dict[Kind, float] = {}
+        for run in self._runs.running():
+            if run.kind not in limits:
+                limits[run.kind] = max(_LONGEST_TURN, self._runs.far_past_usual(run.kind))
+            if now - self._queued_at.get(run, run.created_at) < limits[run.kind]:
+                # One that has itself waited is ahead of all others, since few operators keep their order.
+                place = 0.0 if run in self._queued_at else run.created_at
+                places = first.setdefault(run.kind, {})
+                places[run.namespace] = min(place, places.get(run.namespace, place))
+        for kind, places in first.items():
+            for record in self._unconverged.current(kind):
+                if places.get(record.namespace, math.inf) <= record.created_at and self._has_not_begun(record):
+                    yield record
+
+    def _has_not_begun(self, record: Record) -> bool:
+        """A run whose Pod cannot start has begun, and one that reports a fault does not merely wait."""
+        verdict = record.verdict
+        is_plain = verdict.state is State.PROGRESSING and not verdict.points_at_object
+        return is_plain and verdict.reason != reasons.GENERATION_LAG and not self._index.has_children(record)
