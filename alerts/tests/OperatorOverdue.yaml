@@ -32,7 +32,7 @@ tests:
               evidence: deadline
             exp_annotations:
               summary: Timed work on Backup shop/orders is overdue by more than 30m.
-              description: Its status.nextRun has passed, although it is not paused and reports no fault.
+              description: Its status.nextRun shows missed work, although it is not paused and reports no fault.
               runbook_url: http://localhost:9741/runbooks/OperatorOverdue.md
               page_url: http://localhost:9741/objects/example.com/Backup/shop/orders
               command: reconcile-exporter why Backup.example.com/orders -n shop

@@ -374,10 +374,10 @@ tests:
               object_name: orders
               namespace: shop
             exp_annotations:
-              summary: Database shop/orders reports success, but its condition Archiving has been failing for over 1h
+              summary: Database shop/orders reports success, but Archiving has been failing for over 1h
                 (UploadFailed).
-              description: That condition was not always so. Whatever it stands for, such as archiving, has stopped
-                working.
+              description: That is one of its conditions, or a list of parts in its status. What it stands for is
+                broken.
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop

@@ -135,6 +135,8 @@ class WordInterpreter:
         parsed = self._parse(condition_type, terms, status, reason)
         evidence = self._read(parsed, status)
         if evidence.state in UNCONVERGED:
+            if phrases.is_called_harmless(reason) and parsed.state_word not in vocabulary.SUMMARIES:
+                return inconclusive(WEAK)
             said = f"{condition_type if parsed.is_true else ''} {reason if type(reason) is str else ''}"
             if phrases.may_be_by_design(said, of_minor_part=not parsed.is_vital):
                 sums_up = parsed.about_whole_object and parsed.meaning in POSITIVE

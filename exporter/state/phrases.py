@@ -93,6 +93,7 @@ _UNREADY_REFERENT: Final = re.compile(rf"\b((?:{DATA['referents']})(?: \w+)??) (
 _RESTS: Final = {Rest(name): _any_of(listed) for name, listed in DATA["rests"].items()}
 _SAID_TO_BE_PAUSED: Final = _any_of(DATA["said_to_be_paused"])
 _BY_DESIGN: Final = {place: _any_of(listed) for place, listed in DATA["by_design"].items()}
+_HARMLESS: Final = _any_of(DATA["harmless"])
 _NO_REPLICAS: Final = _any_of(DATA["no_replicas"])
 _VAGUE_WORDS: Final = frozenset(DATA["vague_words"].split())
 
@@ -164,6 +165,11 @@ def may_be_by_design(text: str, of_minor_part: bool = False, is_phase: bool = Fa
         return True
     found = _BY_DESIGN["anywhere"].search(words) or (of_minor_part and _BY_DESIGN["part"].search(words))
     return bool(found) and not (_BY_DESIGN["unless"].search(words) or _HARD_FAULTS.search(words))
+
+
+def is_called_harmless(reason: object) -> bool:
+    """Whether a reason itself says that the fault does not matter, as NonFatalValidationFailure does."""
+    return type(reason) is str and bool(_HARMLESS.search(" ".join(vocabulary.words(reason))))
 
 
 def is_about_replicas(name: str) -> bool:

@@ -177,6 +177,9 @@ by_design:
   # Never beside one of these, or of `hard_faults`: such a limit is reached only by failing.
   unless: [retry|retries|restarts?|back ?off|attempts?|rate|time|timeout|deadline|quota|memory|disk]
 
+# A reason in these words makes its condition advice, whatever else it says, unless the condition sums the object up.
+harmless: [non ?(fatal|critical|blocking)]
+
 # No wait is believed beside one of these.
 hard_faults:
   - fail|fails|failed|failing|failure|errors?|err|invalid|panic|crash\w*|degraded|denied|rejected|expired

@@ -84,7 +84,8 @@ negations: not no non without never
 whole_phase:
   working: >-
     new init initial submitted requested setup bootstrap install create update upgrade restart rollback reconcile
-    recovery failover switchover scale scale-up scale-down scale-in scale-out
+    recovery failover switchover scale scale-up scale-down scale-in scale-out initialization initialisation
+    installation preparation
   good: up
   fault: down nok
 # Conditions that turn true long before the object is ready, and so are no evidence of success.

@@ -22,7 +22,7 @@ def _measure_kind(history: SampleHistory, limits: Thresholds) -> Iterator[Measur
 
 def _measure_object(history: SampleHistory, limits: Thresholds) -> Iterator[Measurement]:
     for overdue in history.series(OBJECT_OVERDUE):
-        what = "has passed" if overdue.labels["evidence"] == "deadline" else "has stopped moving"
+        what = "shows missed work" if overdue.labels["evidence"] == "deadline" else "has stopped moving"
         yield above(
             overdue, limits.overdue_after, Unit.SECONDS, f"Timed work is overdue: {overdue.labels['field']} {what}"
         )
@@ -58,8 +58,8 @@ RULES = (
             _TO_OPERATOR,
         ),
         summary="Timed work on %object is overdue by more than %overdue_after:t.",
-        description='Its {{ $labels.field }} {{ if eq $labels.evidence "deadline" }}has passed{{ else }}has stopped '
-        "moving{{ end }}, although it is not paused and reports no fault.",
+        description='Its {{ $labels.field }} {{ if eq $labels.evidence "deadline" }}shows missed work{{ else }}has '
+        "stopped moving{{ end }}, although it is not paused and reports no fault.",
         # Two replicas may each name another field, if only one of them has seen a heartbeat move.
         fires="topk by (cluster, %O) (1, reconcile_object_overdue_seconds > %overdue_after)",
         keeps_firing="last_over_time(reconcile_object_overdue_seconds[%bridge:t])",

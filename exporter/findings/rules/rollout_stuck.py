@@ -52,7 +52,7 @@ def _measure_capped(history: SampleHistory, limits: Thresholds) -> Iterator[Meas
 def _measure_part(history: SampleHistory, limits: Thresholds) -> Iterator[Measurement]:
     for part in history.series(FAILING_PART):
         condition, cause = part.on(("condition", "cause"))
-        detail = f"It reports success, but its condition {condition} is failing" + (f" ({cause})" if cause else "")
+        detail = f"It reports success, but {condition} is failing" + (f" ({cause})" if cause else "")
         yield above(part, limits.rollout_after, Unit.SECONDS, detail)
 
 
@@ -104,9 +104,9 @@ RULES = (
         details=("condition", "cause"),
         age=FAILING_PART,
         gives_way_to=(GivesWay("OperatorUnresponsive", on=OBJECT), GivesWay("OperatorDown", on=OPERATOR)),
-        summary="%object reports success, but its condition {{ $labels.condition }} has been failing for over "
+        summary="%object reports success, but {{ $labels.condition }} has been failing for over "
         "%rollout_after:t{{ with $labels.cause }} ({{ . }}){{ end }}.",
-        description="That condition was not always so. Whatever it stands for, such as archiving, has stopped working.",
+        description="That is one of its conditions, or a list of parts in its status. What it stands for is broken.",
         fires="topk by (cluster, %O) (1, reconcile_object_failing_part_seconds > %rollout_after)",
         keeps_firing="last_over_time(reconcile_object_failing_part_seconds[%bridge:t])",
         measure=_measure_part,

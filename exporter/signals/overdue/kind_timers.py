@@ -93,7 +93,9 @@ class KindTimers:
             timer.follow_state(record, now)
             if value != timer.value:
                 timer.move(value, now, content, limits, witnessed=seen.witnessed)
-            timer.is_taken_up = is_taken_up(field, times, status) or _is_a_record(field, value, seen)
+            # Any run since the edit shows that the new schedule is kept, whatever is promised.
+            promised = times | {field: record.edited_at} if timer.is_outdated else times
+            timer.is_taken_up = is_taken_up(field, promised, status) or _is_a_record(field, value, seen)
             timer.reckon(record, limits)
             timers.append(timer)
         timed.timers = tuple(timers)
@@ -165,7 +167,7 @@ class KindTimers:
             if timed.spec_digest != record.spec_digest or cadence.off_by or record not in self.late:
                 timer.forget_rhythm()
                 timer.touched_at = seen.at
-            timer.cadence = cadence
+            timer.change_cadence(cadence, seen.at)
         timed.spec_digest, timed.metadata_digest = record.spec_digest, record.metadata_digest
 
 

@@ -18,6 +18,8 @@ from exporter.state.verdict import State
 SCHEDULE_PERIODS = 3
 # A rhythm counts once it has been kept for this share of `overdue_after`. A burst of retries is shorter.
 _PROVEN_AFTER = 0.25
+# Each object has its own pace for these: a run by whatever asks for it, a renewal by the length of its lease.
+_OWN_PACE = RUNS | {"renew"}
 _DEADLINE, _PAUSED = Role.DEADLINE, State.PAUSED
 
 
@@ -65,6 +67,8 @@ class Timer(Struct, gc=False):
     period: float = 0.0
     # The status shows that the work is under way, or done.
     is_taken_up: bool = False
+    # A deadline that was set under a slower schedule than the spec now has.
+    is_outdated: bool = False
     is_owed: bool = True
     was_owed_since_move: bool = True
     was_paused: bool = False
@@ -82,7 +86,7 @@ class Timer(Struct, gc=False):
             # A time that moves only along with the content may mean "last changed".
             elif gap > 0 and (content == self.content or self.field.records_rounds):
                 self._learn(gap, limits)
-        self.has_moved = bool(self.value)
+        self.has_moved, self.is_outdated = bool(self.value), False
         self.value, self.content, self.was_owed_since_move = value, content, self.is_owed
         self.moved_at = now if witnessed else 0.0
 
@@ -92,6 +96,13 @@ class Timer(Struct, gc=False):
             rhythm = self.rhythm = self.rhythm or Rhythm()
             rhythm.add(gap)
             self.period = rhythm.period() if rhythm.kept_for >= limits.overdue_after * _PROVEN_AFTER else 0.0
+
+    def change_cadence(self, cadence: Cadence, now: float) -> None:
+        if self.field.role is _DEADLINE and cadence != self.cadence:
+            # A deadline further off than the old schedule allowed has another reason, such as a start date.
+            is_too_late = now + cadence.period < self.value <= now + self.cadence.period
+            self.is_outdated = is_too_late and cadence.is_schedule and cadence.is_certain
+        self.cadence = cadence
 
     def forget_rhythm(self) -> None:
         self.rhythm, self.period = None, 0.0
@@ -122,9 +133,7 @@ class Timer(Struct, gc=False):
     def due_like_siblings(self, record: Record, period: float, limits: Thresholds) -> Due | None:
         """For a heartbeat that has not moved in sight, where its siblings' heartbeats keep this pace."""
         cadence, period = self.cadence, max(period, self.cadence.period)
-        has_unknown_pace = bool(cadence.set_by) != bool(cadence.period) or (
-            self.field.work & RUNS and not cadence.set_by
-        )
+        has_unknown_pace = not cadence.period if cadence.set_by else bool(cadence.period or self.field.work & _OWN_PACE)
         if cadence.off_by or has_unknown_pace or not self._moved_by_itself(record, period):
             return None
         if self.value < self.touched_at + period / 2:
@@ -140,6 +149,10 @@ class Timer(Struct, gc=False):
             # The promise may be older than the edit, which may have taken the schedule away or made it slower.
             if not cadence.set_by and self.field.source is not Source.PROFILE and not self.field.work <= {"renew"}:
                 return None
+            if self.is_outdated:
+                periods = limits.overdue_periods if cadence.waits_for_last_run else SCHEDULE_PERIODS
+                since = max(changed_at, self.owed_since)
+                return Due(since + cadence.period, since + cadence.period * periods)
             at = max(at, changed_at + cadence.period)
         is_held_up = cadence.waits_for_last_run or is_running(record.verdict)
         return Due(at, at + cadence.period * limits.overdue_periods if is_held_up else at)

@@ -1,7 +1,7 @@
 """One condition turns to a failure and stays there, while the object goes on saying Ready.
 
 Such an object is `unknown`, as is one with a standing warning. Only its history tells the two apart: a warning was
-there from the start, or came as a new condition in mild words.
+there from the start, or came as a new condition in mild words. A listed part whose state is Failed needs no history.
 """
 
 from collections import defaultdict
@@ -11,11 +11,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from exporter.objects.digest import Change
 from exporter.objects.facts import ObjectVersion
 from exporter.objects.index import Index
+from exporter.objects.managers import time_of_status
 from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
 from exporter.objects.times import parse_time
+from exporter.signals.rollouts.failed_entries import fields_with_a_failed_entry, may_list_a_failure
 from exporter.signals.support.labels import LabelLimiter
 from exporter.signals.support.metrics import OBJECT, Metric, Sample, object_labels
 from exporter.signals.support.policy import SUSPECT_AFTER, Fault, Policy
@@ -31,7 +34,8 @@ FAILING_PART = Metric(
     "reconcile_object_failing_part_seconds",
     "gauge",
     (*OBJECT, "condition", "cause"),
-    "How long one condition of a suspect has been failing since it turned, while the rest of its status is good news.",
+    "How long one part of a suspect has been failing, while the rest of its status is good news. `condition` is a "
+    "condition's type, or the status field that lists the part.",
 )
 
 MAX_LABELS_PER_KIND = 64
@@ -49,13 +53,14 @@ class _Status(Struct):
 
 
 class _Part(Struct, frozen=True, gc=False):
-    """A condition that reports a fault."""
+    """A condition that reports a fault, or the path of a status field that lists a failed part."""
 
     condition: str
     cause: str
     # False with a fault for its reason, as against a fault that is true, which some operators never clear.
     is_denial: bool
     says_failed: bool
+    is_listed: bool = False
 
 
 def _as_part(key: tuple[str, bool | None, str]) -> _Part | None:
@@ -108,13 +113,15 @@ class FailingParts(Signal):
             return
         has_turned = self._was_converged is record and _changed_an_existing_condition(seen)
         self._was_converged = None
-        if not has_turned and b'"False"' not in bytes(seen.item.parts.get("status", b"")):
+        status = bytes(seen.item.parts.get("status", b""))
+        is_news = seen.status_change.change is Change.CONTENT
+        if not (has_turned or b'"False"' in status or (is_news and may_list_a_failure(status))):
             return
         for part, since in _parts_of(seen):
             # This much shows in the object itself, so it outlasts a restart.
             is_late = part.is_denial and part.says_failed and (since or 0) - record.created_at > _SETTLED_AFTER
             is_witnessed = has_turned and (part.says_failed or seen.at - record.edited_at > _SETTLED_AFTER)
-            if (is_late or is_witnessed) and _fails_under_good_news(seen, part):
+            if (is_late or is_witnessed or part.is_listed) and _fails_under_good_news(seen, part):
                 self._begin(record, part, since if since and not is_witnessed else seen.at)
                 return
 
@@ -181,7 +188,7 @@ def _changed_an_existing_condition(seen: ObjectVersion) -> bool:
 
 
 def _parts_of(seen: ObjectVersion) -> Iterator[tuple[_Part, float | None]]:
-    """The conditions that report a fault, each with its transition time."""
+    """The conditions that report a fault, each with its transition time, and then the lists that do."""
     status = bytes(seen.item.parts.get("status", b""))
     if seen.record.intent is None or not status.startswith(b"{"):
         return
@@ -190,6 +197,9 @@ def _parts_of(seen: ObjectVersion) -> Iterator[tuple[_Part, float | None]]:
         part = _PARTS[condition["type"], truth(condition.get("status")), _CAUSES[reason] if type(reason) is str else ""]
         if part and condition.get("severity") != "Info":
             yield part, parse_time(transition_time(condition), seen.at)
+    for key in fields_with_a_failed_entry(status):
+        written = None if seen.witnessed else time_of_status(seen.item.metadata.managed_fields, seen.at)
+        yield _Part(f"status.{key}", "", is_denial=False, says_failed=True, is_listed=True), written
 
 
 def _fails_under_good_news(seen: ObjectVersion, part: _Part) -> bool:
@@ -199,5 +209,8 @@ def _fails_under_good_news(seen: ObjectVersion, part: _Part) -> bool:
         return False
     clues = record.kind.judge.clues(record.intent, msgspec.json.decode(seen.item.parts["status"]), record.generation)
     return any(clue.state is _CONVERGED for clue in clues) and any(
-        clue.condition == part.condition and clue.state is State.FAILING and not clue.outdated for clue in clues
+        (clue.condition or ".".join(clue.field[:2])) == part.condition
+        and clue.state is State.FAILING
+        and not clue.outdated
+        for clue in clues
     )

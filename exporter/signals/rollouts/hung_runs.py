@@ -3,6 +3,7 @@
 Length alone proves nothing. The evidence is that the run's workers are all gone, or that its counters have stopped.
 """
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 
@@ -31,7 +32,10 @@ _REMEMBERED_SIBLINGS = 50
 # A percentage that has moved less often than this may only count steps.
 _ENOUGH_MOVES = 3
 _SURVEY_EVERY = 10.0
-_FINISHED = State.FINISHED
+# How many listed objects are followed just in case a finished sibling comes later in the list.
+_MAX_ON_TRIAL = 2000
+_FINISHED, _CONVERGED = State.FINISHED, State.CONVERGED
+_SAYS_RUNNING = re.compile(rb'(?:tate|hase|tatus)": ?"(?:Running|RUNNING|running)"')
 
 
 class _Run(Struct, gc=False):
@@ -76,6 +80,13 @@ class HungRuns(TroubleFinder):
         if record.verdict.reason == reasons.RUNNING:
             if record.kind.custom:
                 self._note_running(seen)
+        elif (record.kind in self._durations or not seen.witnessed) and _is_converged_by_phase(record):
+            # Running is good news for a kind that is not named like a run, until its siblings show that it ends.
+            has_room = record.kind in self._durations or len(self._runs) < _MAX_ON_TRIAL
+            if has_room and _SAYS_RUNNING.search(seen.item.parts["status"]):
+                self._note_running(seen)
+            else:
+                self._runs.pop(record, None)
         elif seen.first and not seen.witnessed and _has_succeeded(record):
             ended = time_of_status(seen.item.metadata.managed_fields, seen.at)
             if ended is not None:
@@ -102,6 +113,8 @@ class HungRuns(TroubleFinder):
     def tick(self, now: float) -> None:
         if self._runs and now - self._surveyed_at >= _SURVEY_EVERY:
             self._surveyed_at = now
+            for record in [each for each in self._runs if self._is_lasting(each)]:
+                del self._runs[record]
             self._survey_workers(now)
 
     def troubles(self, now: float) -> Iterator[Trouble]:
@@ -116,6 +129,7 @@ class HungRuns(TroubleFinder):
                 yield Trouble(record, max(run.workers_ended_at, run.changed_at), WORKERS_ENDED)
             elif (
                 len(self._durations.get(record.kind, ())) >= _ENOUGH_SIBLINGS
+                and record.verdict.reason == reasons.RUNNING
                 and _counters_should_move(run)
                 and now - run.changed_at > _FAR_PAST * max(usual, run.longest_pause)
             ):
@@ -127,6 +141,11 @@ class HungRuns(TroubleFinder):
     def far_past_usual(self, kind: Kind) -> float:
         """A length that no healthy run of the kind comes near, going by those that succeeded. 0 if none has."""
         return _FAR_PAST * max(self._durations.get(kind, ()), default=0.0)
+
+    def _is_lasting(self, record: Record) -> bool:
+        """Whether its phase was all that made it look like a run, and that is not borne out."""
+        may_end = record.kind in self._durations or not record.kind.up
+        return record.verdict.reason != reasons.RUNNING and not (may_end and _is_converged_by_phase(record))
 
     def _note_running(self, seen: ObjectVersion) -> None:
         progress, run = read_progress(seen.item.parts["status"]), self._runs.get(seen.record)
@@ -195,6 +214,10 @@ class HungRuns(TroubleFinder):
         if len(durations) > len(listed):
             longer = [each for each in listed if each > max(durations)]
             self._durations[kind] = deque(durations + longer, _REMEMBERED_SIBLINGS)
+
+
+def _is_converged_by_phase(record: Record) -> bool:
+    return record.verdict.reason == reasons.PHASE and record.verdict.state is _CONVERGED and record.kind.custom
 
 
 def _has_succeeded(record: Record) -> bool:

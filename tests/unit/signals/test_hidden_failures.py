@@ -193,6 +193,42 @@ def test_a_condition_that_a_profile_ignores_is_no_failing_part(ignored, expected
     assert by_name(rig, "failing_part_seconds") == expected
 
 
+def with_entries(ready=FINE, **entries):
+    return widget(KIND, "a", status=thing(ready)["status"] | entries)
+
+
+CONNECTORS = [{"name": "hunter2", "connector": {"state": "FAILED"}}, {"connector": {"state": "RUNNING"}}]
+
+
+def test_a_listed_part_that_has_failed_counts_until_it_is_mended():
+    rig = listed(with_entries(connectors=CONNECTORS))
+    assert rig.scrape().value("reconcile_object_failing_part_seconds", condition="status.connectors") == 7200
+    assert b"hunter2" not in rig.render()
+    rig.send(KIND, "MODIFIED", with_entries(connectors=CONNECTORS[1:]))
+    assert by_name(rig, "failing_part_seconds") == {}
+    for entries in (CONNECTORS, CONNECTORS[:1]):
+        rig.send(KIND, "MODIFIED", with_entries(connectors=entries))
+        rig.wait(40)
+    assert by_name(rig, "failing_part_seconds") == {"a": 80}
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        {"connectors": [{"state": "PAUSED"}]},
+        {"connectors": [{"state": "Failed", "startTime": stamp(START)}]},
+        {"connectors": [{"state": "Failed"}], "ready": BROKEN},
+        {"backups": [{"state": "Failed"}]},
+        {"lastUpgrade": {"state": "Failed"}},
+        {"results": [{"status": "failed"}]},
+        {"pods": [{"phase": "Failed"}]},
+    ],
+    ids=str,
+)
+def test_a_record_of_a_failure_is_no_failing_part(entries):
+    assert by_name(listed(with_entries(**entries)), "failing_part_seconds") == {}
+
+
 def retrying(prefix="kopf.zalando.org", phase="Created", **changes):
     progress = {"started": stamp(START - 4000), "delayed": stamp(START + 30), "retries": 60, "success": False}
     text = json.dumps(progress | {"failure": False, "message": "hunter2"} | changes)
@@ -318,6 +354,28 @@ def test_a_new_worker_ends_the_age():
     rig.send(kinds.POD, "ADDED", pod("Running", "retry"))
     rig.wait(10)
     assert ages(rig) == {}
+
+
+def application(name, state, **status):
+    return widget(KIND, name, status={"applicationState": {"state": state}, **status})
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+@pytest.mark.parametrize(
+    ("state", "siblings", "driver", "expected"),
+    [
+        ("RUNNING", 1, "Succeeded", {"a": 100}),
+        ("RUNNING", 1, "Running", {}),
+        ("RUNNING", 0, "Succeeded", {}),
+        ("READY", 1, "Succeeded", {}),
+    ],
+)
+def test_a_kind_that_is_not_named_like_a_run_is_one_once_a_sibling_has_ended(order, state, siblings, driver, expected):
+    done = application("done", "COMPLETED", terminationTime=stamp(START - 7200))
+    rig = listed(*order([application("a", state), *[done] * siblings]))
+    rig.list(kinds.POD, [widget(kinds.POD, "driver", status={"phase": driver}, owner=application("a", state))])
+    rig.wait(101)
+    assert ages(rig) == expected
 
 
 def queued(name="next", phase="Waiting", **metadata):

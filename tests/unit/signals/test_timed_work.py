@@ -252,6 +252,15 @@ def test_siblings_show_the_pace_of_a_heartbeat_that_stopped_before_the_start(goi
     assert list(fleet.overdue()) == expected
 
 
+def test_a_renewal_goes_by_its_own_rhythm_and_not_by_its_siblings():
+    fleet = Fleet().add("long lease", lastRenewalTime=-9 * DAY)
+    for name in "bcd":
+        fleet.add(name, lastRenewalTime=-60)
+    fleet.start().beat("bcd", "lastRenewalTime", [180] * 6)
+    fleet.beat("cd", "lastRenewalTime", [180] * 11)
+    assert list(fleet.overdue()) == ["b"]
+
+
 def test_objects_that_stop_together_are_all_late_when_the_first_is_overdue_whatever_the_caps():
     fleet = Fleet()
     for number in range(50):
@@ -294,3 +303,22 @@ def test_odd_and_deleted_objects_leave_nothing_behind():
     rig.send(kind, "DELETED", late)
     assert rig.scrape().series("reconcile_overdue_seconds") == []
     assert not rig.assembly.index.observer_errors.counts
+
+
+@pytest.mark.parametrize(
+    ("schedule", "promised", "answer", "is_overdue"),
+    [
+        ("*/5 * * * *", 20 * HOUR, {}, True),
+        ("*/5 * * * *", 20 * HOUR, {"lastRun": 0}, False),
+        ("*/5 * * * *", 20 * HOUR, {"nextRun": 2 * HOUR}, False),
+        ("*/5 * * * *", 9 * DAY, {}, False),
+        ("*/30 * * * *", 20 * HOUR, {}, False),
+        ("@weekly", 20 * HOUR, {}, False),
+    ],
+)
+def test_a_deadline_must_follow_a_schedule_that_was_made_faster(schedule, promised, answer, is_overdue):
+    fleet = one({"schedule": "@daily"}, nextRun=promised, lastRun=-4 * HOUR)
+    fleet.edit("a", spec={"schedule": schedule}, at=START)
+    fleet.rig.now += 1
+    fleet.write("a", **answer)
+    assert fleet.overdue(HOUR - 1) == ({"a": ("nextRun", "deadline", HOUR - 5 * MINUTE)} if is_overdue else {})

@@ -45,6 +45,8 @@ TWINS = {
         ("Ready=True Scaling=False/ReplicaLimitReached", "converged Ready", "Ready=True Scaling=False/Failed"),
         ("Ready=True LimitReached=True", "converged Ready", "Ready=True RateLimitReached=True Degraded=True"),
         ("Reconciled=False/TooManyReplicas", UNKNOWN, "Reconciled=False/TooManyRestarts"),
+        ("Ready=True Valid=Unknown/NonFatalFailure", "converged Ready", "Ready=True Valid=Unknown/FatalFailure"),
+        ("Ready=True Degraded=True/NonCriticalError", "converged Ready", "Ready=False/NonCriticalError"),
         ({"phase": "LimitReached"}, UNKNOWN, {"phase": "RestartLimitReached"}),
         ({"totalAddresses": 250, "availableAddresses": 9}, UNKNOWN, {"totalWorkers": 250, "readyWorkers": 9}),
     ],

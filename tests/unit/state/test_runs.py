@@ -47,3 +47,10 @@ def test_whatever_else_is_unconverged_has_another_reason(kind, status):
 
 def test_a_condition_cannot_lend_its_name_to_the_reason():
     assert outcome("Running=True") == "converged RunningCondition"
+
+
+@pytest.mark.parametrize(
+    ("stage", "expected"), [("initialization", "progressing"), ("InitializationDone", "converged")]
+)
+def test_a_step_may_be_named_by_a_noun(stage, expected):
+    assert verdict({"stage": stage}).state == expected
