@@ -1452,8 +1452,8 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
-        description: That condition was not always so. Whatever it stands for, such as archiving, has stopped working.{{ if
-          and $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_object_failing_part_seconds{cluster=%q,
+        description: That is one of its conditions, or a list of parts in its status. What it stands for is broken.{{ if and
+          $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_object_failing_part_seconds{cluster=%q,
           group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
           operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
           $labels.object_name $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
@@ -1465,9 +1465,9 @@ spec:
           }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
         runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} reports
-          success, but its condition {{ $labels.condition }} has been failing for over 1h{{ with $labels.cause }} ({{ . }}){{
-          end }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
-          }}.{{ end }}'
+          success, but {{ $labels.condition }} has been failing for over 1h{{ with $labels.cause }} ({{ . }}){{ end }}.{{
+          if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
+          end }}'
       expr: |-
         group by (namespace, cluster, group, kind, object_namespace, object_name, condition, cause, operator_namespace, operator) (
           (
@@ -1851,9 +1851,9 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
-        description: Its {{ $labels.field }} {{ if eq $labels.evidence "deadline" }}has passed{{ else }}has stopped moving{{
-          end }}, although it is not paused and reports no fault.{{ if and $labels.operator (ne $labels.blame "object") }}{{
-          if printf `(time() - scalar(max(reconcile_object_overdue_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
+        description: Its {{ $labels.field }} {{ if eq $labels.evidence "deadline" }}shows missed work{{ else }}has stopped
+          moving{{ end }}, although it is not paused and reports no fault.{{ if and $labels.operator (ne $labels.blame "object")
+          }}{{ if printf `(time() - scalar(max(reconcile_object_overdue_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
           object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
           >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name $labels.cluster
           $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with

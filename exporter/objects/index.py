@@ -55,7 +55,6 @@ class Index:
         self._judge = judge
         self._observers = ObserverDispatcher(self.observer_errors)
         links_by_owner: dict[int, OwnerLinks] = {}
-        self._links_by_owner = links_by_owner
         self._states = StateTracker(links_by_owner, self._observers)
         self._ownership = OwnershipTracker(self.kinds, links_by_owner, self._states, self._observers)
         self._owner_search = OwnerSearch(self._ownership)
@@ -78,9 +77,6 @@ class Index:
 
     def child_kinds_of(self, kind: Kind) -> list[Kind]:
         return [self.kinds[key] for key in self._ownership.child_kinds.get(kind.key, ()) if key in self.kinds]
-
-    def has_children(self, owner: Record) -> bool:
-        return owner.uid in self._links_by_owner
 
     def sees_children_of(self, kind: Kind) -> bool:
         """False while the watch of any kind that this one is known to own is down."""

@@ -1537,11 +1537,11 @@ groups:
       form: part
     annotations:
       summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} reports success,
-        but its condition {{ $labels.condition }} has been failing for over @{rollout_after:t}{{ with $labels.cause }} ({{
-        . }}){{ end }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
-        }}.{{ end }}'
-      description: That condition was not always so. Whatever it stands for, such as archiving, has stopped working.{{ if
-        and $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_object_failing_part_seconds{cluster=%q,
+        but {{ $labels.condition }} has been failing for over @{rollout_after:t}{{ with $labels.cause }} ({{ . }}){{ end }}.{{
+        if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end
+        }}'
+      description: That is one of its conditions, or a list of parts in its status. What it stands for is broken.{{ if and
+        $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_object_failing_part_seconds{cluster=%q,
         group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
         operator_namespace=%q, operator=%q}) >= -60 <= @{rolled_out_within}` $labels.cluster $labels.group $labels.kind $labels.object_namespace
         $labels.object_name $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
@@ -1941,7 +1941,7 @@ groups:
       summary: 'Timed work on {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
         }} is overdue by more than @{overdue_after:t}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
         }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
-      description: Its {{ $labels.field }} {{ if eq $labels.evidence "deadline" }}has passed{{ else }}has stopped moving{{
+      description: Its {{ $labels.field }} {{ if eq $labels.evidence "deadline" }}shows missed work{{ else }}has stopped moving{{
         end }}, although it is not paused and reports no fault.{{ if and $labels.operator (ne $labels.blame "object") }}{{
         if printf `(time() - scalar(max(reconcile_object_overdue_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
         object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})

@@ -129,5 +129,6 @@ class TimedWork(Signal):
         for timer in timed.timers:
             if note := notes.get(timer.field.path):
                 timer.restore(note, 0.0 if gap.hides_little_of(record) else gap.written[record])
+                timer.is_outdated = note.is_outdated and record not in gap.written
                 timer.reckon(record, self.policy.thresholds)
         self._next_review.pop(record.kind, None)

@@ -46,6 +46,7 @@ class TimerNote(Struct, omit_defaults=True):
     period: float = 0.0
     owed_since: float = 0.0
     resumed_at: float = 0.0
+    is_outdated: bool = False
 
 
 class Timer(Struct, gc=False):
@@ -191,6 +192,7 @@ class Timer(Struct, gc=False):
             self.period,
             self.owed_since,
             self.resumed_at,
+            self.is_outdated and not self.is_taken_up,
         )
 
     def restore(self, note: TimerNote, may_have_moved_at: float) -> None:

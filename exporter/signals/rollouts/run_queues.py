@@ -1,10 +1,11 @@
 """An operator that takes one run at a time leaves the next at a bare `waiting` or `Pending`. That is no rollout."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from exporter.objects.facts import Observer
 from exporter.objects.index import Index
+from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
 from exporter.signals.rollouts.hung_runs import HungRuns
 from exporter.signals.support.record_times import RecordTimes
@@ -63,4 +64,13 @@ class RunQueues(Observer):
         """A run whose Pod cannot start has begun, and one that reports a fault does not merely wait."""
         verdict = record.verdict
         is_plain = verdict.state is State.PROGRESSING and not verdict.points_at_object
-        return is_plain and verdict.reason != reasons.GENERATION_LAG and not self._index.has_children(record)
+        return is_plain and verdict.reason != reasons.GENERATION_LAG and not self._index.count_children(record)
+
+    def memories(self) -> Sequence[Memory]:
+        return (ObjectMemory("queued_runs", float, lambda: self._queued_at, self._save, self._restore),)
+
+    def _save(self, record: Record) -> float | None:
+        return self._queued_at.get(record)
+
+    def _restore(self, record: Record, queued_at: float, _: Gap) -> None:
+        self._queued_at.setdefault(record, queued_at)

@@ -12,6 +12,7 @@ from exporter.state.profile import Profile
 from tests.bench.databases import stamp
 from tests.bench.rig import START, Rig, custom_kind, widget
 from tests.lab import Kind, kinds
+from tests.unit.signals.notes import carry_notes
 
 KIND, CHILD = custom_kind(0), custom_kind(1)
 BACKUP, UPLOAD = (Kind("bench.example.com", "v1", name, f"{name.lower()}s") for name in ("Backup", "VolumeBackup"))
@@ -395,9 +396,14 @@ def test_a_queue_need_not_keep_its_order():
     rig = listed(backup(), queued(), queued("last", creationTimestamp=stamp(START - 60)), kind=BACKUP)
     rig.wait(1)
     rig.send(BACKUP, "MODIFIED", backup(phase="Completed"))
-    rig.send(BACKUP, "MODIFIED", queued("last", "InProgress"))
+    rig.send(BACKUP, "MODIFIED", queued("last", "InProgress", creationTimestamp=stamp(START - 60)))
     rig.wait(100)
     assert ages(rig) == {}
+
+    restarted = listed(queued(), queued("last", "InProgress", creationTimestamp=stamp(START - 60)), kind=BACKUP)
+    assert ages(restarted) == {"next": 7200}
+    carry_notes(rig, restarted)
+    assert ages(restarted) == {}
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from exporter.state.judge import Judge
 from tests.bench.databases import stamp
 from tests.bench.rig import START, Rig, custom_kind, ready, widget
 from tests.lab import Kind
+from tests.unit.signals.notes import carry_notes
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 HOURLY = {"schedule": "0 * * * *"}
@@ -322,3 +323,8 @@ def test_a_deadline_must_follow_a_schedule_that_was_made_faster(schedule, promis
     fleet.rig.now += 1
     fleet.write("a", **answer)
     assert fleet.overdue(HOUR - 1) == ({"a": ("nextRun", "deadline", HOUR - 5 * MINUTE)} if is_overdue else {})
+
+    before, fleet.rig = fleet.rig, Rig()
+    fleet.rig.now = before.now
+    carry_notes(before, fleet.start().rig)
+    assert bool(fleet.overdue()) == is_overdue
