@@ -1,20 +1,30 @@
 """An operator that takes one run at a time leaves the next at a bare `waiting` or `Pending`. That is no rollout."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from exporter.objects.digest import field_hashes
 from exporter.objects.facts import Observer
 from exporter.objects.index import Index
 from exporter.objects.memory import Gap, Memory, ObjectMemory
 from exporter.objects.records import Kind, Record
 from exporter.signals.rollouts.hung_runs import HungRuns
 from exporter.signals.support.record_times import RecordTimes
-from exporter.state import reasons
+from exporter.state import reasons, vocabulary
+from exporter.state.cache import BoundedCache
 from exporter.state.verdict import UNCONVERGED, State
 
 # A run may hang with no sign of that. So it excuses those behind it only this long, unless its kind takes longer.
 _LONGEST_TURN = 86_400.0
 _SURVEY_EVERY = 10.0
+_TARGET_WORDS = frozenset(
+    {"name", "ref", "cluster", "instance", "database", "target", "source", "location", "repo", "repository"}
+)
+_NAMES_A_TARGET: BoundedCache[str, bool] = BoundedCache(lambda key: vocabulary.has_any(key, _TARGET_WORDS))
+
+# A namespace, the number of a spec field, and the hash of its value.
+_Target = tuple[str, int, int]
 
 
 class RunQueues(Observer):
@@ -44,21 +54,27 @@ class RunQueues(Observer):
             starts[kind] = {record: start for record, start in later.items() if queued_at.get(record) != now}
 
     def _queued(self, now: float) -> Iterator[Record]:
-        # For each kind and namespace, when the oldest run that is at work was created.
-        first: dict[Kind, dict[str, float]] = {}
-        limits: dict[Kind, float] = {}
+        running: defaultdict[Kind, list[Record]] = defaultdict(list)
         for run in self._runs.running():
-            if run.kind not in limits:
-                limits[run.kind] = max(_LONGEST_TURN, self._runs.far_past_usual(run.kind))
-            if now - self._queued_at.get(run, run.created_at) < limits[run.kind]:
+            running[run.kind].append(run)
+        for kind, runs in running.items():
+            if waiting := list(filter(self._has_not_begun, self._unconverged.current(kind))):
+                taken = self._taken_targets(kind, runs, now)
+                for record in waiting:
+                    if any(taken.get(target, math.inf) <= record.created_at for target in _targets_of(record)):
+                        yield record
+
+    def _taken_targets(self, kind: Kind, runs: list[Record], now: float) -> dict[_Target, float]:
+        """What these runs work on, each with the creation time of the oldest that does."""
+        taken: dict[_Target, float] = {}
+        longest = max(_LONGEST_TURN, self._runs.far_past_usual(kind))
+        for run in runs:
+            if now - self._queued_at.get(run, run.created_at) < longest:
                 # One that has itself waited is ahead of all others, since few operators keep their order.
                 place = 0.0 if run in self._queued_at else run.created_at
-                places = first.setdefault(run.kind, {})
-                places[run.namespace] = min(place, places.get(run.namespace, place))
-        for kind, places in first.items():
-            for record in self._unconverged.current(kind):
-                if places.get(record.namespace, math.inf) <= record.created_at and self._has_not_begun(record):
-                    yield record
+                for target in _targets_of(run):
+                    taken[target] = min(place, taken.get(target, place))
+        return taken
 
     def _has_not_begun(self, record: Record) -> bool:
         """A run whose Pod cannot start has begun, and one that reports a fault does not merely wait."""
@@ -74,3 +90,11 @@ class RunQueues(Observer):
 
     def _restore(self, record: Record, queued_at: float, _: Gap) -> None:
         self._queued_at.setdefault(record, queued_at)
+
+
+def _targets_of(run: Record) -> Iterator[_Target]:
+    """The values in its spec that name something, such as a cluster. Runs that share none contend for nothing."""
+    fields = run.kind.tree.fields
+    for number, value in field_hashes(run.spec_digest).items():
+        if not fields[number].repeated and _NAMES_A_TARGET[fields[number].key]:
+            yield run.namespace, number, value

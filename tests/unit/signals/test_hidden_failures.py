@@ -271,10 +271,13 @@ def test_with_no_next_attempt_given_the_retries_must_rise():
     assert ages(rig) == {}
 
 
+OF_ORDERS = {"clusterName": "orders", "type": "full"}
+
+
 def backup(name="a", phase="InProgress", *, kind=BACKUP, owner=None, took=100, **status):
     """Its status was last written two hours ago, `took` seconds after its creation."""
     made = stamp(START - 7200 - took)
-    return widget(kind, name, status={"phase": phase, **status}, owner=owner, creationTimestamp=made)
+    return widget(kind, name, spec=OF_ORDERS, status={"phase": phase, **status}, owner=owner, creationTimestamp=made)
 
 
 def pod(phase, name="worker"):
@@ -379,8 +382,9 @@ def test_a_kind_that_is_not_named_like_a_run_is_one_once_a_sibling_has_ended(ord
     assert ages(rig) == expected
 
 
-def queued(name="next", phase="Waiting", **metadata):
-    return widget(BACKUP, name, status={"phase": phase}, **{"creationTimestamp": stamp(START - 7200)} | metadata)
+def queued(name="next", phase="Waiting", **fields):
+    usual = {"spec": OF_ORDERS, "creationTimestamp": stamp(START - 7200)}
+    return widget(BACKUP, name, status={"phase": phase}, **usual | fields)
 
 
 def test_a_queued_run_ages_only_from_when_its_turn_comes():
@@ -412,6 +416,7 @@ def test_a_queue_need_not_keep_its_order():
         pytest.param(backup(took=-100), queued(), [], id="overtaken"),
         pytest.param(backup(took=86_400), queued(), [], id="behind a run of over a day"),
         pytest.param(backup(), queued(namespace="other"), [], id="in another namespace"),
+        pytest.param(backup(), queued(spec=OF_ORDERS | {"clusterName": "carts"}), [], id="of another cluster"),
         pytest.param(backup(), queued(), [widget(kinds.POD, "unplaced", owner=queued())], id="with a Pod"),
     ],
 )
