@@ -18,7 +18,7 @@ def run(objects=200_000):
         plane.client().define(DATABASE.name, DATABASE.group)
         with Exporter(plane.kubeconfig()) as exporter:
             exporter.scrape()
-            yield Figure("peak, idle", peak_mib(exporter.process.pid), "MiB", at_most=80)
+            yield Figure("peak, idle", peak_mib(exporter.process.pid), "MiB", at_most=60)
 
         now = time.time()
         _load(plane, objects, now)
