@@ -38,9 +38,11 @@ from exporter.signals.rollouts.cycles import Cycles
 from exporter.signals.rollouts.failing_parts import FailingParts
 from exporter.signals.rollouts.relapses import Relapses
 from exporter.signals.rollouts.rollout_age import RolloutAge
+from exporter.signals.silences import Silences
 from exporter.signals.support.metrics import Sample
 from exporter.signals.support.policy import Policy
 from exporter.signals.support.signal import Scrape, Signal
+from exporter.signals.teams import Teams
 from exporter.signals.write_rate import WriteRate
 from exporter.state.judge import Judge
 
@@ -66,10 +68,17 @@ class Assembly:
         locks = LockTracker(operators)
         fights = FieldFights(index, policy)
         feed.on_request.add(name_of(fights), lambda request, _: fights.audited(request.write))
-        self.signals: list[Signal] = [ExporterHealth(index, policy)]
+        # These stay last, since they report on the others.
+        teams = [Teams(index, policy, operators, config.team_keys)] if config.team_keys else []
+        self._last: list[Signal] = [*teams, ExporterHealth(index, policy)]
+        self.signals = list(self._last)
+        self.silences = Silences(index, policy)
+        for each in teams:
+            index.attach(each)
 
         # The list of signals. A new one needs a line here, and no other file needs to know of it.
         for signal in (
+            self.silences,
             ReconcileFrequency(index, policy),
             WriteRate(index, policy),
             HotObjects(index, policy),
@@ -100,8 +109,14 @@ class Assembly:
 
     def add(self, signal: Signal) -> None:
         self.index.attach(signal)
-        # ExporterHealth stays last, since it reports on the others.
-        self.signals.insert(-1, signal)
+        self.signals.insert(-len(self._last), signal)
+
+    def reconfigure(self, config: Config) -> None:
+        """Takes over the settings that need no restart, and keeps all state."""
+        self.policy.configure(config.suspects, config.silences, config.patience, config.thresholds)
+        self.policy.drop_expired(self.index.clock())
+        self.operators.restate(config.operators)
+        self.index.reconfigured()
 
     def collect(self) -> list[Sample]:
         """The current samples of every signal that works. It changes no state."""

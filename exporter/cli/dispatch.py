@@ -26,6 +26,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     command = all_commands().get(flags.command)
     try:
         config = load_config(flags.config_file)
+        if config.severities:
+            # The rules take a while to import.
+            from exporter.findings.severities import check_alert_names
+
+            check_alert_names(config.severities, flags.config_file)
         judge = Judge(load_profiles(config.profiles, builtin=not flags.no_builtin_profiles))
         if command is not None:
             return command.run(flags, config, judge)

@@ -72,6 +72,7 @@ def selection_of(flags: argparse.Namespace, config: Config) -> Selection:
         exclude=tuple(flags.exclude or watch.exclude),
         config_maps=watch.config_maps,
         secrets=watch.secrets,
+        namespace_objects=bool(config.team_keys),
     )
 
 
@@ -82,6 +83,8 @@ def _words(text: str) -> list[str]:
 def _namespaces(text: str) -> list[str]:
     names = _words(text.lower())
     for name in names:
+        if "*" in name:
+            raise argparse.ArgumentTypeError(f"{name!r}: list whole names, as in team-a,team-b, or leave the flag out")
         if not re.match(NAMESPACE_NAME, name):
             raise argparse.ArgumentTypeError(f"{name!r} is not the name of a namespace")
     return names

@@ -15,6 +15,7 @@ def serve(flags: argparse.Namespace, selection: Selection, config: Config, judge
     _check_audit_flags(flags)
     # SIGTERM means a clean exit from here on. The event loop sets its own handler once it runs.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
     # These take a second to import, which `explain` and `--help` need not wait for.
     from exporter.daemon import Daemon
     from exporter.history.database import Retention
@@ -28,7 +29,8 @@ def serve(flags: argparse.Namespace, selection: Selection, config: Config, judge
     protection = WebSecurity(flags.web_config_file) if flags.web_config_file else None
     credentials = load_credentials(flags.kubeconfig, flags.context, daemon=True)
     daemon = Daemon(credentials, selection, judge, config, protection, flags.grant_command)
-    daemon.run(flags.listen_address, audit, flags.storage_path, Retention(flags.retention_time, flags.retention_size))
+    retention = Retention(flags.retention_time, flags.retention_size)
+    daemon.run(flags.listen_address, audit, flags.storage_path, retention, flags.config_file)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     return 0
 

@@ -141,6 +141,8 @@ def yaml_mistake(error: yaml.MarkedYAMLError, text: str, lines_before: int = 0) 
     line = error.problem_mark.line if error.problem_mark else 0
     own = line - lines_before
     cause = f"invalid YAML: {error.problem}"
+    if error.context == "while scanning an alias":
+        return ParseError(line + 1, 'put text that starts with * in quotes, as in "*.example.com"')
     if own >= 0 and re.match(r" *\t", "".join(_LINE_END.split(text, own + 1)[own : own + 1])):
         cause = "invalid YAML: indented with a tab; use spaces"
     elif error.context and error.context_mark and error.context_mark.line != line:

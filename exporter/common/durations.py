@@ -16,6 +16,12 @@ class Duration:
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Duration) and other.seconds == self.seconds
+
+    def __hash__(self) -> int:
+        return hash(self.seconds)
+
     @classmethod
     def parse(cls, text: object) -> Self:
         spelled = str(text).strip().lower()

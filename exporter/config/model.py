@@ -1,5 +1,6 @@
 """The keys of the config file. docs/configuration.md describes them for users."""
 
+from enum import StrEnum
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -10,8 +11,20 @@ from exporter.config.thresholds import Thresholds
 from exporter.state.profile import Profile
 
 NAMESPACE_NAME = r"^[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?\Z"
+LABEL_KEY = r"^(?:[a-z0-9.-]{1,253}/)?[A-Za-z0-9][A-Za-z0-9._-]{0,62}\Z"
+# The keys that decide what is watched or written, or how a list is read. A reload applies all others.
+NEEDING_RESTART = ("watch", "profiles", "canaries", "team_keys")
 
 Namespace = Annotated[str, Meta(pattern=NAMESPACE_NAME)]
+LabelKey = Annotated[str, Meta(pattern=LABEL_KEY)]
+
+
+class Severity(StrEnum):
+    """The values of an alert's label `severity`."""
+
+    INFO = "info"
+    WARNING = "warning"
+    CRITICAL = "critical"
 
 
 class Watch(Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,6 +56,10 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     operators: tuple[StatedOperator, ...] = ()
     canaries: tuple[Canary, ...] = ()
     thresholds: Thresholds = Thresholds()
+    # By the alert's name.
+    severities: dict[str, Severity] = {}
+    # The labels or annotations that name an object's team, the first to look for first.
+    team_keys: tuple[LabelKey, ...] = ()
 
     def __post_init__(self) -> None:
         if len({canary.identity for canary in self.canaries}) < len(self.canaries):

@@ -62,6 +62,11 @@ def _normalized(value: Any, expected: inspect.Type, path: str) -> Any:
             items = [value] if isinstance(value, str) else value
             if isinstance(items, list):
                 return [_normalized(each, item, f"{path}[{n}]") for n, each in enumerate(items)]
+        case inspect.DictType(value_type=item) if isinstance(value, dict):
+            return {key: _normalized(each, item, f"{path}.{key}") for key, each in value.items()}
+        case inspect.StrType(pattern=str(pattern)) if type(value) is str and not re.search(pattern, value):
+            if advice := _instead_of(value, path):
+                raise Invalid(path, advice)
         case inspect.EnumType(cls=choices):
             words = [str(choice.value) for choice in choices]
             if str(value).lower() not in words:
@@ -75,6 +80,20 @@ def _normalized(value: Any, expected: inspect.Type, path: str) -> Any:
         case inspect.StrType() if isinstance(value, bool | float):
             raise Invalid(path, "expected text; put it in quotes")
     return value
+
+
+def _instead_of(text: str, path: str) -> str | None:
+    """What to write in place of a name that does not fit its pattern."""
+    if path.startswith("watch.namespaces") and "*" in text:
+        return (
+            "expected a namespace's whole name, since each gets a watch of its own. List them all, as in "
+            "[team-a, team-b]; or leave this out to watch the whole cluster, and give `silences` the others' patterns"
+        )
+    if path.startswith("team_keys"):
+        return "expected the key of a label or an annotation, such as team or example.com/owner"
+    if "namespace" in path.rpartition(".")[2] or path.startswith("operators"):
+        return "expected a whole name, of lower-case letters, digits and hyphens"
+    return None
 
 
 def _normalized_struct(mapping: dict[str, Any], expected: inspect.StructType, path: str) -> dict[str, Any]:

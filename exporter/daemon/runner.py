@@ -15,6 +15,7 @@ from exporter.common.address import Address
 from exporter.common.bugs import log_once
 from exporter.config import Config
 from exporter.daemon.canary_writer import CanaryWriter
+from exporter.daemon.reloader import Reloader
 from exporter.daemon.unmatched import unmatched_kind_names
 from exporter.findings.evaluator import FindingEvaluator
 from exporter.findings.model import Overview
@@ -27,6 +28,7 @@ from exporter.kube.cluster import ClusterWatcher
 from exporter.kube.credentials import Credentials
 from exporter.kube.selection import Selection
 from exporter.objects.intake import Intake
+from exporter.signals.config_health import ConfigHealth
 from exporter.state.judge import Judge
 from exporter.web import api
 from exporter.web.audit import AuditReceiver
@@ -69,17 +71,25 @@ class Daemon:
         audit: AuditReceiver | None = None,
         storage_path: Path | None = None,
         retention: Retention | None = None,
+        config_path: str | None = None,
     ) -> None:
         self._assembly = Assembly(self._config, self._judge, self._clock, audit=audit is not None)
         self._index = self._assembly.index
-        self._evaluator = FindingEvaluator(self._assembly.collect, self._clock, self._config.thresholds)
+        self._evaluator = FindingEvaluator(
+            self._assembly.collect, self._clock, self._config.thresholds, self._config.severities
+        )
         self._history = History(self._assembly, self._evaluator, storage_path, retention or Retention())
+        self._reloader = None
+        if config_path is not None:
+            self._reloader = Reloader(config_path, self._config, self._reconfigure, self._clock)
+            self._assembly.add(ConfigHealth(self._index, self._assembly.policy, self._reloader.status))
         uvloop.run(self._serve_until_signalled(address, audit))
 
     async def _serve_until_signalled(self, address: Address, audit: AuditReceiver | None) -> None:
         work = asyncio.create_task(self._serve(address, audit))
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, work.cancel)
+        asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, self._hang_up)
         try:
             await work
         except asyncio.CancelledError:
@@ -88,7 +98,9 @@ class Daemon:
 
     async def _serve(self, address: Address, audit: AuditReceiver | None) -> None:
         async with ApiClient(self._credentials, self._clock) as client:
-            watcher = ClusterWatcher(client, self._selection, lambda *stream: Intake(self._index, *stream))
+            watcher = self._watcher = ClusterWatcher(
+                client, self._selection, lambda *stream: Intake(self._index, *stream)
+            )
             registry = build_registry(self._assembly.collect, self._clock)
             app = build_app(
                 registry, lambda: self._is_ready(watcher), lambda: self._overview(watcher), self._grant_command
@@ -118,15 +130,33 @@ class Daemon:
         while True:
             self._stalls.beat()
             try:
+                if self._reloader is not None:
+                    self._reloader.look()
                 self._index.tick()
                 self._evaluate(watcher, self._evaluator.evaluate_if_due)
             except Exception as error:
                 log_once(log, "Carrying on after a bug in the timer", error)
             await asyncio.sleep(_TICK_SECONDS)
 
+    def _hang_up(self) -> None:
+        if self._reloader is None:
+            log.warning("There is nothing to reload without --config.file")
+        else:
+            self._reloader.reload()
+
+    def _reconfigure(self, config: Config) -> None:
+        self._assembly.reconfigure(config)
+        self._evaluator.retune(config.thresholds, config.severities)
+        if self._announced:
+            self._warn_of_unmatched(config)
+
+    def _warn_of_unmatched(self, config: Config) -> None:
+        for warning in unmatched_kind_names(config, self._selection, self._watcher.custom_kinds_served):
+            log.warning("%s", warning)
+
     def _overview(self, watcher: ClusterWatcher) -> Overview:
         self._evaluate(watcher, self._evaluator.evaluate)
-        return build_overview(self._evaluator, self._index)
+        return build_overview(self._evaluator, self._index, self._assembly.silences.summaries())
 
     def _evaluate(self, watcher: ClusterWatcher, evaluate: Callable[..., None]) -> None:
         if ready := self._is_ready(watcher):
@@ -143,8 +173,7 @@ class Daemon:
             self._index.tick()
             self._history.check_store()
             self._log_coverage()
-            for warning in unmatched_kind_names(self._config, self._selection, watcher.custom_kinds_served):
-                log.warning("%s", warning)
+            self._warn_of_unmatched(self._config)
         return watcher.ready
 
     def _log_coverage(self) -> None:

@@ -53,23 +53,34 @@ class Finding(Struct, frozen=True):
 class FindingEvaluator:
     """Collects the signals' samples now and then, and keeps the current `findings` by every rule."""
 
-    def __init__(self, collect: Callable[[], Iterable[Sample]], clock: Callable[[], float], limits: Thresholds) -> None:
-        self.limits = limits
+    def __init__(
+        self,
+        collect: Callable[[], Iterable[Sample]],
+        clock: Callable[[], float],
+        limits: Thresholds,
+        severities: Mapping[str, str] | None = None,
+    ) -> None:
         self.findings: list[Finding] = []
         # The alerts whose rule raised an exception in the last evaluation.
         self.failed_rules: set[str] = set()
-        self._counters = {metric: window for rule in all_rules() for metric, window in rule.windows(limits).items()}
-        # The page also shows each kind's rates of reconciles and writes.
-        windows = dict.fromkeys((PASSES, WRITES), Window(limits.loop_window)) | self._counters
-        self.history = SampleHistory(windows)
-        shortest_step = min(window.seconds / window.steps for window in windows.values())
-        # How often to evaluate. Thresholds with short windows need it more often than the defaults do.
-        self.interval = max(_SHORTEST_INTERVAL, min(shortest_step, _LONGEST_INTERVAL))
+        self.history = SampleHistory({})
         self._collect = collect
         self._clock = clock
         self._waits = WaitTracker(limits.bridge)
         self._ready_at: float | None = None
         self._watched_until = 0.0
+        self.retune(limits, severities or {})
+
+    def retune(self, limits: Thresholds, severities: Mapping[str, str]) -> None:
+        self.limits, self.severities = limits, severities
+        self._waits.bridge = limits.bridge
+        self._counters = {metric: window for rule in all_rules() for metric, window in rule.windows(limits).items()}
+        # The page also shows each kind's rates of reconciles and writes.
+        windows = dict.fromkeys((PASSES, WRITES), Window(limits.loop_window)) | self._counters
+        self.history.set_windows(windows)
+        shortest_step = min(window.seconds / window.steps for window in windows.values())
+        # How often to evaluate. Thresholds with short windows need it more often than the defaults do.
+        self.interval = max(_SHORTEST_INTERVAL, min(shortest_step, _LONGEST_INTERVAL))
 
     def evaluate(self, *, ready: bool) -> None:
         """`ready` says that the first lists are done. The rules' `warm_up` runs from then."""

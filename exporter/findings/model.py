@@ -4,6 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from exporter.signals.silences import SilenceSummary
+
 
 class Standing(StrEnum):
     """How far a suspect is from being a fault, worst first."""
@@ -57,6 +59,8 @@ class Suspect(Struct, frozen=True, kw_only=True):
     unit: Unit
     # How long the condition must hold to be a fault.
     wait_seconds: int
+    # Whose alert it is, by the config's `team_keys`.
+    team: str | None = None
 
 
 class BlindSpot(Struct, frozen=True, kw_only=True):
@@ -96,6 +100,7 @@ class OperatorSummary(Struct, frozen=True, kw_only=True):
     desired_pods: int | None
     faults: int
     suspects: int
+    team: str | None = None
 
 
 class Overview(Struct, frozen=True, kw_only=True):
@@ -112,6 +117,7 @@ class Overview(Struct, frozen=True, kw_only=True):
     kinds: list[KindSummary]
     # No custom resource was seen, and blindness may be why.
     saw_nothing: bool
+    silences: list[SilenceSummary] = []
 
     @property
     def faults(self) -> int:

@@ -11,23 +11,26 @@ from exporter.findings.evaluator import Finding, FindingEvaluator
 from exporter.findings.model import BlindSpot, KindSummary, OperatorSummary, Overview, Standing, Suspect
 from exporter.findings.rule import ROLLOUT_SLACK
 from exporter.findings.sample_history import SampleHistory, sum_by
+from exporter.findings.severities import severity_of
 from exporter.kube.selection import CRDS
 from exporter.objects.index import Index
 from exporter.objects.records import Kind
 from exporter.signals import exporter_health, operator_health, reconcile_frequency, write_rate
 from exporter.signals.freshness import canary_health, watch_freshness
 from exporter.signals.rollouts import rollout_age
-from exporter.signals.support.metrics import KIND, OPERATOR, Labels
+from exporter.signals.silences import SilenceSummary
+from exporter.signals.support.metrics import KIND, OBJECT, OPERATOR, Labels
+from exporter.signals.teams import OBJECT_TEAM, OPERATOR_TEAM
 
 _SEVERITIES = ("critical", "warning", "info")
 _ORDER = {standing: place for place, standing in enumerate(Standing)}
 
 
-def build_overview(evaluator: FindingEvaluator, index: Index) -> Overview:
+def build_overview(evaluator: FindingEvaluator, index: Index, silences: Sequence[SilenceSummary] = ()) -> Overview:
     """The overview as of the evaluator's last evaluation."""
     history, kinds = evaluator.history, index.kinds.values()
     operators = {info.on(KIND): wording.qualified(*info.on(OPERATOR)) for info in history.series(operator_health.INFO)}
-    suspects = sorted((as_suspect(found, history, evaluator.limits) for found in evaluator.findings), key=_worst_first)
+    suspects = sorted((as_suspect(found, evaluator) for found in evaluator.findings), key=_worst_first)
     failed_signals = {name for (name,), is_up in history.values(exporter_health.SIGNAL_UP).items() if not is_up}
     sees_some = any(kind.custom and kind.has_current_objects for kind in kinds)
     misses_some = any(not kind.up and (kind.custom or kind.resource == CRDS) for kind in kinds)
@@ -40,6 +43,7 @@ def build_overview(evaluator: FindingEvaluator, index: Index) -> Overview:
         operators=sorted(_operators(history, suspects), key=lambda each: (-each.faults, -each.suspects, each.operator)),
         kinds=sorted(_kinds(history, index, suspects, operators), key=_busiest_first),
         saw_nothing=misses_some and not sees_some,
+        silences=list(silences),
     )
 
 
@@ -80,6 +84,7 @@ def _operators(history: SampleHistory, suspects: Sequence[Suspect]) -> Iterator[
             desired_pods=_whole(desired.get(operator)),
             faults=faults[name],
             suspects=in_all[name],
+            team=history.info(OPERATOR_TEAM).get(operator),
         )
 
 
@@ -112,7 +117,8 @@ def _kinds(
             )
 
 
-def as_suspect(finding: Finding, history: SampleHistory, limits: Thresholds) -> Suspect:
+def as_suspect(finding: Finding, evaluator: FindingEvaluator) -> Suspect:
+    history, limits = evaluator.history, evaluator.limits
     rule, measurement, rival = finding.rule, finding.measurement, finding.gives_way_to
     labels = measurement.labels
     if "object_name" in labels:
@@ -121,7 +127,7 @@ def as_suspect(finding: Finding, history: SampleHistory, limits: Thresholds) -> 
         subject = wording.kind_name(labels) if "kind" in labels else "The operator"
     return Suspect(
         alert=rule.alert,
-        severity="info" if finding.is_own_fault else rule.severity,
+        severity="info" if finding.is_own_fault else severity_of(rule, evaluator.severities),
         standing=finding.standing,
         gives_way_to=f"the kind's {rival.alert}" if rival and rival.on == KIND else rival.alert if rival else None,
         operator=wording.qualified(*finding.operator) if finding.operator else None,
@@ -134,7 +140,26 @@ def as_suspect(finding: Finding, history: SampleHistory, limits: Thresholds) -> 
         threshold=measurement.threshold,
         unit=measurement.unit,
         wait_seconds=getattr(limits, rule.wait),
+        team=_team_of(finding, history),
     )
+
+
+def of_team(overview: Overview, team: str) -> Overview:
+    """Only one team's suspects, and the operators that it runs or that have one of those."""
+    suspects = [each for each in overview.suspects if (each.team or "").lower() == team.lower()]
+    concerned = {each.operator for each in suspects}
+    operators = [
+        each for each in overview.operators if each.operator in concerned or (each.team or "").lower() == team.lower()
+    ]
+    return replace(overview, suspects=suspects, operators=operators)
+
+
+def _team_of(finding: Finding, history: SampleHistory) -> str | None:
+    """The object's where it is to blame, else the operator's, else the object's."""
+    labels = finding.measurement.labels
+    name = tuple(labels.get(label, "") for label in OBJECT)
+    own, operators = history.info(OBJECT_TEAM).get(name), history.info(OPERATOR_TEAM).get(finding.operator or ())
+    return (own or operators) if finding.is_own_fault or finding.rule.severity == "info" else (operators or own)
 
 
 def _rollout_note(finding: Finding, history: SampleHistory, limits: Thresholds) -> str:

@@ -49,9 +49,14 @@ class SampleHistory:
         self.at = 0.0
         self._windows = windows
         self._latest: Mapping[Metric, dict[Labels, float]] = {}
+        self._infos: dict[Metric, dict[Labels, str]] = {}
         self._past: dict[Metric, dict[Labels, list[_Point]]] = {metric: {} for metric in windows}
         # The points from before a restart, for the series that have not appeared yet.
         self._restored: dict[tuple[str, Labels], list[tuple[float, float]]] = {}
+
+    def set_windows(self, windows: Mapping[Metric, Window]) -> None:
+        self._windows = windows
+        self._past = {metric: self._past.get(metric, {}) for metric in windows}
 
     def add(self, samples: Iterable[Sample], now: float) -> None:
         latest: defaultdict[Metric, dict[Labels, float]] = defaultdict(dict)
@@ -63,11 +68,17 @@ class SampleHistory:
             self._past[metric] = {
                 labels: self._extended(metric, labels, _Point(now, value)) for labels, value in latest[metric].items()
             }
-        self._latest, self.at = latest, now
+        self._latest, self._infos, self.at = latest, {}, now
 
     def values(self, metric: Metric) -> Mapping[Labels, float]:
         """The latest values, by their label values."""
         return self._latest.get(metric, {})
+
+    def info(self, metric: Metric) -> Mapping[Labels, str]:
+        """For a metric whose last label tells something of the others: that label's value, by theirs."""
+        if metric not in self._infos:
+            self._infos[metric] = {labels[:-1]: labels[-1] for labels in self.values(metric)}
+        return self._infos[metric]
 
     def series(self, metric: Metric) -> Iterator[Series]:
         """The latest values, with their labels by name."""

@@ -32,7 +32,7 @@ class WaitTracker:
     """Remembers since when each alert's condition has held."""
 
     def __init__(self, bridge: float) -> None:
-        self._bridge = bridge
+        self.bridge = bridge
         self._episodes: dict[AlertKey, _Episode] = {}
         # The alerts from before a restart whose conditions have not held since, and until when they are waited for.
         self._awaited: set[AlertKey] = set()
@@ -59,7 +59,7 @@ class WaitTracker:
         self._episodes = {
             alert: episode
             for alert, episode in self._episodes.items()
-            if alert in self._awaited or now - episode.until <= (self._bridge if episode.is_fault else 0)
+            if alert in self._awaited or now - episode.until <= (self.bridge if episode.is_fault else 0)
         }
 
     def save(self) -> WaitsNote:

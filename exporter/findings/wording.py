@@ -1,6 +1,6 @@
 """The words that the page and the report share."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 from exporter.common.durations import spell
@@ -122,6 +122,14 @@ def coverage(overview: Overview) -> str:
 
 def dropped(overview: Overview) -> str:
     return f"The caps on suspects keep out {overview.suspects_dropped:,} more."
+
+
+def silences(overview: Overview) -> str | None:
+    statuses = Counter(silence.status for silence in overview.silences)
+    told = [f"{count(statuses['active'], 'silence')} in force"] if statuses["active"] else []
+    if statuses["invalid"]:
+        told.append(f"{count(statuses['invalid'], 'object')} with a silence that is wrongly written, and does nothing")
+    return f"{'; '.join(told)}." if told else None
 
 
 def cause(reason: str) -> str:

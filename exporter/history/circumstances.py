@@ -44,7 +44,7 @@ class Circumstances:
                 del self._blind[key]
 
     def note_rollouts(self, samples: SampleHistory) -> None:
-        versions = {labels[:-1]: labels[-1] for labels in samples.values(VERSION)}
+        versions = samples.info(VERSION)
         for operator, at in samples.values(UPDATED).items():
             if self._rolled_out_at.get(operator) != at:
                 entry = Entry(EntryType.ROLLOUT, at, at, version=versions.get(operator, ""))

@@ -155,7 +155,7 @@ class FindingLog:
         return self._index.find(finding.group, finding.kind, finding.namespace, finding.name)
 
     def _describe(self, found: Finding, finding_id: str, began: float, confirmed: float) -> PastFinding:
-        suspect = as_suspect(found, self._evaluator.history, self._evaluator.limits)
+        suspect = as_suspect(found, self._evaluator)
         labels = suspect.labels
         return PastFinding(
             id=finding_id,
@@ -172,6 +172,7 @@ class FindingLog:
             subject=suspect.subject,
             blame=suspect.blame or (Blame.OPERATOR if suspect.alert in _BLAMING_OPERATOR else Blame.UNKNOWN).value,
             cause=suspect.cause,
+            team=suspect.team,
             evidence=suspect.detail,
             labels=labels,
             value=suspect.value,
@@ -188,6 +189,7 @@ def _log_fields(finding: PastFinding) -> dict[str, str]:
         "operator": finding.operator,
         "blame": finding.blame,
         "cause": finding.cause,
+        "team": finding.team,
         "evidence": finding.evidence,
         "finding": finding.id,
     }

@@ -18,6 +18,7 @@ _ADMISSION = "admissionregistration.k8s.io"
 CRDS = _built_in("apiextensions.k8s.io", "customresourcedefinitions", "CustomResourceDefinition", namespaced=False)
 CONFIG_MAPS = _built_in("", "configmaps", "ConfigMap", status=False)
 SECRETS = Resource("", "v1", "secrets", "Secret", True, custom=False, status_subresource=False, metadata_only=True)
+NAMESPACES = _built_in("", "namespaces", "Namespace", namespaced=False)
 # The built-in kinds that are watched: those that operators make, and those that tell who the operators are.
 BUILT_INS = (
     _built_in("apps", "deployments", "Deployment"),
@@ -46,7 +47,9 @@ BUILT_INS = (
     ),
     _built_in("coordination.k8s.io", "leases", "Lease", status=False),
 )
-_CORE_KINDS = {resource.kind.lower() for resource in (*BUILT_INS, CONFIG_MAPS, SECRETS) if not resource.group}
+_CORE_KINDS = {
+    resource.kind.lower() for resource in (*BUILT_INS, CONFIG_MAPS, SECRETS, NAMESPACES) if not resource.group
+}
 
 # Kinds that are watched only if an include names them: there is one object for each Pod or each scanned resource, and
 # no operator's health to read from them.
@@ -72,9 +75,11 @@ class Selection(Struct, frozen=True):
     exclude: tuple[str, ...] = ()
     config_maps: bool = False
     secrets: bool = False
+    # Whether to watch the kind Namespace, whose labels name teams.
+    namespace_objects: bool = False
 
     def built_ins(self) -> list[Resource]:
-        opted_in = [CONFIG_MAPS] * self.config_maps + [SECRETS] * self.secrets
+        opted_in = [CONFIG_MAPS] * self.config_maps + [SECRETS] * self.secrets + [NAMESPACES] * self.namespace_objects
         return [resource for resource in (*BUILT_INS, *opted_in) if self.wants(resource)]
 
     def wants(self, resource: Resource) -> bool:

@@ -81,6 +81,7 @@ class ObserverDispatcher:
         self.forgotten: ListenerList[Record] = ListenerList("forgotten", errors)
         self.stream_closed: ListenerList[Stream] = ListenerList("stream_closed", errors)
         self.kind_closed: ListenerList[Kind] = ListenerList("kind_closed", errors)
+        self.reconfigured: ListenerList[()] = ListenerList("reconfigured", errors)
         self.tick: ListenerList[float] = ListenerList("tick", errors)
 
     def add(self, observer: Observer, name: str) -> None:

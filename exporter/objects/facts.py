@@ -133,6 +133,9 @@ class Observer:
     def tick(self, now: float) -> None:
         """Time has passed. Called about once a second: the place to close windows and expire entries."""
 
+    def reconfigured(self) -> None:
+        """The policy has changed: the config was reloaded, or a silence has expired."""
+
     def helpers(self) -> Sequence["Observer"]:
         """Other observers that this one is built from. They are attached with it, and hear of each event before it."""
         return ()

@@ -98,6 +98,9 @@ class Index:
         self._enforce_budget()
         return now
 
+    def reconfigured(self) -> None:
+        self._observers.reconfigured()
+
     def open_stream(self, resource: Resource, namespace: str) -> Stream:
         key = (resource.group, resource.kind)
         if key not in self.kinds:

@@ -92,6 +92,12 @@ class OperatorDirectory(Observer):
             return False
         return not self.pods.by_workload[workload.key].readiness()[True]
 
+    def restate(self, stated: Sequence[StatedOperator]) -> None:
+        """Takes the config's `operators` again. The next tick applies them."""
+        if stated != self._config_entries:
+            self._config_entries, self._configured, self._kind_count = stated, {}, -1
+            self._configured_seen.clear()
+
     def status_written_by(self, username: str, kind: Kind, manager: str) -> None:
         """Takes in, from the audit log, which user writes the kind's status under this manager's name."""
         if username.startswith(USER_PREFIX):

@@ -48,6 +48,8 @@ class OperatorInference:
     def set_kinds(self, custom: Iterable[Kind], stated: Collection[Kind]) -> None:
         kinds = set(custom)
         self._kinds = kinds.difference(stated)
+        for kind in stated:
+            self.close(kind)
         self.candidates, self._candidates_due = CandidateIndex(kinds), True
         self.due |= self._kinds
 

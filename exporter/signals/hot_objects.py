@@ -192,6 +192,14 @@ class HotObjects(Signal):
                     suspect.busy_at = now
             suspects.make_room(now)
 
+    def reconfigured(self) -> None:
+        for suspects in self._suspects.values():
+            for record, suspect in list(suspects.items()):
+                if suspect.hot_field is not None:
+                    target, field, manager = suspect.hot_field
+                    if self.policy.silences(_HOT_LOOP, record, target, manager, field):
+                        del suspects[record]
+
     def forgotten(self, record: Record) -> None:
         self._suspects[record.kind].pop(record, None)
 
@@ -220,7 +228,7 @@ class HotObjects(Signal):
             }
             for kind, suspects in self._suspects.items()
         }
-        return scrape.worst(ranks)
+        return scrape.worst(ranks, Fault.HOT_LOOP)
 
     def _fields_that_count(self, write: Write, subject: Record) -> Iterator[Field]:
         """The changed fields, less those that are silenced. A built-in object's status is not the operator's work."""

@@ -35,7 +35,7 @@ class ObjectSize(Signal):
         record = seen.record
         if seen.item.size < NEAR_LIMIT:
             self._sizes.pop(record)
-        elif record.kind.custom and not self.policy.silences(Fault.SIZE, record):
+        elif record.kind.custom:
             self._sizes.put(record, seen.item.size)
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
@@ -43,5 +43,5 @@ class ObjectSize(Signal):
             kind: {record: -size for record, size in self._sizes.current(kind).items()}
             for kind in self.index.custom_kinds()
         }
-        for record in scrape.worst(ranks):
+        for record in scrape.worst(ranks, Fault.SIZE):
             yield OBJECT_SIZE.sample(object_labels(record), -ranks[record.kind][record])

@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from exporter.assembly import Assembly
 from exporter.cli.check import failures
 from exporter.cli.check.convergence import Convergence
-from exporter.cli.check.leave_out import EVERY_FAULT
 from exporter.cli.check.result import Checked, Failure, Outcome, Problem, Standing, name_of
 from exporter.cli.check.settings import Settings
 from exporter.cli.check.subjects import Subject, Subjects
 from exporter.common.durations import spell
+from exporter.config.annotations import EVERY_FAULT
 from exporter.findings.evaluator import Finding, FindingEvaluator
 from exporter.signals.support.metrics import KIND
 from exporter.signals.support.timing import ONE_RECONCILE, PROMPT_REACTION

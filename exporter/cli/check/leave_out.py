@@ -1,19 +1,15 @@
 """Objects that a test breaks on purpose: `--ignore`, and the annotation `reconcile-exporter/silence`."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from typing import Self
 
 from msgspec import Struct
 
 from exporter.common.globs import matches_kind
+from exporter.config.annotations import read_annotations
 from exporter.config.suspects import Fault
 from exporter.objects.records import Record
-
-ANNOTATION = "reconcile-exporter/silence"
-UNTIL = f"{ANNOTATION}-until"
-EVERY_FAULT = frozenset(Fault)
 
 
 class ObjectGlob(Struct, frozen=True):
@@ -44,19 +40,7 @@ class ObjectGlob(Struct, frozen=True):
 
 def annotated_faults(annotations: Mapping[str, str], now: float) -> frozenset[Fault]:
     """The faults that an object's annotations silence. Raises ValueError, which quotes no value, if they are wrong."""
-    words = set(annotations.get(ANNOTATION, "").lower().replace("-", "_").replace(",", " ").split())
-    if words <= {"false"} or (UNTIL in annotations and _moment(annotations[UNTIL]) <= now):
-        return frozenset()
-    if words == {"true"}:
-        return EVERY_FAULT
-    if not words <= EVERY_FAULT:
-        raise ValueError(f"{ANNOTATION} must be true, or some of {', '.join(Fault)}")
-    return frozenset(map(Fault, words))
-
-
-def _moment(text: str) -> float:
-    try:
-        moment = datetime.fromisoformat(text.strip().upper())
-    except ValueError:
-        raise ValueError(f"{UNTIL} must be a date or a time, such as 2030-01-31 or 2030-01-31T18:00:00Z") from None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    silence = read_annotations(annotations)
+    if silence is not None and silence.problem:
+        raise ValueError(silence.problem)
+    return silence.faults if silence is not None and now < silence.until else frozenset()

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 import msgspec
 
-from exporter.cli.check.leave_out import ANNOTATION, EVERY_FAULT, annotated_faults
+from exporter.cli.check.leave_out import annotated_faults
 from exporter.cli.check.quiet import REPEATS, REPEATS_BESIDE_COMMAND, Act, Activity, Disturbance, Repeats
 from exporter.cli.check.result import Failure, name_of
 from exporter.cli.check.settings import Settings
+from exporter.config.annotations import ANNOTATION, EVERY_FAULT
 from exporter.config.suspects import Fault
 from exporter.objects.authorship import ByOperator, child_created, child_written
 from exporter.objects.digest import WASTE, Change

@@ -28,16 +28,19 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
         type=moment,
         help="when the dump was taken, as 2026-03-01T12:00:00Z or now (default: worked out from the dump)",
     )
+    parser.add_argument("--team", metavar="NAME", help="only this team's suspects, by the config's team_keys")
     add_output_flag(parser)
     add_config_flags(parser)
     add_cluster_flags(parser)
 
 
 def _run(flags: argparse.Namespace, config: Config, judge: Judge) -> int:
+    if flags.team is not None and not config.team_keys:
+        raise UserError("--team needs team_keys in the --config.file, which say where a team's name is found")
     if flags.paths:
         from exporter.cli.report.from_dump.command import report_from
 
-        return report_from(flags.paths, flags.at, selection_of(flags, config), judge, config, flags.output)
+        return report_from(flags.paths, flags.at, selection_of(flags, config), judge, config, flags.output, flags.team)
     if flags.at is not None:
         raise UserError("--at is the time of a dump, so it needs --from")
 
@@ -46,7 +49,7 @@ def _run(flags: argparse.Namespace, config: Config, judge: Judge) -> int:
 
     credentials = load_credentials(flags.kubeconfig, flags.context)
     duration = _DEFAULT_DURATION if flags.duration is None else flags.duration
-    return report(credentials, selection_of(flags, config), judge, config, duration, flags.output)
+    return report(credentials, selection_of(flags, config), judge, config, duration, flags.output, flags.team)
 
 
 COMMAND = Command(

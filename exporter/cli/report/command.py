@@ -16,6 +16,7 @@ from exporter.common import logs
 from exporter.config import Config
 from exporter.findings import wording
 from exporter.findings.model import Overview
+from exporter.findings.overview import of_team
 from exporter.kube import outages
 from exporter.kube.credentials import Credentials
 from exporter.kube.selection import Selection
@@ -23,10 +24,18 @@ from exporter.state.judge import Judge
 
 
 def report(
-    credentials: Credentials, selection: Selection, judge: Judge, config: Config, duration: float, output: str
+    credentials: Credentials,
+    selection: Selection,
+    judge: Judge,
+    config: Config,
+    duration: float,
+    output: str,
+    team: str | None = None,
 ) -> int:
     log_little()
     watched = TimedWatch(credentials, selection, judge, config).run(duration, ProgressBar(sys.stderr))
+    if team is not None:
+        watched = watched._replace(overview=of_team(watched.overview, team))
     overview = watched.overview
     print_lines([_json(watched)] if output == "json" else table.lines(overview, watched.seconds))
     for warning in watched.warnings:

@@ -42,6 +42,8 @@ def findings(overview: Overview, headline: str) -> Iterator[str]:
     yield headline + (f"; {wording.count(others, 'lesser suspect')}." if others else ".")
     if overview.suspects_dropped:
         yield wording.dropped(overview)
+    if silenced := wording.silences(overview):
+        yield f"{silenced} -o json lists them."
 
 
 def _suspects(suspects: Sequence[Suspect]) -> Iterator[str]:
@@ -51,6 +53,7 @@ def _suspects(suspects: Sequence[Suspect]) -> Iterator[str]:
     yield header
     for line, suspect in zip(body, suspects, strict=True):
         note = "" if suspect.standing in (Standing.FAULT, Standing.BELOW) else f". {wording.standing(suspect)}"
+        note += f" (team {suspect.team})" if suspect.team else ""
         yield line
         yield f"{'':{widths[0]}}    {printable(suspect.detail + note, _LONGEST_CELL)}"
 

@@ -44,7 +44,7 @@ class LiveCluster:
         self.clock = ServerClock()
         self.assembly = Assembly(replace(config, canaries=()), judge, self.clock)
         self.index = self.assembly.index
-        self.evaluator = FindingEvaluator(self.assembly.collect, self.clock, config.thresholds)
+        self.evaluator = FindingEvaluator(self.assembly.collect, self.clock, config.thresholds, config.severities)
         self.client = ApiClient(credentials, self.clock)
         self.watcher = ClusterWatcher(self.client, selection, lambda *stream: Intake(self.index, *stream))
         # The signal that asks to cut the watch short.
@@ -84,7 +84,7 @@ class LiveCluster:
     def overview(self) -> Overview:
         self.evaluator.evaluate(ready=True)
         self.evaluator.findings = within_scope(self.evaluator, self.index, self.selection)
-        return build_overview(self.evaluator, self.index)
+        return build_overview(self.evaluator, self.index, self.assembly.silences.summaries())
 
 
 class WatchResult(NamedTuple):

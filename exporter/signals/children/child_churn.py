@@ -163,7 +163,7 @@ class ChildChurn(Signal):
             # Deletions that cannot be seen would look like growth.
             if self.index.sees_children_of(kind)
         }
-        for owner, busy in scrape.worst(ranks):
+        for owner, busy in scrape.worst(ranks, Fault.THRASHING):
             labels = object_labels(owner)
             for child_kind, actions in busy.changes.items():
                 for action in ACTIONS:

@@ -87,7 +87,7 @@ class ChildLifetimes(Signal):
         for (owner, child_kind), count in counts.items():
             if owner.stream.live:
                 ranks[owner.kind][owner, child_kind] = -count
-        for owner, child_kind in scrape.worst(ranks):
+        for owner, child_kind in scrape.worst(ranks, Fault.THRASHING):
             yield EARLY_DELETIONS.sample((*object_labels(owner), child_kind), counts[owner, child_kind])
 
     def _is_early(self, child: Record, owner: Record, age: float) -> bool:

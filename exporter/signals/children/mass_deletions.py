@@ -159,7 +159,7 @@ class MassDeletions(Signal):
         for owner, (_, size) in undone.items():
             if owner.stream.live:
                 ranks[owner.kind][owner] = -size
-        for owner in scrape.worst(ranks):
+        for owner in scrape.worst(ranks, Fault.THRASHING):
             child_kind, size = undone[owner]
             yield MASS_DELETED.sample((*object_labels(owner), child_kind), size)
 

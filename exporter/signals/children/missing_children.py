@@ -136,8 +136,6 @@ class MissingChildren(Signal):
             return
         child = _ChildName(record.kind, record.namespace, record.name)
         for owner in record.owners:
-            if self.policy.silences(Fault.MISSING_CHILD, owner, record):
-                continue
             explained = (
                 self._has_successor(record, owner, event.at)
                 or is_in_mid_rollout(owner, event.at)
@@ -170,10 +168,14 @@ class MissingChildren(Signal):
         starts: defaultdict[Kind, dict[tuple[Record, _ChildName], float]] = defaultdict(dict)
         for owner, lost in self._lost.items():
             for child, deletion in lost.items():
-                if owner.stream.live and child.kind.up:
+                if owner.stream.live and child.kind.up and not self._is_silenced(owner, child):
                     starts[owner.kind][owner, child] = deletion.at
         for (owner, child), age in scrape.oldest(Fault.MISSING_CHILD, starts):
             yield CHILD_MISSING.sample((*object_labels(owner), *child.kind.key, child.namespace, child.name), age)
+
+    def _is_silenced(self, owner: Record, child: _ChildName) -> bool:
+        """A silenced child is still remembered, since a silence may end."""
+        return self.policy.silences(Fault.MISSING_CHILD, owner, child.kind.stand_in(child.namespace, child.name))
 
     def _is_wanted(self, owner: Record, child: _ChildName, deletion: _Deletion) -> bool:
         """Whether the owner's spec still names the child, or else nothing has happened that could have retired it."""
@@ -226,9 +228,7 @@ class MissingChildren(Signal):
                 continue
             child = _ChildName(kind, namespace, name)
             if _spec_names(owner, child, deletion) or not _has_sibling_since(owner, child, gap.began):
-                absent = kind.stand_in(namespace, name)
-                if absent and not self.policy.silences(Fault.MISSING_CHILD, owner, absent):
-                    self._lost.setdefault(owner, {}).setdefault(child, deletion)
+                self._lost.setdefault(owner, {}).setdefault(child, deletion)
 
 
 def _settle_sibling(deletion: _Deletion, now: float) -> bool:

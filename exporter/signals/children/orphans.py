@@ -89,7 +89,7 @@ class Orphans(Signal):
             owner = absent.record
             if owner.stream in owner.kind.live_streams():
                 ranks[owner.kind][owner] = -counts[owner.uid]
-        for owner in scrape.worst(ranks):
+        for owner in scrape.worst(ranks, Fault.THRASHING):
             labels = object_labels(owner)
             yield ORPHANS.sample((*labels, main_kind(named[labels].child_kinds)), counts[owner.uid])
 

@@ -91,7 +91,7 @@ class TemplateRolls(Signal):
         for owner, child in shown.items():
             if owner.stream.live:
                 ranks[owner.kind][owner] = -counts[child]
-        for owner in scrape.worst(ranks):
+        for owner in scrape.worst(ranks, Fault.THRASHING):
             child = shown[owner]
             yield ROLLS.sample((*object_labels(owner), *target_labels(child), child.kind.resource.kind), counts[child])
 

@@ -89,8 +89,7 @@ class FieldFights(Signal):
             field, undone = revert.field, revert.undone_manager
             if undone == UNKNOWN_MANAGER and _is_paused_by(target, field):
                 continue
-            managers = (write.manager, undone)
-            if any(self.policy.silences(Fault.FIGHT, target.subject, target, name, field) for name in managers):
+            if self._is_silenced(target, field, write.manager, undone):
                 continue
             if revert.is_certain:
                 self._count(target, revert, write.at)
@@ -114,6 +113,13 @@ class FieldFights(Signal):
                 for _, fight in fights.items():
                     _forget_before(self._minute - 60, fight)
 
+    def reconfigured(self) -> None:
+        for fights in self._fights.values():
+            for target, fight in fights.items():
+                for side in list(fight):
+                    if self._is_silenced(target, target.kind.tree.field_at(side[0]), *side[1:]):
+                        del fight[side]
+
     def forgotten(self, record: Record) -> None:
         self._fights[record.kind].pop(record)
         self._accounts.pop(record)
@@ -132,7 +138,7 @@ class FieldFights(Signal):
         for target, sides in totals.items():
             # By the power of two of its reverts, then by age, so that similar fights do not swap places.
             ranks[target.subject.kind][target] = target.created_at - 1e10 * sides.total().bit_length()
-        for target in scrape.worst(ranks):
+        for target in scrape.worst(ranks, Fault.FIGHT):
             labels, sides = object_labels(target.subject) + target_labels(target), totals[target]
             for side in sorted(sides, key=lambda side: (-sides[side].bit_length(), side))[:SERIES_PER_TARGET]:
                 yield RECENT_REVERTS.sample(labels + side, sides[side])
@@ -140,6 +146,9 @@ class FieldFights(Signal):
                 yield FIGHT_REVERTS.sample(labels + main[0], main[1])
             for account in sorted(self._accounts.get(target) or ()):
                 yield ACCOUNTS.sample((*labels, account), 1)
+
+    def _is_silenced(self, target: Record, field: Field, *managers: str) -> bool:
+        return any(self.policy.silences(Fault.FIGHT, target.subject, target, name, field) for name in managers)
 
     def _count(self, target: Record, revert: Revert, now: float) -> None:
         fights, side = self._fights[target.kind], (revert.field.path, revert.manager, revert.undone_manager)
@@ -164,8 +173,7 @@ class FieldFights(Signal):
     def _restore(self, target: Record, note: _FightNote, gap: Gap) -> None:
         fight = self._fights[target.kind].get(target) or {}
         for side, minutes in note.sides:
-            field, managers = target.kind.tree.field_at(side[0]), side[1:]
-            if not any(self.policy.silences(Fault.FIGHT, target.subject, target, name, field) for name in managers):
+            if not self._is_silenced(target, target.kind.tree.field_at(side[0]), *side[1:]):
                 fight.setdefault(side, Counter()).update(minutes)
         _forget_before(int(gap.ended // 60) - 60, fight)
         self._fights[target.kind].put_as_oldest(target, fight, note.last_revert_at)

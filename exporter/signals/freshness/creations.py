@@ -117,6 +117,9 @@ class UnansweredCreations(Evidence):
         self._kinds.pop(kind, None)
         self._changed(kind)
 
+    def reconfigured(self) -> None:
+        self._pending.clear()
+
     def never_answered(self, record: Record) -> bool:
         return record in self._kinds[record.kind].unanswered
 

@@ -4,9 +4,9 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from itertools import accumulate
 
+from exporter.objects.digest import NO_DIFFERENCE
 from exporter.objects.facts import ObjectVersion, Observer, Write
 from exporter.objects.index import Index
 from exporter.objects.memory import Gap, KindMemory, Memory
@@ -76,7 +76,7 @@ class WatchFreshness(Signal):
         self._child_events = child_events = ChildEvents()
         self._generation = GenerationLag(self._answered, child_events)
         self._canaries = CanaryAnswers(canaries, self._answered, child_events)
-        creations = UnansweredCreations(self._answered, index, partial(policy.silences, Fault.PENDING))
+        creations = UnansweredCreations(self._answered, index, self._is_silenced)
         edits = UnansweredEdits(self._answered, child_events, creations.never_answered)
         self._leaderless = LeaderlessEdits(locks, edits, child_events, creations.never_answered)
         self._pauses = LiftedPauses(self._answered, child_events)
@@ -95,6 +95,8 @@ class WatchFreshness(Signal):
     def sighted(self, seen: ObjectVersion) -> None:
         """Pauses and dead leaders are rare, so their evidence shares this hook and the next."""
         intent = seen.record.intent
+        if self._silenced and seen.metadata_change is not NO_DIFFERENCE:
+            self._silenced.get(seen.record.kind, {}).pop(seen.record, None)
         if not seen.witnessed:
             self._leaderless.take_listed(seen)
             self._pauses.take_version(seen)
@@ -105,6 +107,9 @@ class WatchFreshness(Signal):
         if write.edits or self._pauses.waiting or self._leaderless.kinds:
             self._pauses.take_write(write)
             self._leaderless.take_write(write)
+
+    def reconfigured(self) -> None:
+        self._silenced.clear()
 
     def kind_closed(self, kind: Kind) -> None:
         self._last_answer.pop(kind, None)
@@ -150,6 +155,9 @@ class WatchFreshness(Signal):
         due = self.index.clock() - self.policy.thresholds.rollout_after
         excused = {record for record in evidence.may_be_at_work(kind, starts) if starts[record] > due}
         return {record: at for record, at in starts.items() if record not in excused} if excused else starts
+
+    def _is_silenced(self, record: Record) -> bool:
+        return self.policy.silences(Fault.PENDING, record) or self.policy.is_annotated(Fault.PENDING, record)
 
     def _evidence(self, record: Record) -> str:
         if self._canaries.covers(record):

@@ -107,6 +107,13 @@ class KindTimers:
                 timer.follow_state(record, now)
                 timer.reckon(record, self._limits)
 
+    def retune(self, limits: Thresholds) -> None:
+        if limits != self._limits:
+            self._limits = limits
+            for record, timed in self.objects.items():
+                for timer in timed.timers:
+                    timer.reckon(record, limits)
+
     def forget(self, record: Record) -> None:
         self.objects.pop(record, None)
         self.late.pop(record, None)

@@ -1,6 +1,6 @@
 """Timed work that has stopped: a deadline in a status is well past, or a heartbeat there has stood still."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
 
 from exporter.objects.facts import ObjectVersion
@@ -71,6 +71,10 @@ class TimedWork(Signal):
         if timers is not None and timers.has_fields:
             timers.follow_state(record, self.index.clock())
 
+    def reconfigured(self) -> None:
+        for timers in self._kinds.values():
+            timers.retune(self.policy.thresholds)
+
     def forgotten(self, record: Record) -> None:
         if timers := self._kinds.get(record.kind):
             timers.forget(record)
@@ -87,13 +91,15 @@ class TimedWork(Signal):
                 self._next_review[kind] = now + min(pause, _LONGEST_BETWEEN_REVIEWS)
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
-        now, starts = scrape.now, {}
+        now = scrape.now
+        starts: dict[Kind, Mapping[Record, float]] = {}
         for kind, timers in self._kinds.items():
             late = {record: found.due for record, found in timers.late.items() if self._still_counts(record, found)}
             wait = self.policy.wait_for(Fault.OVERDUE, kind) if late else 0.0
             starts[kind] = {
                 record: due.at for record, due in late.items() if max(due.overdue_from, due.at + wait) <= now
             }
+            starts[kind] = self.policy.past_their_wait(Fault.OVERDUE, kind, starts[kind], now)
             if starts[kind]:
                 # A deadline that passed a moment ago is about to be met.
                 settled = now - self.policy.thresholds.overdue_after / 2

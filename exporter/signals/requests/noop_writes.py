@@ -107,7 +107,7 @@ class NoopWrites(Signal):
             if kind.live_streams():
                 yield LOOPING_OBJECTS.sample(labels, len(by_kind[operator, kind]))
                 yield LOOP_RATE.sample(labels, sum(by_kind[operator, kind]))
-        for operator, record in scrape.worst(ranks):
+        for operator, record in scrape.worst(ranks, Fault.HOT_LOOP):
             labels = (*operator_labels(operator), *object_labels(record.subject), *target_labels(record))
             yield OBJECT_RATE.sample(labels, rates[operator, record])
 

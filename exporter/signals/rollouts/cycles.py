@@ -104,7 +104,7 @@ class Cycles(TroubleFinder):
 
     def __init__(self, clock: Callable[[], float], relapse_after: float) -> None:
         self._clock = clock
-        self._relapse_after = relapse_after
+        self.relapse_after = relapse_after
         self._cycles: dict[Record, _Cycle] = {}
         self._swept_at = 0.0
 
@@ -170,7 +170,7 @@ class Cycles(TroubleFinder):
             del self._cycles[record]
 
     def _is_relapse(self, cycle: _Cycle, now: float) -> bool:
-        return cycle.is_return and cycle.had_setback and now - cycle.began >= self._relapse_after
+        return cycle.is_return and cycle.had_setback and now - cycle.began >= self.relapse_after
 
     def memories(self) -> Sequence[Memory]:
         return (ObjectMemory("cycles", _CycleNote, lambda: reversed(self._cycles), self._save, self._restore),)

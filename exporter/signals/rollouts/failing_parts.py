@@ -139,8 +139,9 @@ class FailingParts(Signal):
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         starts: defaultdict[Kind, dict[Record, float]] = defaultdict(dict)
-        for record, (_, since) in self._failing.items():
-            if record.stream.live and not self._gives_way(record, scrape.now):
+        for record, (part, since) in self._failing.items():
+            is_silenced = self.policy.silences(Fault.ROLLOUT, record, cause=part.cause)
+            if record.stream.live and not is_silenced and not self._gives_way(record, scrape.now):
                 starts[record.kind][record] = since
         for record, age in scrape.oldest(Fault.ROLLOUT, starts):
             part, labels = self._failing[record][0], self._labels[record.kind]
@@ -154,10 +155,9 @@ class FailingParts(Signal):
         return any(owner in self._failing and record not in owner.owners for owner in record.owners)
 
     def _begin(self, record: Record, part: _Part, since: float) -> None:
-        if not self.policy.silences(Fault.ROLLOUT, record):
-            self._failing[record] = part, since
-            self._labels[record.kind].admit(part.condition)
-            self._labels[record.kind].admit(part.cause)
+        self._failing[record] = part, since
+        self._labels[record.kind].admit(part.condition)
+        self._labels[record.kind].admit(part.cause)
 
     def _still_fails(self, seen: ObjectVersion) -> bool:
         """Forgets the object if not. Its Ready may blink meanwhile."""

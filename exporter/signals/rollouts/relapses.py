@@ -39,9 +39,9 @@ class Relapses(Signal):
         }
         ranks: defaultdict[Kind, dict[Record, float]] = defaultdict(dict)
         for record, count in counts.items():
-            if not self._gives_way(record, counts) and not self.policy.silences(Fault.FLAPPING, record):
+            if not self._gives_way(record, counts):
                 ranks[record.kind][record] = -count
-        for record in scrape.worst(ranks):
+        for record in scrape.worst(ranks, Fault.FLAPPING):
             yield RELAPSES.sample(object_labels(record), counts[record])
 
     @staticmethod

@@ -115,6 +115,7 @@ class RolloutAge(Signal):
         self._states: defaultdict[Stream, Counter[State]] = defaultdict(Counter)
         self._unconverged = RecordTimes()
         self._terminating = RecordTimes()
+        self._cycles = cycles
         runs = HungRuns(index)
         self._finders = (cycles, HandlerRetries(), runs)
         self._queues = RunQueues(index, self._unconverged, runs)
@@ -130,6 +131,8 @@ class RolloutAge(Signal):
         if record.kind.custom:
             if record.unconverged_since is not None:
                 self._admit_labels(record)
+                if self.policy.follows_objects:
+                    self._set_or_clear(self._unconverged, Fault.ROLLOUT, record, record.unconverged_since)
             elif record.deleted_at is not None:
                 self._set_or_clear(self._terminating, Fault.TERMINATING, record, _deletion_due(record))
 
@@ -140,8 +143,14 @@ class RolloutAge(Signal):
         states[record.verdict.state] += 1
         if before is not None:
             states[before] -= 1
-        self._set_or_clear(self._unconverged, Fault.ROLLOUT, record, record.unconverged_since)
-        self._set_or_clear(self._terminating, Fault.TERMINATING, record, _deletion_due(record))
+        self._note_starts(record)
+
+    def reconfigured(self) -> None:
+        self._cycles.relapse_after = self.policy.thresholds.relapse_after
+        for kind in self.index.custom_kinds():
+            for record in kind.records():
+                if record.unconverged_since is not None or record.deleted_at is not None:
+                    self._note_starts(record)
 
     def forgotten(self, record: Record) -> None:
         if record.kind.custom:
@@ -230,7 +239,8 @@ class RolloutAge(Signal):
             yield OBJECT_BLAME.sample((*labels, blame.value, cause), 1)
         for kind in scrape.dropped - dropped_before:
             earliest: dict[Blame, float] = {}
-            for record, start in starts[kind].items():
+            unsilenced = self.policy.not_annotated(Fault.ROLLOUT, kind, starts[kind])
+            for record, start in self.policy.past_their_wait(Fault.ROLLOUT, kind, unsilenced, scrape.now).items():
                 # A namespace's worst blame gets its slot first, so one that has a slot hides nothing worse.
                 if record.namespace not in namespaces_shown[kind]:
                     blame = health[kind].blame_for(record)
@@ -242,6 +252,7 @@ class RolloutAge(Signal):
     def _regression_times(self, kind: Kind, starts: Mapping[Record, float], now: float) -> dict[Record, float]:
         """A Ready that blinks for a moment at each reconcile is no regression, so these must have lasted a while."""
         latest = now - self.policy.wait_for(Fault.ROLLOUT, kind)
+        starts = self.policy.past_their_wait(Fault.ROLLOUT, kind, starts, now)
         return {record: start for record, start in starts.items() if record.regression is not None and start <= latest}
 
     def _state_sample(self, record: Record, verdict: Verdict) -> Sample:
@@ -249,10 +260,14 @@ class RolloutAge(Signal):
         reason = verdict.reason if is_fixed else self._reasons[record.kind].label_for(verdict.reason)
         return OBJECT_STATE.sample((*object_labels(record), verdict.state.value, reason), 1)
 
+    def _note_starts(self, record: Record) -> None:
+        self._set_or_clear(self._unconverged, Fault.ROLLOUT, record, record.unconverged_since)
+        self._set_or_clear(self._terminating, Fault.TERMINATING, record, _deletion_due(record))
+
     def _set_or_clear(self, times: RecordTimes, fault: Fault, record: Record, since: float | None) -> None:
-        if since is None:
+        if since is None or self.policy.silences(fault, record):
             times.pop(record)
-        elif not self.policy.silences(fault, record):
+        else:
             times.put(record, since)
             self._admit_labels(record)
 

@@ -23,12 +23,19 @@ from exporter.common.text import printable
 from exporter.config import Config
 from exporter.findings import wording
 from exporter.findings.model import Overview
+from exporter.findings.overview import of_team
 from exporter.kube.selection import Selection
 from exporter.state.judge import Judge
 
 
 def report_from(
-    paths: Sequence[str], at: float | None, selection: Selection, judge: Judge, config: Config, output: str
+    paths: Sequence[str],
+    at: float | None,
+    selection: Selection,
+    judge: Judge,
+    config: Config,
+    output: str,
+    team: str | None = None,
 ) -> int:
     logs.configure("warn", "logfmt")
     for path in paths:
@@ -48,6 +55,8 @@ def report_from(
         gaps = list(notes.cannot_show(dump, snapshot, overview, audit))
         is_out_of_scope = any(resources[kind].custom for kind in dump.kinds() if kind in resources)
 
+    if team is not None:
+        overview = of_team(overview, team)
     if output == "json":
         about = {
             "time_basis": dump.time.basis,

@@ -82,7 +82,7 @@ class Replay:
         assembly.add(ApiRequests(self._index, policy, accounts, self._requests))
         assembly.add(LastingRefusals(self._index, policy, accounts, self._requests))
         assembly.add(NoopWrites(self._index, policy, accounts, self._provable_writes))
-        self._evaluator = FindingEvaluator(assembly.collect, self._index.clock, config.thresholds)
+        self._evaluator = FindingEvaluator(assembly.collect, self._index.clock, config.thresholds, config.severities)
         self._past: dict[AlertKey, _PastFault] = {}
         resources = [each for each in resources if (each.group, each.kind) != LEASE]
         self._writes = LoggedWrites(self._index, dump, resources, survey.written.keys() - survey.without_bodies)
@@ -132,7 +132,7 @@ class Replay:
             writer := self._operator_of(self._writes.writer_of(finding.measurement.labels))
         ):
             finding = replace(finding, operator=(writer.namespace, writer.name))
-        return as_suspect(finding, self._evaluator.history, self._evaluator.limits)
+        return as_suspect(finding, self._evaluator)
 
     def _suspects(self) -> Iterator[Suspect]:
         past = dict(self._past)

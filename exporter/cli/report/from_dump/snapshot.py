@@ -53,7 +53,8 @@ class Snapshot:
         assembly = Assembly(replace(config, canaries=(), operators=stated), judge, lambda: dump.time.at)
         self.operators = assembly.operators
         self._index = assembly.index
-        self._evaluator = FindingEvaluator(assembly.collect, self._index.clock, config.thresholds)
+        self._silences = assembly.silences
+        self._evaluator = FindingEvaluator(assembly.collect, self._index.clock, config.thresholds, config.severities)
 
     def judge(self, progress: ProgressBar) -> Overview:
         watched = [*self._selection.built_ins(), *(each for each in self._resources.values() if each.custom)]
@@ -68,7 +69,7 @@ class Snapshot:
         self._index.tick()
         self._evaluator.evaluate(ready=True)
         self._evaluator.findings = within_scope(self._evaluator, self._index, self._selection)
-        overview = build_overview(self._evaluator, self._index)
+        overview = build_overview(self._evaluator, self._index, self._silences.summaries())
         # A built-in kind of which it has no object may be empty, or may not have been collected.
         kinds = [each if each.objects or each.custom else replace(each, objects=None) for each in overview.kinds]
         return replace(overview, kinds=kinds)

@@ -1,0 +1,50 @@
+"""`reconcile-exporter check-config`: says whether the exporter would accept a config file."""
+
+import argparse
+import time
+
+from exporter.cli.commands import Command
+from exporter.cli.flags import add_config_flags
+from exporter.cli.output import print_lines, warn
+from exporter.common.errors import UserError
+from exporter.common.text import printable
+from exporter.config import Config, load_config
+from exporter.state.judge import Judge
+
+
+def _add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", metavar="FILE", help="default: the one that --config.file names")
+    add_config_flags(parser)
+
+
+def _run(flags: argparse.Namespace, _config: Config, _judge: Judge) -> int:
+    paths = flags.files or list(filter(None, [flags.config_file]))
+    if not paths:
+        raise UserError("name the file, as in: reconcile-exporter check-config config.yaml")
+    return max(_check(path) for path in paths)
+
+
+def _check(path: str) -> int:
+    from exporter.findings.severities import check_alert_names
+
+    try:
+        config = load_config(path)
+        check_alert_names(config.severities, path)
+    except UserError as error:
+        warn(str(error))
+        return 1
+    for number, silence in enumerate(config.silences):
+        if silence.ends_at <= time.time():
+            warn(f"{printable(path)}: silences[{number}] has expired, and silences nothing")
+    print_lines([f"{printable(path)}: valid"])
+    return 0
+
+
+COMMAND = Command(
+    name="check-config",
+    summary="say whether a config file is valid; needs no cluster",
+    description="Reads config files as the exporter would. It needs no cluster, so it cannot tell whether kinds exist.",
+    epilog="Exits 0 if all are valid, else 1.",
+    add_flags=_add_flags,
+    run=_run,
+)
