@@ -1,5 +1,7 @@
 # Routing under which a dead operator is one notification, however many objects wait for it.
 #
+# With `team_keys` set, each notification goes to one team's channel, however many teams there are: see docs/teams.md.
+#
 # Give the three receivers your own integrations, or merge the routes and inhibit rules into your configuration: with
 # kube-prometheus-stack, under `alertmanager.config`. An AlertmanagerConfig resource will not do as it stands, since by
 # default it is confined to one namespace, and an operator's alerts span many.
@@ -10,7 +12,7 @@ route:
     - matchers:
         - &about-operators >-
           alertname =~ "Operator(ChildMissing|ChildThrashing|Down|FieldFight|FinalizerStuck|Flapping|HotLoop|KindRegressed|LeaderLost|NoopWrites|ObjectTooLarge|Overdue|RequestsFailing|Restarting|RolloutStuck|Unresponsive|WebhookFailing)"
-      # Not by namespace, kind or alertname: each would split one operator's trouble into many notifications.
+      # Not by namespace, kind, team or alertname: each would split one operator's trouble into many notifications.
       group_by: [cluster, operator_namespace, operator]
       # Alerts about objects can fire a little before OperatorDown does. This gives it time to come and hold them back.
       group_wait: 2m
@@ -18,10 +20,13 @@ route:
       repeat_interval: 12h
       routes:
         # An object's own fault is for whoever owns its namespace, and not for whoever runs the operator.
-        - matchers: [severity = "info"]
+        - &own-fault
+          matchers: [blame = "object"]
           receiver: tenants
-          group_by: [cluster, namespace]
+          group_by: [cluster, team, namespace]
           repeat_interval: 1d
+        - <<: *own-fault
+          matchers: [severity = "info"]
         # Where no operator was identified, the API group stands in for it.
         - matchers: [operator = ""]
           group_by: [cluster, group]
@@ -54,7 +59,15 @@ inhibit_rules:
     target_matchers: [alertname = "OperatorRequestsFailing", code = "500"]
     equal: [cluster]
 
+# A notification whose alerts name no team, or several, goes to `platform`.
 receivers:
   - name: pager
+    slack_configs:
+      - api_url_file: &slack /etc/alertmanager/slack-url
+        channel: '#{{ or .CommonLabels.team "platform" }}-pages'
   - name: tickets
+    slack_configs: &alerts-channel
+      - api_url_file: *slack
+        channel: '#{{ or .CommonLabels.team "platform" }}-alerts'
   - name: tenants
+    slack_configs: *alerts-channel

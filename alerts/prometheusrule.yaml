@@ -26,6 +26,18 @@ spec:
         )
       record: cluster:reconcile_exporter_restarted:info
     - expr: |-
+        group by (cluster, group, kind, operator_namespace, operator, team) (
+          reconcile_operator_info * on (cluster, operator_namespace, operator) group_left (team) topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+          or on (cluster, group, kind, operator_namespace, operator) reconcile_operator_info
+        )
+      record: kind:reconcile_routing:info
+    - expr: |-
+        group by (cluster, group, kind, object_namespace, object_name, operator_namespace, operator, team) (
+          reconcile_object_team_info * on (cluster, group, kind) group_left (operator_namespace, operator) topk by (cluster, group, kind) (1, reconcile_operator_info)
+          or on (cluster, group, kind, object_namespace, object_name) reconcile_object_team_info
+        )
+      record: object:reconcile_routing:info
+    - expr: |-
         max by (cluster, operator_namespace, operator, verb, group, resource, code) (
           rate(reconcile_api_requests_total{code=~"400|403|413|422", operator!=""}[5m])
           - rate(reconcile_api_expected_refusals_total[5m])
@@ -204,7 +216,7 @@ spec:
           . }}/{{ end }}{{ $labels.object_name }}, has been gone for over 15m.{{ if $labels.operator }} Operator: {{ with
           $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorChildMissing", form="", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorChildMissing", form=""} > time() - 120
@@ -219,8 +231,12 @@ spec:
                 label_replace(
                   (
                     reconcile_child_missing_seconds > 900
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                  or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                    reconcile_child_missing_seconds > 900
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
                     reconcile_child_missing_seconds > 900
                   ),
@@ -255,7 +271,7 @@ spec:
           }} were deleted at once and made again, though nobody edited it.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
           }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorChildThrashing", form="mass_deletion", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="mass_deletion"} > time() - 120
@@ -270,8 +286,12 @@ spec:
                 label_replace(
                   (
                     reconcile_child_mass_deletion_size > 3
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                  or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                    reconcile_child_mass_deletion_size > 3
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name, child_kind) (
                     reconcile_child_mass_deletion_size > 3
                   ),
@@ -304,7 +324,7 @@ spec:
           if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
           end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, child_kind, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, child_kind, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorChildThrashing", form="flood", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="flood"} > time() - 7200
@@ -326,8 +346,8 @@ spec:
                     unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[15m])
                       >= ignoring (action) 0.25 * rate(reconcile_pile_changes_total{action="added"}[15m]),
                     "child_kind", "$1", "kind", "(.+)")
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, child_kind) (
                   label_replace(
                     rate(reconcile_pile_changes_total{action="added"}[15m]) > 0.05
@@ -369,7 +389,7 @@ spec:
           }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
           }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorFieldFight", form="", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorFieldFight", form=""} > time() - 120
@@ -388,8 +408,16 @@ spec:
                       reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
                       and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
                     )
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                  or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+                    reconcile_fight_recent_reverts >= 3
+                    unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                      reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                      and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    )
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
                     reconcile_fight_recent_reverts >= 3
                     unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
@@ -428,7 +456,7 @@ spec:
           }}{{ . }}/{{ end }}{{ $labels.object_name }}, which does not exist.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
           }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorChildThrashing", form="orphans", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="orphans"} > time() - 2700
@@ -443,8 +471,12 @@ spec:
                 label_replace(
                   (
                     rate(reconcile_child_orphans_total[15m]) > 0.003
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                  or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                    rate(reconcile_child_orphans_total[15m]) > 0.003
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name, child_kind) (
                     rate(reconcile_child_orphans_total[15m]) > 0.003
                   ),
@@ -480,7 +512,7 @@ spec:
           {{ $labels.child_kind }} children and loses none.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
           }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorChildThrashing", form="growth", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="growth"} > time() - 2700
@@ -497,8 +529,13 @@ spec:
                   (
                     rate(reconcile_object_child_changes_total{action="created"}[15m]) > 0.016
                     unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[15m]) > 0
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                  or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                    rate(reconcile_object_child_changes_total{action="created"}[15m]) > 0.016
+                    unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[15m]) > 0
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name, child_kind) (
                     rate(reconcile_object_child_changes_total{action="created"}[15m]) > 0.016
                     unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[15m]) > 0
@@ -632,7 +669,7 @@ spec:
           terminating for over 1h.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end
           }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorFinalizerStuck", form="", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorFinalizerStuck", form=""} > time() - 120
@@ -647,8 +684,12 @@ spec:
                 label_replace(
                   (
                     reconcile_object_terminating_seconds > 3600
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    reconcile_object_terminating_seconds > 3600
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name) (
                     reconcile_object_terminating_seconds > 3600
                   ),
@@ -680,7 +721,7 @@ spec:
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
           pod for 10m.
       expr: |-
-        group by (namespace, cluster, operator_namespace, operator) (
+        group by (namespace, cluster, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorDown", form="", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorDown", form=""} > time() - 600
@@ -692,11 +733,23 @@ spec:
             )
             or on (cluster, operator_namespace, operator) (
               label_replace(
-                reconcile_operator_pods{ready="true"} == 0
-                unless on (cluster, operator_namespace, operator) (
-                  reconcile_operator_desired_pods == 0
+                (
+                  reconcile_operator_pods{ready="true"} == 0
                   unless on (cluster, operator_namespace, operator) (
-                    reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+                    reconcile_operator_desired_pods == 0
+                    unless on (cluster, operator_namespace, operator) (
+                      reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+                    )
+                  )
+                ) * on (cluster, operator_namespace, operator) group_left (team)
+                  topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+                or on (cluster, operator_namespace, operator) (
+                  reconcile_operator_pods{ready="true"} == 0
+                  unless on (cluster, operator_namespace, operator) (
+                    reconcile_operator_desired_pods == 0
+                    unless on (cluster, operator_namespace, operator) (
+                      reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+                    )
                   )
                 ),
                 "namespace", "$1", "operator_namespace", "(.+)"
@@ -724,7 +777,7 @@ spec:
           with nothing new.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
           }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorHotLoop", form="fleet", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorHotLoop", form="fleet"} > time() - 900
@@ -740,8 +793,8 @@ spec:
                 (
                   rate(reconcile_wasted_writes_total[5m]) > 2.0
                   and reconcile_looping_objects > 10
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind) (
                   rate(reconcile_wasted_writes_total[5m]) > 2.0
                   and reconcile_looping_objects > 10
@@ -773,7 +826,7 @@ spec:
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has ready pods
           and no leader.
       expr: |-
-        group by (namespace, cluster, operator_namespace, operator, lease) (
+        group by (namespace, cluster, operator_namespace, operator, lease, team) (
           (
             ALERTS{alertname="OperatorLeaderLost", form="", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorLeaderLost", form=""} > time() - 120
@@ -787,8 +840,15 @@ spec:
             )
             or on (cluster, operator_namespace, operator, lease) (
               label_replace(
-                time() - reconcile_operator_lease_renewed_timestamp_seconds > 300
-                and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0,
+                (
+                  time() - reconcile_operator_lease_renewed_timestamp_seconds > 300
+                  and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+                ) * on (cluster, operator_namespace, operator) group_left (team)
+                  topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+                or on (cluster, operator_namespace, operator, lease) (
+                  time() - reconcile_operator_lease_renewed_timestamp_seconds > 300
+                  and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+                ),
                 "namespace", "$1", "operator_namespace", "(.+)"
               )
             )
@@ -815,7 +875,7 @@ spec:
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has ready pods
           and no leader.
       expr: |-
-        group by (namespace, cluster, operator_namespace, operator, lock) (
+        group by (namespace, cluster, operator_namespace, operator, lock, team) (
           (
             ALERTS{alertname="OperatorLeaderLost", form="lock", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorLeaderLost", form="lock"} > time() - 120
@@ -827,9 +887,17 @@ spec:
             )
             or on (cluster, operator_namespace, operator, lock) (
               label_replace(
-                reconcile_operator_lock_abandoned_seconds > 300
-                and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
-                unless on (cluster, operator_namespace, operator) (reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0),
+                (
+                  reconcile_operator_lock_abandoned_seconds > 300
+                  and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+                  unless on (cluster, operator_namespace, operator) (reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0)
+                ) * on (cluster, operator_namespace, operator) group_left (team)
+                  topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+                or on (cluster, operator_namespace, operator, lock) (
+                  reconcile_operator_lock_abandoned_seconds > 300
+                  and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+                  unless on (cluster, operator_namespace, operator) (reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0)
+                ),
                 "namespace", "$1", "operator_namespace", "(.+)"
               )
             )
@@ -857,7 +925,7 @@ spec:
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps sending writes
           to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that change nothing.
       expr: |-
-        group by (namespace, cluster, operator_namespace, operator, group, kind) (
+        group by (namespace, cluster, operator_namespace, operator, group, kind, team) (
           (
             ALERTS{alertname="OperatorNoopWrites", form="audit", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorNoopWrites", form="audit"} > time() - 900
@@ -869,7 +937,13 @@ spec:
             )
             or on (cluster, operator_namespace, operator, group, kind) (
               label_replace(
-                reconcile_noop_loop_writes_per_second > 0.5,
+                (
+                  reconcile_noop_loop_writes_per_second > 0.5
+                ) * on (cluster, operator_namespace, operator) group_left (team)
+                  topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+                or on (cluster, operator_namespace, operator, group, kind) (
+                  reconcile_noop_loop_writes_per_second > 0.5
+                ),
                 "namespace", "$1", "operator_namespace", "(.+)"
               )
             )
@@ -900,7 +974,7 @@ spec:
           to etcd''s size limit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{
           $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorObjectTooLarge", form="", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorObjectTooLarge", form=""} > time() - 120
@@ -915,8 +989,12 @@ spec:
                 label_replace(
                   (
                     reconcile_object_size_bytes > 1048576
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    reconcile_object_size_bytes > 1048576
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name) (
                     reconcile_object_size_bytes > 1048576
                   ),
@@ -952,7 +1030,7 @@ spec:
           }} has gone unanswered for over 10m.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
           . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorUnresponsive", form="", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorUnresponsive", form=""} > time() - 120
@@ -968,8 +1046,13 @@ spec:
                   (
                     reconcile_object_pending_seconds > 600
                     unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                  or on (cluster, group, kind, object_namespace, object_name, evidence) (
+                    reconcile_object_pending_seconds > 600
+                    unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name, evidence) (
                     reconcile_object_pending_seconds > 600
                     unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
@@ -1002,7 +1085,7 @@ spec:
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
           $labels.code }} for {{ $labels.verb }} on {{ $labels.resource }}{{ with $labels.group }}.{{ . }}{{ end }}.
       expr: |-
-        group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code) (
+        group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code, team) (
           (
             ALERTS{alertname="OperatorRequestsFailing", form="audit", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="audit"} > time() - 900
@@ -1020,8 +1103,15 @@ spec:
             )
             or on (cluster, operator_namespace, operator, verb, group, resource, code) (
               label_replace(
-                operator:reconcile_api_refusals:rate{code=~"400|403|413|422"} > 0.2
-                or reconcile_api_refused_seconds > 600,
+                (
+                  operator:reconcile_api_refusals:rate{code=~"400|403|413|422"} > 0.2
+                  or reconcile_api_refused_seconds > 600
+                ) * on (cluster, operator_namespace, operator) group_left (team)
+                  topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+                or on (cluster, operator_namespace, operator, verb, group, resource, code) (
+                  operator:reconcile_api_refusals:rate{code=~"400|403|413|422"} > 0.2
+                  or reconcile_api_refused_seconds > 600
+                ),
                 "namespace", "$1", "operator_namespace", "(.+)"
               )
             )
@@ -1048,7 +1138,7 @@ spec:
         runbook_url: http://localhost:9741/runbooks/OperatorRestarting.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps restarting.
       expr: |-
-        group by (namespace, cluster, operator_namespace, operator) (
+        group by (namespace, cluster, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorRestarting", form="", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorRestarting", form=""} > time() - 120
@@ -1060,10 +1150,19 @@ spec:
             )
             or on (cluster, operator_namespace, operator) (
               label_replace(
-                sum without (reason) (
-                  changes(reconcile_operator_restarts_total{reason="unknown"}[30m])
-                  or increase(reconcile_operator_restarts_total[30m])
-                ) >= 3,
+                (
+                  sum without (reason) (
+                    changes(reconcile_operator_restarts_total{reason="unknown"}[30m])
+                    or increase(reconcile_operator_restarts_total[30m])
+                  ) >= 3
+                ) * on (cluster, operator_namespace, operator) group_left (team)
+                  topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+                or on (cluster, operator_namespace, operator) (
+                  sum without (reason) (
+                    changes(reconcile_operator_restarts_total{reason="unknown"}[30m])
+                    or increase(reconcile_operator_restarts_total[30m])
+                  ) >= 3
+                ),
                 "namespace", "$1", "operator_namespace", "(.+)"
               )
             )
@@ -1086,7 +1185,7 @@ spec:
         summary: 'The API server keeps failing to call the admission webhook {{ $labels.webhook }}.{{ if $labels.operator
           }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, webhook, operator_namespace, operator) (
+        group by (namespace, cluster, webhook, operator_namespace, operator, team) (
           ALERTS{alertname="OperatorWebhookFailing", form="", alertstate="firing"}
           and on (cluster, webhook) (
             webhook:admission_failures:rate > webhook:admission_answers:rate / 16
@@ -1105,8 +1204,8 @@ spec:
                   and webhook:admission_failures:recurring offset 20m
                   unless max_over_time(webhook:admission_answers:rate[20m]) > 0
                 )
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
               or on (cluster, webhook) (
                 webhook:admission_failures:rate > webhook:admission_answers:rate / 4
                 or (webhook:admission_failures:rate > 0 unless webhook:admission_answers:rate)
@@ -1147,7 +1246,7 @@ spec:
           . }}/{{ end }}{{ $labels.object_name }}, is deleted and made again without end.{{ if $labels.operator }} Operator:
           {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorChildThrashing", form="recreation", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="recreation"} > time() - 2700
@@ -1169,8 +1268,17 @@ spec:
                         "child_kind", "$1", "target_kind", "(.+)")
                     )
                     unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                  or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                    (
+                      label_replace(
+                        rate(reconcile_child_recreations_total[15m]) > 0.003,
+                        "child_kind", "$1", "target_kind", "(.+)")
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
                     (
                       label_replace(
@@ -1208,7 +1316,7 @@ spec:
           broken for over 1h, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
           end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorKindRegressed", form="", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorKindRegressed", form=""} > time() - 3600
@@ -1241,8 +1349,8 @@ spec:
                     )
                   )
                   unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind) (
                   (
                     (reconcile_regressed_together_objects or reconcile_regressed_objects) >= 5 > 0
@@ -1282,7 +1390,7 @@ spec:
           if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
           end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorOverdue", form="kind", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorOverdue", form="kind"} > time() - 120
@@ -1301,8 +1409,8 @@ spec:
                     and reconcile_late_objects > reconcile_timed_objects / 2
                   )
                   unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind) (
                   (
                     reconcile_overdue_seconds > 1800
@@ -1345,7 +1453,7 @@ spec:
           if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
           end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorHotLoop", form="object", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorHotLoop", form="object"} > time() - 900
@@ -1369,8 +1477,21 @@ spec:
                     )
                     unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
                     unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                  or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
+                    (
+                      reconcile_object_hot_field_info * ignoring (manager) group_left ()
+                        (sum without (manager) (rate(reconcile_field_changes_total[5m])) > 0.6)
+                      unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                        reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                        and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                      )
+                    )
+                    unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                    unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
                     (
                       reconcile_object_hot_field_info * ignoring (manager) group_left ()
@@ -1411,7 +1532,7 @@ spec:
         summary: 'Most writes to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} change nothing.{{ if $labels.operator
           }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, operator_namespace, operator, team) (
           ALERTS{alertname="OperatorNoopWrites", form="apiserver", alertstate="firing"}
           and on (cluster, group, kind) (
             kind:reconcile_noop_writes:rate > 0.5 / 4
@@ -1429,8 +1550,8 @@ spec:
                   and kind:reconcile_noop_writes:rate_per_object > 0.05
                 )
                 unless on (cluster, group, kind) ALERTS{alertname="OperatorNoopWrites", form="audit"}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
               or on (cluster, group, kind) (
                 (
                   kind:reconcile_noop_writes:rate > 0.5
@@ -1469,7 +1590,7 @@ spec:
           if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
           end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, condition, cause, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, condition, cause, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorRolloutStuck", form="part"} > time() - 120
@@ -1497,8 +1618,16 @@ spec:
                       )
                       unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
                       unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                    ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                      topk by (cluster, group, kind) (1, reconcile_operator_info)
+                    ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info)
+                    or on (cluster, group, kind, object_namespace, object_name) (
+                      (
+                        topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > 3600)
+                      )
+                      unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                      unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                    ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                      topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                     or on (cluster, group, kind, object_namespace, object_name) (
                       (
                         topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > 3600)
@@ -1536,7 +1665,7 @@ spec:
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
           $labels.code }} from the API server.
       expr: |-
-        group by (namespace, cluster, operator_namespace, operator, code) (
+        group by (namespace, cluster, operator_namespace, operator, code, team) (
           ALERTS{alertname="OperatorRequestsFailing", form="client", alertstate="firing"}
           and on (cluster, operator_namespace, operator, code) (
             operator:rest_client_denials:rate > 0.2 / 4
@@ -1548,13 +1677,26 @@ spec:
           or on (cluster, operator_namespace, operator, code) (
             label_replace(
               (
-                operator:rest_client_denials:rate > 0.2
-                or (
-                  operator:rest_client_refused_writes:recurring
-                  and operator:rest_client_refused_writes:recurring offset 20m
+                (
+                  operator:rest_client_denials:rate > 0.2
+                  or (
+                    operator:rest_client_refused_writes:recurring
+                    and operator:rest_client_refused_writes:recurring offset 20m
+                  )
                 )
-              )
-              unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"},
+                unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"}
+              ) * on (cluster, operator_namespace, operator) group_left (team)
+                topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+              or on (cluster, operator_namespace, operator, code) (
+                (
+                  operator:rest_client_denials:rate > 0.2
+                  or (
+                    operator:rest_client_refused_writes:recurring
+                    and operator:rest_client_refused_writes:recurring offset 20m
+                  )
+                )
+                unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"}
+              ),
               "namespace", "$1", "operator_namespace", "(.+)"
             )
           )
@@ -1584,7 +1726,7 @@ spec:
           young {{ $labels.child_kind }} children.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
           . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorChildThrashing", form="churn", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="churn"} > time() - 2700
@@ -1602,8 +1744,15 @@ spec:
                       rate(reconcile_child_early_deletions_total[15m]) > 0.001
                     )
                     unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                  or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                    (
+                      rate(reconcile_child_early_deletions_total[15m]) > 0.001
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name, child_kind) (
                     (
                       rate(reconcile_child_early_deletions_total[15m]) > 0.001
@@ -1639,7 +1788,7 @@ spec:
           with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
           }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorFlapping", form="kind", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorFlapping", form="kind"} > time() - 1800
@@ -1659,8 +1808,8 @@ spec:
                   )
                   unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
                   unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind) (
                   (
                     count by (cluster, namespace, group, kind) (
@@ -1702,7 +1851,7 @@ spec:
           converged for over 1h{{ with $labels.cause }} ({{ . }}){{ end }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
           }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, blame, cause, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, blame, cause, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorRolloutStuck", form=""} > time() - 120
@@ -1750,8 +1899,27 @@ spec:
                       unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
                       unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
                       unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
-                    ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                      topk by (cluster, group, kind) (1, reconcile_operator_info)
+                    ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""}
+                        or object:reconcile_routing:info and on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+                    or on (cluster, group, kind, object_namespace, object_name) (
+                      (
+                        (
+                          (reconcile_object_rollout_age_seconds > 3600)
+                          * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                          or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+                        )
+                        unless on (cluster, group, kind, object_namespace, object_name)
+                        (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
+                          ALERTS{alertname="OperatorKindRegressed"}
+                          unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
+                        ))
+                      )
+                      unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                      unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
+                      unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
+                    ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                      topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                     or on (cluster, group, kind, object_namespace, object_name) (
                       (
                         (
@@ -1800,7 +1968,7 @@ spec:
           1h than the caps let it name.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
           end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, blame, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, blame, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorRolloutStuck", form="capped", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorRolloutStuck", form="capped"} > time() - 120
@@ -1823,8 +1991,8 @@ spec:
                   )
                   unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object|unknown"})
                   unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object"})
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, blame) (
                   (
                     reconcile_hidden_rollout_age_seconds > 3600
@@ -1868,7 +2036,7 @@ spec:
           }} is overdue by more than 30m.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
           end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, field, evidence, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, field, evidence, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorOverdue", form="object", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorOverdue", form="object"} > time() - 120
@@ -1898,8 +2066,17 @@ spec:
                       unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
                       unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
                       unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                    ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                      topk by (cluster, group, kind) (1, reconcile_operator_info)
+                    ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                    or on (cluster, group, kind, object_namespace, object_name) (
+                      (
+                        topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > 1800)
+                      )
+                      unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
+                      unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                      unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                    ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                      topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                     or on (cluster, group, kind, object_namespace, object_name) (
                       (
                         topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > 1800)
@@ -1944,7 +2121,7 @@ spec:
           }}{{ . }}/{{ end }}{{ $labels.object_name }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
           }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="roll"} > time() - 2700
@@ -1963,8 +2140,16 @@ spec:
                     )
                     unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
                     unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                  or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                    (
+                      rate(reconcile_child_rolls_total[15m]) > 0.001
+                    )
+                    unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                    unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
                     (
                       rate(reconcile_child_rolls_total[15m]) > 0.001
@@ -2004,7 +2189,7 @@ spec:
           and recovering, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
           end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
-        group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+        group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator, team) (
           (
             ALERTS{alertname="OperatorFlapping", form="", alertstate="firing"}
             or ALERTS_FOR_STATE{alertname="OperatorFlapping", form=""} > time() - 1800
@@ -2025,8 +2210,18 @@ spec:
                     unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
                     unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
                     unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    (
+                      reconcile_object_recent_relapses >= 5
+                    )
+                    unless on (cluster, group, kind) ALERTS{alertname="OperatorFlapping", form="kind"}
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
+                    unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name) (
                     (
                       reconcile_object_recent_relapses >= 5

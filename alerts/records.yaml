@@ -16,6 +16,21 @@
       )
     )
 
+# What an alert on a kind or an object is labelled with for routing: the operator and its team, and the object's own team.
+- record: kind:reconcile_routing:info
+  expr: |
+    group by (cluster, %K, %P, team) (
+      reconcile_operator_info * on (cluster, %P) group_left (team) topk by (cluster, %P) (1, reconcile_operator_team_info)
+      or on (cluster, %K, %P) reconcile_operator_info
+    )
+
+- record: object:reconcile_routing:info
+  expr: |
+    group by (cluster, %O, %P, team) (
+      reconcile_object_team_info * on (cluster, %K) group_left (%P) topk by (cluster, %K) (1, reconcile_operator_info)
+      or on (cluster, %O) reconcile_object_team_info
+    )
+
 # From the audit log: operators' refused requests, less those that are to be expected.
 - record: operator:reconcile_api_refusals:rate
   expr: |

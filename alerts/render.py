@@ -1,10 +1,11 @@
 """Renders the recording rules in records.yaml and the alerts in exporter/findings/rules as one Prometheus rules file.
 
-With no argument it rewrites rules.yaml. Given a config file, it prints the rules for that file's thresholds.
+With no argument it rewrites rules.yaml. Given a config file, it prints the rules for its thresholds and severities.
 """
 
 import argparse
 import re
+from collections.abc import Mapping
 from inspect import cleandoc
 from pathlib import Path
 from textwrap import indent
@@ -19,9 +20,11 @@ from exporter.config import load_config
 from exporter.config.thresholds import Thresholds
 from exporter.findings.rule import ROLLOUT_SLACK, GivesWay, Rule
 from exporter.findings.rules import all_rules
+from exporter.findings.severities import check_alert_names, severity_of
 from exporter.kube.selection import BUILT_INS
 from exporter.signals.operator_health import UPDATED, VERSION
 from exporter.signals.support.metrics import KIND, OBJECT, OPERATOR, TARGET, Labels
+from exporter.signals.teams import OPERATOR_TEAM
 
 HERE = Path(__file__).parent
 RULES = HERE / "rules.yaml"
@@ -60,7 +63,6 @@ _SHORTHANDS = {
     # A workload's name, then a ReplicaSet's hash if any, then a random suffix or an ordinal.
     "pod_name": "(.+?)(-[bcdfghjklmnpqrstvwxz2456789]{6,10})?-([bcdfghjklmnpqrstvwxz2456789]{5}|[0-9]+)",
 }
-_OPERATOR_OF_KIND = "topk by (cluster, group, kind) (1, reconcile_operator_info)"
 
 
 class _Dumper(yaml.SafeDumper):
@@ -71,8 +73,15 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_text)
 
 
-def render(thresholds: Thresholds, runbook_base: str = RUNBOOK_BASE, page_base: str = PAGE_BASE) -> str:
+def render(
+    thresholds: Thresholds,
+    runbook_base: str = RUNBOOK_BASE,
+    page_base: str = PAGE_BASE,
+    *,
+    severities: Mapping[str, str] | None = None,
+) -> str:
     values = {"runbook_base": runbook_base, "page_base": page_base, "own_fault_severity": OWN_FAULT_SEVERITY}
+    values |= {severity_setting(rule): severity_of(rule, severities or {}) for rule in all_rules()}
     for name, value in asdict(thresholds).items():
         values |= {name: str(value), f"{name}:t": spell(value)}
     return _HEADER + yaml.dump({"groups": groups(values)}, Dumper=_Dumper, sort_keys=False, width=120)
@@ -137,8 +146,14 @@ def _page(rule: Rule) -> str:
 def _severity(rule: Rule) -> str:
     if "blame" not in (*rule.identity, *rule.details):
         # One setting raises every `info`, for those who route that severity nowhere.
-        return "%own_fault_severity" if rule.severity == "info" else rule.severity
-    return f'{{{{ if eq $labels.blame "object" }}}}%own_fault_severity{{{{ else }}}}{rule.severity}{{{{ end }}}}'
+        return "%own_fault_severity" if rule.severity == "info" else f"%{severity_setting(rule)}"
+    otherwise = f"%{severity_setting(rule)}"
+    return f'{{{{ if eq $labels.blame "object" }}}}%own_fault_severity{{{{ else }}}}{otherwise}{{{{ end }}}}'
+
+
+def severity_setting(rule: Rule) -> str:
+    """The name of the placeholder for a rule's severity. It starts with the default, which the chart reads from it."""
+    return f"{rule.severity}_{rule.alert}"
 
 
 def _rollout_note(rule: Rule) -> str:
@@ -187,8 +202,9 @@ def _expression(rule: Rule) -> str:
     condition = expression
     if _gains_operator(rule):
         labels += ", operator_namespace, operator"
-        join = f"* on (cluster, group, kind) group_left (operator_namespace, operator)\n  {_OPERATOR_OF_KIND}"
-        expression = f"{_nested(expression)} {join}\nor on ({identity}) {_nested(expression)}"
+    if joins := _routing_joins(rule):
+        labels += ", team"
+        expression = f"\nor on ({identity}) ".join(f"{_nested(expression)}{join}" for join in (*joins, ""))
     # Routed to the object's namespace, else to the operator's, else to the exporter's.
     for label in ("operator_namespace", "object_namespace"):
         if label in labels and rule.alert.startswith("Operator"):
@@ -207,6 +223,31 @@ def _expression(rule: Rule) -> str:
     if rule.alert.startswith("Operator") and rule.measure:
         expression = f"{_through_a_restart(rule)}\nor on ({identity}) {_nested(expression)}"
     return f"group by (namespace, {labels}) {_nested(expression)}"
+
+
+def _routing_joins(rule: Rule) -> list[str]:
+    """The ways to add the operator and the team, the best first.
+
+    The team is the object's where that is to blame, else the operator's, else the object's.
+    """
+
+    def join(on: Labels, added: Labels, series: str) -> str:
+        matching = _matching(on)
+        return f" * on ({matching}) group_left ({', '.join(added)})\n  topk by ({matching}) (1, {series})"
+
+    if "operator" in rule.identity:
+        return [join(OPERATOR, ("team",), OPERATOR_TEAM.name)]
+    if not _gains_operator(rule):
+        return []
+    of_kind = join(KIND, (*OPERATOR, "team"), "kind:reconcile_routing:info")
+    if "object_name" not in rule.identity:
+        return [of_kind]
+    own = "object:reconcile_routing:info"
+    if rule.severity != "info":
+        unowned = f'{own} unless on ({_matching(KIND)}) kind:reconcile_routing:info{{team!=""}}'
+        blamed = f'{own} and on ({_matching(OBJECT)}) reconcile_object_blame_info{{blame="object"}}'
+        own = f"{unowned}\n    or {blamed}" if "blame" in rule.details else unowned
+    return [join(OBJECT, (*OPERATOR, "team"), own), of_kind]
 
 
 def _through_a_restart(rule: Rule) -> str:
@@ -249,7 +290,9 @@ def main() -> None:
         RULES.write_text(render(Thresholds()), encoding="utf-8")
         return
     try:
-        print(render(load_config(path).thresholds), end="")
+        config = load_config(path)
+        check_alert_names(config.severities, path)
+        print(render(config.thresholds, severities=config.severities), end="")
     except UserError as error:
         parser.error(str(error))
 

@@ -14,6 +14,18 @@ groups:
           and on (cluster) max_over_time(reconcile_exporter_first_lists[1m]) > 0
         )
       )
+  - record: kind:reconcile_routing:info
+    expr: |-
+      group by (cluster, group, kind, operator_namespace, operator, team) (
+        reconcile_operator_info * on (cluster, operator_namespace, operator) group_left (team) topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+        or on (cluster, group, kind, operator_namespace, operator) reconcile_operator_info
+      )
+  - record: object:reconcile_routing:info
+    expr: |-
+      group by (cluster, group, kind, object_namespace, object_name, operator_namespace, operator, team) (
+        reconcile_object_team_info * on (cluster, group, kind) group_left (operator_namespace, operator) topk by (cluster, group, kind) (1, reconcile_operator_info)
+        or on (cluster, group, kind, object_namespace, object_name) reconcile_object_team_info
+      )
   - record: operator:reconcile_api_refusals:rate
     expr: |-
       max by (cluster, operator_namespace, operator, verb, group, resource, code) (
@@ -172,7 +184,7 @@ groups:
       )
   - alert: OperatorChildMissing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildMissing", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildMissing", form=""} > time() - 120
@@ -187,8 +199,12 @@ groups:
               label_replace(
                 (
                   reconcile_child_missing_seconds > 900
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                  reconcile_child_missing_seconds > 900
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
                   reconcile_child_missing_seconds > 900
                 ),
@@ -225,7 +241,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildThrashing", form="mass_deletion", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="mass_deletion"} > time() - 120
@@ -240,8 +256,12 @@ groups:
               label_replace(
                 (
                   reconcile_child_mass_deletion_size > 3
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  reconcile_child_mass_deletion_size > 3
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, child_kind) (
                   reconcile_child_mass_deletion_size > 3
                 ),
@@ -277,7 +297,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, child_kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, child_kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildThrashing", form="flood", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="flood"} > time() - 7200
@@ -299,8 +319,8 @@ groups:
                   unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[15m])
                     >= ignoring (action) 0.25 * rate(reconcile_pile_changes_total{action="added"}[15m]),
                   "child_kind", "$1", "kind", "(.+)")
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
               or on (cluster, group, kind, child_kind) (
                 label_replace(
                   rate(reconcile_pile_changes_total{action="added"}[15m]) > 0.05
@@ -335,7 +355,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorFieldFight
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorFieldFight", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorFieldFight", form=""} > time() - 120
@@ -354,8 +374,16 @@ groups:
                     reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
                     and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
                   )
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+                  reconcile_fight_recent_reverts >= 3
+                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
                   reconcile_fight_recent_reverts >= 3
                   unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
@@ -398,7 +426,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildThrashing", form="orphans", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="orphans"} > time() - 2700
@@ -413,8 +441,12 @@ groups:
               label_replace(
                 (
                   rate(reconcile_child_orphans_total[15m]) > 0.003
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  rate(reconcile_child_orphans_total[15m]) > 0.003
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, child_kind) (
                   rate(reconcile_child_orphans_total[15m]) > 0.003
                 ),
@@ -450,7 +482,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildThrashing", form="growth", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="growth"} > time() - 2700
@@ -467,8 +499,13 @@ groups:
                 (
                   rate(reconcile_object_child_changes_total{action="created"}[15m]) > 0.016
                   unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[15m]) > 0
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  rate(reconcile_object_child_changes_total{action="created"}[15m]) > 0.016
+                  unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[15m]) > 0
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, child_kind) (
                   rate(reconcile_object_child_changes_total{action="created"}[15m]) > 0.016
                   unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[15m]) > 0
@@ -602,7 +639,7 @@ groups:
       page_url: http://localhost:9741/
   - alert: OperatorFinalizerStuck
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorFinalizerStuck", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorFinalizerStuck", form=""} > time() - 120
@@ -617,8 +654,12 @@ groups:
               label_replace(
                 (
                   reconcile_object_terminating_seconds > 3600
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  reconcile_object_terminating_seconds > 3600
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name) (
                   reconcile_object_terminating_seconds > 3600
                 ),
@@ -653,7 +694,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorDown
     expr: |-
-      group by (namespace, cluster, operator_namespace, operator) (
+      group by (namespace, cluster, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorDown", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorDown", form=""} > time() - 600
@@ -665,11 +706,23 @@ groups:
           )
           or on (cluster, operator_namespace, operator) (
             label_replace(
-              reconcile_operator_pods{ready="true"} == 0
-              unless on (cluster, operator_namespace, operator) (
-                reconcile_operator_desired_pods == 0
+              (
+                reconcile_operator_pods{ready="true"} == 0
                 unless on (cluster, operator_namespace, operator) (
-                  reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+                  reconcile_operator_desired_pods == 0
+                  unless on (cluster, operator_namespace, operator) (
+                    reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+                  )
+                )
+              ) * on (cluster, operator_namespace, operator) group_left (team)
+                topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+              or on (cluster, operator_namespace, operator) (
+                reconcile_operator_pods{ready="true"} == 0
+                unless on (cluster, operator_namespace, operator) (
+                  reconcile_operator_desired_pods == 0
+                  unless on (cluster, operator_namespace, operator) (
+                    reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+                  )
                 )
               ),
               "namespace", "$1", "operator_namespace", "(.+)"
@@ -698,7 +751,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorHotLoop
     expr: |-
-      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorHotLoop", form="fleet", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorHotLoop", form="fleet"} > time() - 900
@@ -714,8 +767,8 @@ groups:
               (
                 rate(reconcile_wasted_writes_total[5m]) > 2.0
                 and reconcile_looping_objects > 10
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
               or on (cluster, group, kind) (
                 rate(reconcile_wasted_writes_total[5m]) > 2.0
                 and reconcile_looping_objects > 10
@@ -746,7 +799,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorLeaderLost
     expr: |-
-      group by (namespace, cluster, operator_namespace, operator, lease) (
+      group by (namespace, cluster, operator_namespace, operator, lease, team) (
         (
           ALERTS{alertname="OperatorLeaderLost", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorLeaderLost", form=""} > time() - 120
@@ -760,8 +813,15 @@ groups:
           )
           or on (cluster, operator_namespace, operator, lease) (
             label_replace(
-              time() - reconcile_operator_lease_renewed_timestamp_seconds > 300
-              and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0,
+              (
+                time() - reconcile_operator_lease_renewed_timestamp_seconds > 300
+                and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+              ) * on (cluster, operator_namespace, operator) group_left (team)
+                topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+              or on (cluster, operator_namespace, operator, lease) (
+                time() - reconcile_operator_lease_renewed_timestamp_seconds > 300
+                and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+              ),
               "namespace", "$1", "operator_namespace", "(.+)"
             )
           )
@@ -788,7 +848,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorLeaderLost
     expr: |-
-      group by (namespace, cluster, operator_namespace, operator, lock) (
+      group by (namespace, cluster, operator_namespace, operator, lock, team) (
         (
           ALERTS{alertname="OperatorLeaderLost", form="lock", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorLeaderLost", form="lock"} > time() - 120
@@ -800,9 +860,17 @@ groups:
           )
           or on (cluster, operator_namespace, operator, lock) (
             label_replace(
-              reconcile_operator_lock_abandoned_seconds > 300
-              and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
-              unless on (cluster, operator_namespace, operator) (reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0),
+              (
+                reconcile_operator_lock_abandoned_seconds > 300
+                and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+                unless on (cluster, operator_namespace, operator) (reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0)
+              ) * on (cluster, operator_namespace, operator) group_left (team)
+                topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+              or on (cluster, operator_namespace, operator, lock) (
+                reconcile_operator_lock_abandoned_seconds > 300
+                and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+                unless on (cluster, operator_namespace, operator) (reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0)
+              ),
               "namespace", "$1", "operator_namespace", "(.+)"
             )
           )
@@ -830,7 +898,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorNoopWrites
     expr: |-
-      group by (namespace, cluster, operator_namespace, operator, group, kind) (
+      group by (namespace, cluster, operator_namespace, operator, group, kind, team) (
         (
           ALERTS{alertname="OperatorNoopWrites", form="audit", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorNoopWrites", form="audit"} > time() - 900
@@ -842,7 +910,13 @@ groups:
           )
           or on (cluster, operator_namespace, operator, group, kind) (
             label_replace(
-              reconcile_noop_loop_writes_per_second > 0.5,
+              (
+                reconcile_noop_loop_writes_per_second > 0.5
+              ) * on (cluster, operator_namespace, operator) group_left (team)
+                topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+              or on (cluster, operator_namespace, operator, group, kind) (
+                reconcile_noop_loop_writes_per_second > 0.5
+              ),
               "namespace", "$1", "operator_namespace", "(.+)"
             )
           )
@@ -870,7 +944,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorObjectTooLarge
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorObjectTooLarge", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorObjectTooLarge", form=""} > time() - 120
@@ -885,8 +959,12 @@ groups:
               label_replace(
                 (
                   reconcile_object_size_bytes > 1048576
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  reconcile_object_size_bytes > 1048576
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name) (
                   reconcile_object_size_bytes > 1048576
                 ),
@@ -921,7 +999,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorUnresponsive
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorUnresponsive", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorUnresponsive", form=""} > time() - 120
@@ -937,8 +1015,13 @@ groups:
                 (
                   reconcile_object_pending_seconds > 600
                   unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, evidence) (
+                  reconcile_object_pending_seconds > 600
+                  unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, evidence) (
                   reconcile_object_pending_seconds > 600
                   unless ignoring (evidence) reconcile_object_progress_age_seconds < 600
@@ -975,7 +1058,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorRequestsFailing
     expr: |-
-      group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code) (
+      group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code, team) (
         (
           ALERTS{alertname="OperatorRequestsFailing", form="audit", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="audit"} > time() - 900
@@ -993,8 +1076,15 @@ groups:
           )
           or on (cluster, operator_namespace, operator, verb, group, resource, code) (
             label_replace(
-              operator:reconcile_api_refusals:rate{code=~"400|403|413|422"} > 0.2
-              or reconcile_api_refused_seconds > 600,
+              (
+                operator:reconcile_api_refusals:rate{code=~"400|403|413|422"} > 0.2
+                or reconcile_api_refused_seconds > 600
+              ) * on (cluster, operator_namespace, operator) group_left (team)
+                topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+              or on (cluster, operator_namespace, operator, verb, group, resource, code) (
+                operator:reconcile_api_refusals:rate{code=~"400|403|413|422"} > 0.2
+                or reconcile_api_refused_seconds > 600
+              ),
               "namespace", "$1", "operator_namespace", "(.+)"
             )
           )
@@ -1022,7 +1112,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRestarting
     expr: |-
-      group by (namespace, cluster, operator_namespace, operator) (
+      group by (namespace, cluster, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorRestarting", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorRestarting", form=""} > time() - 120
@@ -1034,10 +1124,19 @@ groups:
           )
           or on (cluster, operator_namespace, operator) (
             label_replace(
-              sum without (reason) (
-                changes(reconcile_operator_restarts_total{reason="unknown"}[30m])
-                or increase(reconcile_operator_restarts_total[30m])
-              ) >= 3,
+              (
+                sum without (reason) (
+                  changes(reconcile_operator_restarts_total{reason="unknown"}[30m])
+                  or increase(reconcile_operator_restarts_total[30m])
+                ) >= 3
+              ) * on (cluster, operator_namespace, operator) group_left (team)
+                topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+              or on (cluster, operator_namespace, operator) (
+                sum without (reason) (
+                  changes(reconcile_operator_restarts_total{reason="unknown"}[30m])
+                  or increase(reconcile_operator_restarts_total[30m])
+                ) >= 3
+              ),
               "namespace", "$1", "operator_namespace", "(.+)"
             )
           )
@@ -1063,7 +1162,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorWebhookFailing
     expr: |-
-      group by (namespace, cluster, webhook, operator_namespace, operator) (
+      group by (namespace, cluster, webhook, operator_namespace, operator, team) (
         ALERTS{alertname="OperatorWebhookFailing", form="", alertstate="firing"}
         and on (cluster, webhook) (
           webhook:admission_failures:rate > webhook:admission_answers:rate / 16
@@ -1082,8 +1181,8 @@ groups:
                 and webhook:admission_failures:recurring offset 20m
                 unless max_over_time(webhook:admission_answers:rate[20m]) > 0
               )
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
+            ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+              topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
             or on (cluster, webhook) (
               webhook:admission_failures:rate > webhook:admission_answers:rate / 4
               or (webhook:admission_failures:rate > 0 unless webhook:admission_answers:rate)
@@ -1114,7 +1213,7 @@ groups:
       page_url: http://localhost:9741/
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildThrashing", form="recreation", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="recreation"} > time() - 2700
@@ -1136,8 +1235,17 @@ groups:
                       "child_kind", "$1", "target_kind", "(.+)")
                   )
                   unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                  (
+                    label_replace(
+                      rate(reconcile_child_recreations_total[15m]) > 0.003,
+                      "child_kind", "$1", "target_kind", "(.+)")
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
                   (
                     label_replace(
@@ -1181,7 +1289,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorKindRegressed
     expr: |-
-      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorKindRegressed", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorKindRegressed", form=""} > time() - 3600
@@ -1214,8 +1322,8 @@ groups:
                   )
                 )
                 unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
               or on (cluster, group, kind) (
                 (
                   (reconcile_regressed_together_objects or reconcile_regressed_objects) >= 5 > 0
@@ -1254,7 +1362,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorOverdue
     expr: |-
-      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorOverdue", form="kind", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorOverdue", form="kind"} > time() - 120
@@ -1273,8 +1381,8 @@ groups:
                   and reconcile_late_objects > reconcile_timed_objects / 2
                 )
                 unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
               or on (cluster, group, kind) (
                 (
                   reconcile_overdue_seconds > 1800
@@ -1309,7 +1417,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorHotLoop
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorHotLoop", form="object", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorHotLoop", form="object"} > time() - 900
@@ -1333,8 +1441,21 @@ groups:
                   )
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
                   unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
+                  (
+                    reconcile_object_hot_field_info * ignoring (manager) group_left ()
+                      (sum without (manager) (rate(reconcile_field_changes_total[5m])) > 0.6)
+                    unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                      reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                      and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    )
+                  )
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
                   (
                     reconcile_object_hot_field_info * ignoring (manager) group_left ()
@@ -1383,7 +1504,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorNoopWrites
     expr: |-
-      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, operator_namespace, operator, team) (
         ALERTS{alertname="OperatorNoopWrites", form="apiserver", alertstate="firing"}
         and on (cluster, group, kind) (
           kind:reconcile_noop_writes:rate > 0.5 / 4
@@ -1401,8 +1522,8 @@ groups:
                 and kind:reconcile_noop_writes:rate_per_object > 0.05
               )
               unless on (cluster, group, kind) ALERTS{alertname="OperatorNoopWrites", form="audit"}
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
+            ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+              topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
             or on (cluster, group, kind) (
               (
                 kind:reconcile_noop_writes:rate > 0.5
@@ -1436,7 +1557,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRolloutStuck
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, condition, cause, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, condition, cause, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorRolloutStuck", form="part"} > time() - 120
@@ -1464,8 +1585,16 @@ groups:
                     )
                     unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
                     unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info)
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > 3600)
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name) (
                     (
                       topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > 3600)
@@ -1506,7 +1635,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorRequestsFailing
     expr: |-
-      group by (namespace, cluster, operator_namespace, operator, code) (
+      group by (namespace, cluster, operator_namespace, operator, code, team) (
         ALERTS{alertname="OperatorRequestsFailing", form="client", alertstate="firing"}
         and on (cluster, operator_namespace, operator, code) (
           operator:rest_client_denials:rate > 0.2 / 4
@@ -1518,13 +1647,26 @@ groups:
         or on (cluster, operator_namespace, operator, code) (
           label_replace(
             (
-              operator:rest_client_denials:rate > 0.2
-              or (
-                operator:rest_client_refused_writes:recurring
-                and operator:rest_client_refused_writes:recurring offset 20m
+              (
+                operator:rest_client_denials:rate > 0.2
+                or (
+                  operator:rest_client_refused_writes:recurring
+                  and operator:rest_client_refused_writes:recurring offset 20m
+                )
               )
-            )
-            unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"},
+              unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"}
+            ) * on (cluster, operator_namespace, operator) group_left (team)
+              topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+            or on (cluster, operator_namespace, operator, code) (
+              (
+                operator:rest_client_denials:rate > 0.2
+                or (
+                  operator:rest_client_refused_writes:recurring
+                  and operator:rest_client_refused_writes:recurring offset 20m
+                )
+              )
+              unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"}
+            ),
             "namespace", "$1", "operator_namespace", "(.+)"
           )
         )
@@ -1551,7 +1693,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildThrashing", form="churn", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="churn"} > time() - 2700
@@ -1569,8 +1711,15 @@ groups:
                     rate(reconcile_child_early_deletions_total[15m]) > 0.001
                   )
                   unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  (
+                    rate(reconcile_child_early_deletions_total[15m]) > 0.001
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, child_kind) (
                   (
                     rate(reconcile_child_early_deletions_total[15m]) > 0.001
@@ -1609,7 +1758,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorFlapping
     expr: |-
-      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorFlapping", form="kind", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorFlapping", form="kind"} > time() - 1800
@@ -1629,8 +1778,8 @@ groups:
                 )
                 unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
                 unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
               or on (cluster, group, kind) (
                 (
                   count by (cluster, namespace, group, kind) (
@@ -1667,7 +1816,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRolloutStuck
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, blame, cause, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, blame, cause, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorRolloutStuck", form=""} > time() - 120
@@ -1715,8 +1864,27 @@ groups:
                     unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
                     unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
                     unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""}
+                      or object:reconcile_routing:info and on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    (
+                      (
+                        (reconcile_object_rollout_age_seconds > 3600)
+                        * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                        or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > 3600
+                      )
+                      unless on (cluster, group, kind, object_namespace, object_name)
+                      (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
+                        ALERTS{alertname="OperatorKindRegressed"}
+                        unless on (cluster, group, kind) reconcile_regressed_together_objects >= 5
+                      ))
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name) (
                     (
                       (
@@ -1768,7 +1936,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorRolloutStuck
     expr: |-
-      group by (namespace, cluster, group, kind, blame, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, blame, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorRolloutStuck", form="capped", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorRolloutStuck", form="capped"} > time() - 120
@@ -1791,8 +1959,8 @@ groups:
                 )
                 unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object|unknown"})
                 unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object"})
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
               or on (cluster, group, kind, blame) (
                 (
                   reconcile_hidden_rollout_age_seconds > 3600
@@ -1834,7 +2002,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorOverdue
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, field, evidence, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, field, evidence, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorOverdue", form="object", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorOverdue", form="object"} > time() - 120
@@ -1864,8 +2032,17 @@ groups:
                     unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
                     unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
                     unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > 1800)
+                    )
+                    unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name) (
                     (
                       topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > 1800)
@@ -1908,7 +2085,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="roll"} > time() - 2700
@@ -1927,8 +2104,16 @@ groups:
                   )
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                  (
+                    rate(reconcile_child_rolls_total[15m]) > 0.001
+                  )
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
                   (
                     rate(reconcile_child_rolls_total[15m]) > 0.001
@@ -1971,7 +2156,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorFlapping
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorFlapping", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorFlapping", form=""} > time() - 1800
@@ -1992,8 +2177,18 @@ groups:
                   unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
                   unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
                   unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  (
+                    reconcile_object_recent_relapses >= 5
+                  )
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorFlapping", form="kind"}
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name) (
                   (
                     reconcile_object_recent_relapses >= 5

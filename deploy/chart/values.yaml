@@ -11,7 +11,8 @@ image:
   # Names of Secrets.
   pullSecrets: []
 
-# The exporter's config file. The roles follow its `watch` and `canaries`. Its `thresholds` are those of prometheusRule.
+# The exporter's config file. The roles follow its `watch` and `canaries`. Its `thresholds` and
+# `severities` are those of prometheusRule.
 config: {}
 #  watch:
 #    namespaces: [team-a]
@@ -160,8 +161,11 @@ prometheusRule:
   enabled: auto
   labels: {}
   # Added to every alert. Not `cluster`, nor any other that the rules match on: give that to the series, or to
-  # Prometheus as an external label.
+  # Prometheus as an external label. A `team` here goes to the alerts that have none; a `severity`, to all but those
+  # in `severities`.
   alertLabels: {}
+  # By the alert's name: info, warning or critical, as in {OperatorFieldFight: critical}.
+  severities: {}
   # Of OperatorRolloutStuck where the object itself is to blame, or only a part of it fails: info or warning.
   objectFaultSeverity: info
   # Names of alerts to leave out.

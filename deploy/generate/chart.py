@@ -11,8 +11,9 @@ from deploy.generate.schema import values_schema
 from deploy.generate.text import GENERATED, to_yaml
 from exporter import __version__
 from exporter.common.api_groups import BUILT_IN_GROUPS
+from exporter.config.model import NEEDING_RESTART
 from exporter.kube.model import Resource
-from exporter.kube.selection import BUILT_INS, BULKY, CONFIG_MAPS, SECRETS
+from exporter.kube.selection import BUILT_INS, BULKY, CONFIG_MAPS, NAMESPACES, SECRETS
 
 ROOT = Path(__file__).parents[2]
 CHART = ROOT / "deploy/chart"
@@ -45,8 +46,10 @@ def _kinds() -> dict[str, Any]:
         return {key: getattr(resource, key) for key in ("group", "kind", "plural", "namespaced")}
 
     opt_in = [entry(CONFIG_MAPS) | {"optIn": "config_maps"}, entry(SECRETS) | {"optIn": "secrets"}]
+    opt_in.append(entry(NAMESPACES) | {"optIn": "team_keys"})
     return {
         "builtIn": [*map(entry, BUILT_INS), *opt_in],
+        "needingRestart": list(NEEDING_RESTART),
         "bulky": list(BULKY),
         "builtInGroups": sorted(group for group in BUILT_IN_GROUPS if "." in group),
     }

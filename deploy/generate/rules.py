@@ -5,10 +5,11 @@ from typing import Any, Literal
 
 from msgspec.structs import fields
 
-from alerts.render import groups
+from alerts.render import groups, severity_setting
 from exporter.common.durations import spell
 from exporter.config.thresholds import Count, Rate, Thresholds
 from exporter.config.validation import Seconds
+from exporter.findings.rules import all_rules
 
 Sort = Literal["time", "count", "number"]
 
@@ -17,6 +18,7 @@ Sort = Literal["time", "count", "number"]
 def open_groups() -> list[dict[str, Any]]:
     # Not Helm's own braces: the annotations are full of Prometheus's, which look the same.
     names = [f"{field.name}{suffix}" for field in fields(Thresholds) for suffix in ("", ":t")]
+    names += map(severity_setting, all_rules())
     return groups({name: f"@{{{name}}}" for name in (*names, "runbook_base", "page_base", "own_fault_severity")})
 
 

@@ -7,6 +7,7 @@ from msgspec import inspect
 from deploy.generate.rules import alert_names, threshold_sorts
 from exporter.common import logs
 from exporter.config import Config
+from exporter.config.model import Severity
 
 Schema = dict[str, Any]
 
@@ -122,6 +123,7 @@ def values_schema() -> Schema:
             labels=_LABELS,
             alertLabels=_LABELS,
             objectFaultSeverity={"enum": ["info", "warning"]},
+            severities=_map({"enum": list(Severity)}) | {"propertyNames": {"enum": alert_names()}},
             disabled=_list({"enum": alert_names()}),
             thresholds=_whole(**{name: _THRESHOLDS[sort] for name, sort in threshold_sorts().items()}),
             pageBase=_text(r"""(https?://[^\s"'{}\\?#]+)?"""),

@@ -174,7 +174,7 @@ spec:
         app.kubernetes.io/version: 0.1.0
         reconcile-exporter/shard: default
       annotations:
-        checksum/config: 44136fa355b3678a1146ad16f7e8649e94fb4fc21fe77e8310c060f61caaff8a
+        checksum/config: 5bce9cf832f06a470802c6cda549f2e0207fdfc146ce0c76bea4f06d316180dd
     spec:
       serviceAccountName: reconcile-exporter
       automountServiceAccountToken: true

@@ -20,9 +20,11 @@ EXAMPLE = Path(__file__).parents[2] / "alerts" / "alertmanager.yaml"
 
 class _Receiver(BaseHTTPRequestHandler):
     def do_POST(self):
-        self.server.notifications.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        (self.server.chat_messages if self.path == "/slack" else self.server.notifications).append(body)
         self.send_response(200)
         self.end_headers()
+        self.wfile.write(b"ok")
 
     def log_message(self, *_):
         pass
@@ -35,13 +37,15 @@ class Alertmanager:
         self.address = f"127.0.0.1:{free_port()}"
         self.url = f"http://{self.address}"
         self.notifications = []
+        # What the example's own Slack settings send, to a stand-in on loopback.
+        self.chat_messages = []
         self._waits = {"group_wait": f"{group_wait}s", "group_interval": f"{group_interval}s"}
 
     def __enter__(self):
         with contextlib.ExitStack() as stack:
             directory = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="reconcile-lab-")))
             receiver = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), _Receiver))
-            receiver.notifications = self.notifications
+            receiver.notifications, receiver.chat_messages = self.notifications, self.chat_messages
             threading.Thread(target=receiver.serve_forever, daemon=True).start()
             stack.callback(receiver.shutdown)
 
@@ -80,6 +84,9 @@ class Alertmanager:
         config = yaml.safe_load(EXAMPLE.read_bytes())
         for receiver in config["receivers"]:
             receiver["webhook_configs"] = [{"url": webhook}]
+            receiver["slack_configs"] = [
+                {"api_url": f"{webhook}slack", "channel": each["channel"]} for each in receiver["slack_configs"]
+            ]
         self._shorten(config["route"])
         return json.dumps(config)
 

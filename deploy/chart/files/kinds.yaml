@@ -94,6 +94,16 @@ builtIn:
   plural: secrets
   namespaced: true
   optIn: secrets
+- group: ''
+  kind: Namespace
+  plural: namespaces
+  namespaced: false
+  optIn: team_keys
+needingRestart:
+- watch
+- profiles
+- canaries
+- team_keys
 bulky:
 - '*.wgpolicyk8s.io'
 - '*.openreports.io'

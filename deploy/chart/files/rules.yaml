@@ -68,6 +68,18 @@ groups:
           and on (cluster) max_over_time(reconcile_exporter_first_lists[1m]) > 0
         )
       )
+  - record: kind:reconcile_routing:info
+    expr: |-
+      group by (cluster, group, kind, operator_namespace, operator, team) (
+        reconcile_operator_info * on (cluster, operator_namespace, operator) group_left (team) topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+        or on (cluster, group, kind, operator_namespace, operator) reconcile_operator_info
+      )
+  - record: object:reconcile_routing:info
+    expr: |-
+      group by (cluster, group, kind, object_namespace, object_name, operator_namespace, operator, team) (
+        reconcile_object_team_info * on (cluster, group, kind) group_left (operator_namespace, operator) topk by (cluster, group, kind) (1, reconcile_operator_info)
+        or on (cluster, group, kind, object_namespace, object_name) reconcile_object_team_info
+      )
   - record: operator:reconcile_api_refusals:rate
     expr: |-
       max by (cluster, operator_namespace, operator, verb, group, resource, code) (
@@ -226,7 +238,7 @@ groups:
       )
   - alert: OperatorChildMissing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildMissing", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildMissing", form=""} > time() - @{confirm_for}
@@ -241,8 +253,12 @@ groups:
               label_replace(
                 (
                   reconcile_child_missing_seconds > @{child_missing_after}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                  reconcile_child_missing_seconds > @{child_missing_after}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
                   reconcile_child_missing_seconds > @{child_missing_after}
                 ),
@@ -255,7 +271,7 @@ groups:
       )
     for: '@{confirm_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorChildMissing}'
     annotations:
       summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
         }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
@@ -279,7 +295,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildThrashing", form="mass_deletion", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="mass_deletion"} > time() - @{confirm_for}
@@ -294,8 +310,12 @@ groups:
               label_replace(
                 (
                   reconcile_child_mass_deletion_size > @{mass_deletion_size}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  reconcile_child_mass_deletion_size > @{mass_deletion_size}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, child_kind) (
                   reconcile_child_mass_deletion_size > @{mass_deletion_size}
                 ),
@@ -308,7 +328,7 @@ groups:
       )
     for: '@{confirm_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorChildThrashing}'
       form: mass_deletion
     annotations:
       summary: 'Most children of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
@@ -331,7 +351,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, child_kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, child_kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildThrashing", form="flood", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="flood"} > time() - @{flood_for}
@@ -353,8 +373,8 @@ groups:
                   unless ignoring (action) rate(reconcile_pile_changes_total{action="taken"}[@{thrash_window:t}])
                     >= ignoring (action) @{flood_taken_share} * rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]),
                   "child_kind", "$1", "kind", "(.+)")
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
               or on (cluster, group, kind, child_kind) (
                 label_replace(
                   rate(reconcile_pile_changes_total{action="added"}[@{thrash_window:t}]) > @{flood_rate}
@@ -369,7 +389,7 @@ groups:
       )
     for: '@{flood_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorChildThrashing}'
       form: flood
     annotations:
       summary: 'Objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} have been piling up for over @{flood_for:t}.{{
@@ -389,7 +409,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorFieldFight
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorFieldFight", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorFieldFight", form=""} > time() - @{confirm_for}
@@ -408,8 +428,16 @@ groups:
                     reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
                     and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
                   )
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
+                  reconcile_fight_recent_reverts >= @{fight_reverts}
+                  unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                    reconcile_fight_recent_reverts{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_fight_recent_reverts{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                  )
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, undone_manager) (
                   reconcile_fight_recent_reverts >= @{fight_reverts}
                   unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
@@ -426,7 +454,7 @@ groups:
       )
     for: '@{confirm_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorFieldFight}'
     annotations:
       summary: '{{ $labels.manager }} keeps undoing {{ $labels.undone_manager }} on {{ $labels.field }} of {{ $labels.target_kind
         }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name
@@ -452,7 +480,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildThrashing", form="orphans", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="orphans"} > time() - @{thrash_for}
@@ -467,8 +495,12 @@ groups:
               label_replace(
                 (
                   rate(reconcile_child_orphans_total[@{thrash_window:t}]) > @{recreation_rate}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  rate(reconcile_child_orphans_total[@{thrash_window:t}]) > @{recreation_rate}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, child_kind) (
                   rate(reconcile_child_orphans_total[@{thrash_window:t}]) > @{recreation_rate}
                 ),
@@ -481,7 +513,7 @@ groups:
       )
     for: '@{thrash_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorChildThrashing}'
       form: orphans
     annotations:
       summary: '{{ $labels.child_kind }} children are still made for {{ $labels.kind }} {{ with $labels.object_namespace }}{{
@@ -504,7 +536,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildThrashing", form="growth", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="growth"} > time() - @{thrash_for}
@@ -521,8 +553,13 @@ groups:
                 (
                   rate(reconcile_object_child_changes_total{action="created"}[@{thrash_window:t}]) > @{growth_rate}
                   unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[@{thrash_window:t}]) > 0
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  rate(reconcile_object_child_changes_total{action="created"}[@{thrash_window:t}]) > @{growth_rate}
+                  unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[@{thrash_window:t}]) > 0
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, child_kind) (
                   rate(reconcile_object_child_changes_total{action="created"}[@{thrash_window:t}]) > @{growth_rate}
                   unless ignoring (action) rate(reconcile_object_child_changes_total{action="deleted"}[@{thrash_window:t}]) > 0
@@ -536,7 +573,7 @@ groups:
       )
     for: '@{thrash_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorChildThrashing}'
       form: growth
     annotations:
       summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} keeps gaining
@@ -572,7 +609,7 @@ groups:
       )
     for: '@{blind_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_ReconcileExporterBlind}'
       form: watch
     annotations:
       summary: reconcile-exporter cannot watch {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}.
@@ -595,7 +632,7 @@ groups:
       )
     for: '@{blind_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_ReconcileExporterBlind}'
       form: canary
     annotations:
       summary: reconcile-exporter cannot change its canary, {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{
@@ -623,7 +660,7 @@ groups:
       )
     for: '@{blind_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_ReconcileExporterBlind}'
       form: signal
     annotations:
       summary: reconcile-exporter's signal {{ $labels.signal }} keeps failing.
@@ -648,7 +685,7 @@ groups:
       )
     for: '@{exporter_down_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_ReconcileExporterDown}'
     annotations:
       summary: No reconcile-exporter{{ with $labels.shard }} of the shard {{ . }}{{ end }} can be scraped.
       description: No alert about an operator can fire until one is back.
@@ -656,7 +693,7 @@ groups:
       page_url: '@{page_base}/'
   - alert: OperatorFinalizerStuck
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorFinalizerStuck", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorFinalizerStuck", form=""} > time() - @{confirm_for}
@@ -671,8 +708,12 @@ groups:
               label_replace(
                 (
                   reconcile_object_terminating_seconds > @{finalizer_after}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  reconcile_object_terminating_seconds > @{finalizer_after}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name) (
                   reconcile_object_terminating_seconds > @{finalizer_after}
                 ),
@@ -685,7 +726,7 @@ groups:
       )
     for: '@{confirm_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorFinalizerStuck}'
     annotations:
       summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has been
         terminating for over @{finalizer_after:t}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
@@ -707,7 +748,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorDown
     expr: |-
-      group by (namespace, cluster, operator_namespace, operator) (
+      group by (namespace, cluster, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorDown", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorDown", form=""} > time() - @{operator_down_for}
@@ -719,11 +760,23 @@ groups:
           )
           or on (cluster, operator_namespace, operator) (
             label_replace(
-              reconcile_operator_pods{ready="true"} == 0
-              unless on (cluster, operator_namespace, operator) (
-                reconcile_operator_desired_pods == 0
+              (
+                reconcile_operator_pods{ready="true"} == 0
                 unless on (cluster, operator_namespace, operator) (
-                  reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+                  reconcile_operator_desired_pods == 0
+                  unless on (cluster, operator_namespace, operator) (
+                    reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+                  )
+                )
+              ) * on (cluster, operator_namespace, operator) group_left (team)
+                topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+              or on (cluster, operator_namespace, operator) (
+                reconcile_operator_pods{ready="true"} == 0
+                unless on (cluster, operator_namespace, operator) (
+                  reconcile_operator_desired_pods == 0
+                  unless on (cluster, operator_namespace, operator) (
+                    reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0
+                  )
                 )
               ),
               "namespace", "$1", "operator_namespace", "(.+)"
@@ -733,7 +786,7 @@ groups:
       )
     for: '@{operator_down_for:t}'
     labels:
-      severity: critical
+      severity: '@{critical_OperatorDown}'
     annotations:
       summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
         pod for @{operator_down_for:t}.
@@ -751,7 +804,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorHotLoop
     expr: |-
-      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorHotLoop", form="fleet", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorHotLoop", form="fleet"} > time() - @{loop_for}
@@ -767,8 +820,8 @@ groups:
               (
                 rate(reconcile_wasted_writes_total[@{loop_window:t}]) > @{fleet_rate}
                 and reconcile_looping_objects > @{fleet_objects}
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
               or on (cluster, group, kind) (
                 rate(reconcile_wasted_writes_total[@{loop_window:t}]) > @{fleet_rate}
                 and reconcile_looping_objects > @{fleet_objects}
@@ -780,7 +833,7 @@ groups:
       )
     for: '@{loop_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorHotLoop}'
       form: fleet
     annotations:
       summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} are rewritten again and again
@@ -799,7 +852,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorLeaderLost
     expr: |-
-      group by (namespace, cluster, operator_namespace, operator, lease) (
+      group by (namespace, cluster, operator_namespace, operator, lease, team) (
         (
           ALERTS{alertname="OperatorLeaderLost", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorLeaderLost", form=""} > time() - @{confirm_for}
@@ -813,8 +866,15 @@ groups:
           )
           or on (cluster, operator_namespace, operator, lease) (
             label_replace(
-              time() - reconcile_operator_lease_renewed_timestamp_seconds > @{lease_stale_after}
-              and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0,
+              (
+                time() - reconcile_operator_lease_renewed_timestamp_seconds > @{lease_stale_after}
+                and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+              ) * on (cluster, operator_namespace, operator) group_left (team)
+                topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+              or on (cluster, operator_namespace, operator, lease) (
+                time() - reconcile_operator_lease_renewed_timestamp_seconds > @{lease_stale_after}
+                and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+              ),
               "namespace", "$1", "operator_namespace", "(.+)"
             )
           )
@@ -822,7 +882,7 @@ groups:
       )
     for: '@{confirm_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorLeaderLost}'
     annotations:
       summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has ready pods and
         no leader.
@@ -840,7 +900,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorLeaderLost
     expr: |-
-      group by (namespace, cluster, operator_namespace, operator, lock) (
+      group by (namespace, cluster, operator_namespace, operator, lock, team) (
         (
           ALERTS{alertname="OperatorLeaderLost", form="lock", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorLeaderLost", form="lock"} > time() - @{confirm_for}
@@ -852,9 +912,17 @@ groups:
           )
           or on (cluster, operator_namespace, operator, lock) (
             label_replace(
-              reconcile_operator_lock_abandoned_seconds > @{lease_stale_after}
-              and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
-              unless on (cluster, operator_namespace, operator) (reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0),
+              (
+                reconcile_operator_lock_abandoned_seconds > @{lease_stale_after}
+                and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+                unless on (cluster, operator_namespace, operator) (reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0)
+              ) * on (cluster, operator_namespace, operator) group_left (team)
+                topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+              or on (cluster, operator_namespace, operator, lock) (
+                reconcile_operator_lock_abandoned_seconds > @{lease_stale_after}
+                and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
+                unless on (cluster, operator_namespace, operator) (reconcile_operator_info and on (cluster, group, kind) reconcile_watch_lag_seconds > 0)
+              ),
               "namespace", "$1", "operator_namespace", "(.+)"
             )
           )
@@ -862,7 +930,7 @@ groups:
       )
     for: '@{confirm_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorLeaderLost}'
       form: lock
     annotations:
       summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has ready pods and
@@ -881,7 +949,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorNoopWrites
     expr: |-
-      group by (namespace, cluster, operator_namespace, operator, group, kind) (
+      group by (namespace, cluster, operator_namespace, operator, group, kind, team) (
         (
           ALERTS{alertname="OperatorNoopWrites", form="audit", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorNoopWrites", form="audit"} > time() - @{request_for}
@@ -893,7 +961,13 @@ groups:
           )
           or on (cluster, operator_namespace, operator, group, kind) (
             label_replace(
-              reconcile_noop_loop_writes_per_second > @{noop_rate},
+              (
+                reconcile_noop_loop_writes_per_second > @{noop_rate}
+              ) * on (cluster, operator_namespace, operator) group_left (team)
+                topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+              or on (cluster, operator_namespace, operator, group, kind) (
+                reconcile_noop_loop_writes_per_second > @{noop_rate}
+              ),
               "namespace", "$1", "operator_namespace", "(.+)"
             )
           )
@@ -901,7 +975,7 @@ groups:
       )
     for: '@{request_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorNoopWrites}'
       form: audit
     annotations:
       summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps sending writes
@@ -920,7 +994,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorObjectTooLarge
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorObjectTooLarge", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorObjectTooLarge", form=""} > time() - @{confirm_for}
@@ -935,8 +1009,12 @@ groups:
               label_replace(
                 (
                   reconcile_object_size_bytes > @{size_bytes}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  reconcile_object_size_bytes > @{size_bytes}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name) (
                   reconcile_object_size_bytes > @{size_bytes}
                 ),
@@ -949,7 +1027,7 @@ groups:
       )
     for: '@{confirm_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorObjectTooLarge}'
     annotations:
       summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} is close
         to etcd''s size limit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{
@@ -971,7 +1049,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorUnresponsive
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, evidence, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorUnresponsive", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorUnresponsive", form=""} > time() - @{confirm_for}
@@ -987,8 +1065,13 @@ groups:
                 (
                   reconcile_object_pending_seconds > @{unresponsive_after}
                   unless ignoring (evidence) reconcile_object_progress_age_seconds < @{unresponsive_after}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, evidence) (
+                  reconcile_object_pending_seconds > @{unresponsive_after}
+                  unless ignoring (evidence) reconcile_object_progress_age_seconds < @{unresponsive_after}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, evidence) (
                   reconcile_object_pending_seconds > @{unresponsive_after}
                   unless ignoring (evidence) reconcile_object_progress_age_seconds < @{unresponsive_after}
@@ -1002,7 +1085,7 @@ groups:
       )
     for: '@{confirm_for:t}'
     labels:
-      severity: critical
+      severity: '@{critical_OperatorUnresponsive}'
     annotations:
       summary: 'A change to {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
         }} has gone unanswered for over @{unresponsive_after:t}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
@@ -1025,7 +1108,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorRequestsFailing
     expr: |-
-      group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code) (
+      group by (namespace, cluster, operator_namespace, operator, verb, group, resource, code, team) (
         (
           ALERTS{alertname="OperatorRequestsFailing", form="audit", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="audit"} > time() - @{request_for}
@@ -1043,8 +1126,15 @@ groups:
           )
           or on (cluster, operator_namespace, operator, verb, group, resource, code) (
             label_replace(
-              operator:reconcile_api_refusals:rate{code=~"400|403|413|422"} > @{refusal_rate}
-              or reconcile_api_refused_seconds > @{refusal_after},
+              (
+                operator:reconcile_api_refusals:rate{code=~"400|403|413|422"} > @{refusal_rate}
+                or reconcile_api_refused_seconds > @{refusal_after}
+              ) * on (cluster, operator_namespace, operator) group_left (team)
+                topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+              or on (cluster, operator_namespace, operator, verb, group, resource, code) (
+                operator:reconcile_api_refusals:rate{code=~"400|403|413|422"} > @{refusal_rate}
+                or reconcile_api_refused_seconds > @{refusal_after}
+              ),
               "namespace", "$1", "operator_namespace", "(.+)"
             )
           )
@@ -1052,7 +1142,7 @@ groups:
       )
     for: '@{request_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorRequestsFailing}'
       form: audit
     annotations:
       summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
@@ -1071,7 +1161,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRestarting
     expr: |-
-      group by (namespace, cluster, operator_namespace, operator) (
+      group by (namespace, cluster, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorRestarting", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorRestarting", form=""} > time() - @{confirm_for}
@@ -1083,10 +1173,19 @@ groups:
           )
           or on (cluster, operator_namespace, operator) (
             label_replace(
-              sum without (reason) (
-                changes(reconcile_operator_restarts_total{reason="unknown"}[@{restart_window:t}])
-                or increase(reconcile_operator_restarts_total[@{restart_window:t}])
-              ) >= @{restarts},
+              (
+                sum without (reason) (
+                  changes(reconcile_operator_restarts_total{reason="unknown"}[@{restart_window:t}])
+                  or increase(reconcile_operator_restarts_total[@{restart_window:t}])
+                ) >= @{restarts}
+              ) * on (cluster, operator_namespace, operator) group_left (team)
+                topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+              or on (cluster, operator_namespace, operator) (
+                sum without (reason) (
+                  changes(reconcile_operator_restarts_total{reason="unknown"}[@{restart_window:t}])
+                  or increase(reconcile_operator_restarts_total[@{restart_window:t}])
+                ) >= @{restarts}
+              ),
               "namespace", "$1", "operator_namespace", "(.+)"
             )
           )
@@ -1094,7 +1193,7 @@ groups:
       )
     for: '@{confirm_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorRestarting}'
     annotations:
       summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps restarting.
       description: Its containers restarted @{restarts} times or more in @{restart_window:t}. reconcile_operator_restarts_total
@@ -1111,7 +1210,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorWebhookFailing
     expr: |-
-      group by (namespace, cluster, webhook, operator_namespace, operator) (
+      group by (namespace, cluster, webhook, operator_namespace, operator, team) (
         ALERTS{alertname="OperatorWebhookFailing", form="", alertstate="firing"}
         and on (cluster, webhook) (
           webhook:admission_failures:rate > webhook:admission_answers:rate / 16
@@ -1130,8 +1229,8 @@ groups:
                 and webhook:admission_failures:recurring offset @{refusal_window:t}
                 unless max_over_time(webhook:admission_answers:rate[@{refusal_window:t}]) > 0
               )
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
+            ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+              topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
             or on (cluster, webhook) (
               webhook:admission_failures:rate > webhook:admission_answers:rate / 4
               or (webhook:admission_failures:rate > 0 unless webhook:admission_answers:rate)
@@ -1147,7 +1246,7 @@ groups:
       )
     for: '@{request_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorWebhookFailing}'
     annotations:
       summary: 'The API server keeps failing to call the admission webhook {{ $labels.webhook }}.{{ if $labels.operator }}
         Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
@@ -1162,7 +1261,7 @@ groups:
       page_url: '@{page_base}/'
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildThrashing", form="recreation", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="recreation"} > time() - @{thrash_for}
@@ -1184,8 +1283,17 @@ groups:
                       "child_kind", "$1", "target_kind", "(.+)")
                   )
                   unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                  (
+                    label_replace(
+                      rate(reconcile_child_recreations_total[@{thrash_window:t}]) > @{recreation_rate},
+                      "child_kind", "$1", "target_kind", "(.+)")
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorChildThrashing", form="mass_deletion"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
                   (
                     label_replace(
@@ -1203,7 +1311,7 @@ groups:
       )
     for: '@{thrash_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorChildThrashing}'
       form: recreation
     annotations:
       summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
@@ -1229,7 +1337,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorKindRegressed
     expr: |-
-      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorKindRegressed", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorKindRegressed", form=""} > time() - @{rollout_after}
@@ -1262,8 +1370,8 @@ groups:
                   )
                 )
                 unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
               or on (cluster, group, kind) (
                 (
                   (reconcile_regressed_together_objects or reconcile_regressed_objects) >= @{regressed_objects} > 0
@@ -1284,7 +1392,7 @@ groups:
       )
     for: '@{rollout_after:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorKindRegressed}'
     annotations:
       summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that had converged have been broken
         for over @{rollout_after:t}, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
@@ -1303,7 +1411,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorOverdue
     expr: |-
-      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorOverdue", form="kind", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorOverdue", form="kind"} > time() - @{confirm_for}
@@ -1322,8 +1430,8 @@ groups:
                   and reconcile_late_objects > reconcile_timed_objects / 2
                 )
                 unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
               or on (cluster, group, kind) (
                 (
                   reconcile_overdue_seconds > @{overdue_after}
@@ -1339,7 +1447,7 @@ groups:
       )
     for: '@{confirm_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorOverdue}'
       form: kind
     annotations:
       summary: 'Timed work has stopped on most objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}.{{ if
@@ -1359,7 +1467,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorHotLoop
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorHotLoop", form="object", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorHotLoop", form="object"} > time() - @{loop_for}
@@ -1383,8 +1491,21 @@ groups:
                   )
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
                   unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
+                  (
+                    reconcile_object_hot_field_info * ignoring (manager) group_left ()
+                      (sum without (manager) (rate(reconcile_field_changes_total[@{loop_window:t}])) > @{loop_rate})
+                    unless on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name) (
+                      reconcile_field_changes_total{group=~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                      and on (cluster, target_group, target_kind, target_namespace, target_name) reconcile_field_changes_total{group!~"|admissionregistration[.]k8s[.]io|apps|batch|coordination[.]k8s[.]io|networking[.]k8s[.]io|policy|rbac[.]authorization[.]k8s[.]io"}
+                    )
+                  )
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorHotLoop", form="fleet"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, field, manager) (
                   (
                     reconcile_object_hot_field_info * ignoring (manager) group_left ()
@@ -1406,7 +1527,7 @@ groups:
       )
     for: '@{loop_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorHotLoop}'
       form: object
     annotations:
       summary: '{{ $labels.manager }} rewrites {{ $labels.field }} of {{ $labels.target_kind }}{{ with $labels.target_group
@@ -1433,7 +1554,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorNoopWrites
     expr: |-
-      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, operator_namespace, operator, team) (
         ALERTS{alertname="OperatorNoopWrites", form="apiserver", alertstate="firing"}
         and on (cluster, group, kind) (
           kind:reconcile_noop_writes:rate > @{noop_rate} / 4
@@ -1451,8 +1572,8 @@ groups:
                 and kind:reconcile_noop_writes:rate_per_object > @{noop_rate_per_object}
               )
               unless on (cluster, group, kind) ALERTS{alertname="OperatorNoopWrites", form="audit"}
-            ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-              topk by (cluster, group, kind) (1, reconcile_operator_info)
+            ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+              topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
             or on (cluster, group, kind) (
               (
                 kind:reconcile_noop_writes:rate > @{noop_rate}
@@ -1467,7 +1588,7 @@ groups:
       )
     for: '@{request_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorNoopWrites}'
       form: apiserver
     annotations:
       summary: 'Most writes to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} change nothing.{{ if $labels.operator
@@ -1486,7 +1607,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRolloutStuck
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, condition, cause, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, condition, cause, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorRolloutStuck", form="part"} > time() - @{confirm_for}
@@ -1514,8 +1635,16 @@ groups:
                     )
                     unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
                     unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info)
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > @{rollout_after})
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name) (
                     (
                       topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > @{rollout_after})
@@ -1557,7 +1686,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorRequestsFailing
     expr: |-
-      group by (namespace, cluster, operator_namespace, operator, code) (
+      group by (namespace, cluster, operator_namespace, operator, code, team) (
         ALERTS{alertname="OperatorRequestsFailing", form="client", alertstate="firing"}
         and on (cluster, operator_namespace, operator, code) (
           operator:rest_client_denials:rate > @{refusal_rate} / 4
@@ -1569,20 +1698,33 @@ groups:
         or on (cluster, operator_namespace, operator, code) (
           label_replace(
             (
-              operator:rest_client_denials:rate > @{refusal_rate}
-              or (
-                operator:rest_client_refused_writes:recurring
-                and operator:rest_client_refused_writes:recurring offset @{refusal_window:t}
+              (
+                operator:rest_client_denials:rate > @{refusal_rate}
+                or (
+                  operator:rest_client_refused_writes:recurring
+                  and operator:rest_client_refused_writes:recurring offset @{refusal_window:t}
+                )
               )
-            )
-            unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"},
+              unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"}
+            ) * on (cluster, operator_namespace, operator) group_left (team)
+              topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
+            or on (cluster, operator_namespace, operator, code) (
+              (
+                operator:rest_client_denials:rate > @{refusal_rate}
+                or (
+                  operator:rest_client_refused_writes:recurring
+                  and operator:rest_client_refused_writes:recurring offset @{refusal_window:t}
+                )
+              )
+              unless on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorRequestsFailing", form="audit"}
+            ),
             "namespace", "$1", "operator_namespace", "(.+)"
           )
         )
       )
     for: '@{request_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorRequestsFailing}'
       form: client
     annotations:
       summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
@@ -1601,7 +1743,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, child_kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildThrashing", form="churn", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="churn"} > time() - @{thrash_for}
@@ -1619,8 +1761,15 @@ groups:
                     rate(reconcile_child_early_deletions_total[@{thrash_window:t}]) > @{replacement_rate}
                   )
                   unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, child_kind) (
+                  (
+                    rate(reconcile_child_early_deletions_total[@{thrash_window:t}]) > @{replacement_rate}
+                  )
+                  unless on (cluster, group, kind, object_namespace, object_name, child_kind) ALERTS{alertname="OperatorChildThrashing", form="recreation"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, child_kind) (
                   (
                     rate(reconcile_child_early_deletions_total[@{thrash_window:t}]) > @{replacement_rate}
@@ -1636,7 +1785,7 @@ groups:
       )
     for: '@{thrash_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorChildThrashing}'
       form: churn
     annotations:
       summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} keeps losing
@@ -1659,7 +1808,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorFlapping
     expr: |-
-      group by (namespace, cluster, group, kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorFlapping", form="kind", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorFlapping", form="kind"} > time() - @{flap_for}
@@ -1679,8 +1828,8 @@ groups:
                 )
                 unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
                 unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
               or on (cluster, group, kind) (
                 (
                   count by (cluster, namespace, group, kind) (
@@ -1697,7 +1846,7 @@ groups:
       )
     for: '@{flap_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorFlapping}'
       form: kind
     annotations:
       summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} keep breaking and recovering,
@@ -1717,7 +1866,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRolloutStuck
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, blame, cause, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, blame, cause, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorRolloutStuck", form=""} > time() - @{confirm_for}
@@ -1765,8 +1914,27 @@ groups:
                     unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
                     unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
                     unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""}
+                      or object:reconcile_routing:info and on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame="object"})
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    (
+                      (
+                        (reconcile_object_rollout_age_seconds > @{rollout_after})
+                        * on (cluster, group, kind, object_namespace, object_name) group_left (blame, cause) topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_blame_info)
+                        or on (cluster, group, kind, object_namespace, object_name) reconcile_object_rollout_age_seconds > @{rollout_after}
+                      )
+                      unless on (cluster, group, kind, object_namespace, object_name)
+                      (reconcile_object_blame_info{blame="unknown"} and on (cluster, group, kind) (
+                        ALERTS{alertname="OperatorKindRegressed"}
+                        unless on (cluster, group, kind) reconcile_regressed_together_objects >= @{regressed_objects}
+                      ))
+                    )
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object|unknown"})
+                    unless on (cluster, group, kind, object_namespace, object_name) (reconcile_object_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, object_namespace, object_name) reconcile_object_blame_info{blame=~"object"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name) (
                     (
                       (
@@ -1794,7 +1962,7 @@ groups:
       )
     for: '@{confirm_for:t}'
     labels:
-      severity: '{{ if eq $labels.blame "object" }}@{own_fault_severity}{{ else }}warning{{ end }}'
+      severity: '{{ if eq $labels.blame "object" }}@{own_fault_severity}{{ else }}@{warning_OperatorRolloutStuck}{{ end }}'
     annotations:
       summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has not converged
         for over @{rollout_after:t}{{ with $labels.cause }} ({{ . }}){{ end }}.{{ if $labels.operator }} Operator: {{ with
@@ -1818,7 +1986,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorRolloutStuck
     expr: |-
-      group by (namespace, cluster, group, kind, blame, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, blame, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorRolloutStuck", form="capped", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorRolloutStuck", form="capped"} > time() - @{confirm_for}
@@ -1841,8 +2009,8 @@ groups:
                 )
                 unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"} unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object|unknown"})
                 unless on (cluster, group, kind, blame) (reconcile_hidden_rollout_age_seconds and on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"}) unless on (cluster, group, kind, blame) reconcile_hidden_rollout_age_seconds{blame=~"object"})
-              ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                topk by (cluster, group, kind) (1, reconcile_operator_info)
+              ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
               or on (cluster, group, kind, blame) (
                 (
                   reconcile_hidden_rollout_age_seconds > @{rollout_after}
@@ -1862,7 +2030,7 @@ groups:
       )
     for: '@{confirm_for:t}'
     labels:
-      severity: '{{ if eq $labels.blame "object" }}@{own_fault_severity}{{ else }}warning{{ end }}'
+      severity: '{{ if eq $labels.blame "object" }}@{own_fault_severity}{{ else }}@{warning_OperatorRolloutStuck}{{ end }}'
       form: capped
     annotations:
       summary: 'More objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} have not converged for over @{rollout_after:t}
@@ -1885,7 +2053,7 @@ groups:
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorOverdue
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, field, evidence, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, field, evidence, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorOverdue", form="object", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorOverdue", form="object"} > time() - @{confirm_for}
@@ -1915,8 +2083,17 @@ groups:
                     unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
                     unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
                     unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                  ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                    topk by (cluster, group, kind) (1, reconcile_operator_info)
+                  ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                  or on (cluster, group, kind, object_namespace, object_name) (
+                    (
+                      topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > @{overdue_after})
+                    )
+                    unless on (cluster, group, kind) ALERTS{alertname="OperatorOverdue", form="kind"}
+                    unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorUnresponsive"}
+                    unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                  ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                    topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                   or on (cluster, group, kind, object_namespace, object_name) (
                     (
                       topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > @{overdue_after})
@@ -1935,7 +2112,7 @@ groups:
       )
     for: '@{confirm_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorOverdue}'
       form: object
     annotations:
       summary: 'Timed work on {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
@@ -1959,7 +2136,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="roll"} > time() - @{thrash_for}
@@ -1978,8 +2155,16 @@ groups:
                   )
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
+                  (
+                    rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate}
+                  )
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
                   (
                     rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate}
@@ -1996,7 +2181,7 @@ groups:
       )
     for: '@{thrash_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorChildThrashing}'
       form: roll
     annotations:
       summary: 'The Pod template of {{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
@@ -2022,7 +2207,7 @@ groups:
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
   - alert: OperatorFlapping
     expr: |-
-      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator) (
+      group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator, team) (
         (
           ALERTS{alertname="OperatorFlapping", form="", alertstate="firing"}
           or ALERTS_FOR_STATE{alertname="OperatorFlapping", form=""} > time() - @{flap_for}
@@ -2043,8 +2228,18 @@ groups:
                   unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
                   unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
                   unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
-                ) * on (cluster, group, kind) group_left (operator_namespace, operator)
-                  topk by (cluster, group, kind) (1, reconcile_operator_info)
+                ) * on (cluster, group, kind, object_namespace, object_name) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
+                or on (cluster, group, kind, object_namespace, object_name) (
+                  (
+                    reconcile_object_recent_relapses >= @{flap_relapses}
+                  )
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorFlapping", form="kind"}
+                  unless on (cluster, group, kind, object_namespace, object_name) ALERTS{alertname="OperatorFieldFight"}
+                  unless on (cluster, group, kind) ALERTS{alertname="OperatorKindRegressed"}
+                  unless on (cluster, group, kind) (reconcile_operator_info and on (cluster, operator_namespace, operator) ALERTS{alertname="OperatorDown"})
+                ) * on (cluster, group, kind) group_left (operator_namespace, operator, team)
+                  topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name) (
                   (
                     reconcile_object_recent_relapses >= @{flap_relapses}
@@ -2063,7 +2258,7 @@ groups:
       )
     for: '@{flap_for:t}'
     labels:
-      severity: warning
+      severity: '@{warning_OperatorFlapping}'
     annotations:
       summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} keeps breaking
         and recovering, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end

@@ -7,6 +7,8 @@
 {{- $given := get $watch $key | default list }}
 {{- $_ := set $watch $key (kindIs "slice" $given | ternary $given (list $given) | toStrings | uniq) }}
 {{- end }}
+{{- /* Not a key of `watch`, but like some of those it has a further kind watched. */}}
+{{- $_ := set $watch "team_keys" (.Values.config | default dict).team_keys }}
 {{- toJson $watch }}
 {{- end }}
 
@@ -37,6 +39,9 @@
 {{- $config := .Values.config | default dict }}
 {{- if $config.thresholds }}
   {{- fail "config.thresholds: set prometheusRule.thresholds instead. The chart gives those to the rules and to the exporter, so that the two agree" }}
+{{- end }}
+{{- if $config.severities }}
+  {{- fail "config.severities: set prometheusRule.severities instead. The chart gives those to the rules and to the exporter, so that the two agree" }}
 {{- end }}
 {{- $canaries := $config.canaries | default list }}
 {{- $shards := list }}
@@ -79,6 +84,7 @@
   {{- $canaries = $others }}
   {{- $file := omit $config "canaries" }}
   {{- with include "reconcile-exporter.tunedThresholds" $ | fromJson }}{{ $_ := set $file "thresholds" . }}{{ end }}
+  {{- with $.Values.prometheusRule.severities }}{{ $_ := set $file "severities" . }}{{ end }}
   {{- with $mine }}{{ $_ := set $file "canaries" . }}{{ end }}
   {{- $pointed := list }}
   {{- range $shard.include }}{{ if trimAll "*.?" . }}{{ $pointed = append $pointed . }}{{ end }}{{ end }}

@@ -31,6 +31,10 @@
 {{- $page := hasSuffix "/runbooks" $runbooks | ternary (trimSuffix "/runbooks" $runbooks) "http://localhost:9741" }}
 {{- $text = replace "@{page_base}" ($values.pageBase | default $page | trimSuffix "/") $text }}
 {{- $text = replace "@{own_fault_severity}" $values.objectFaultSeverity $text }}
+{{- range $alert, $severity := $values.severities }}
+  {{- $text = regexReplaceAll (printf `@\{(warning|critical)_%s\}` $alert) $text $severity }}
+{{- end }}
+{{- $text = regexReplaceAll `@\{(warning|critical)_[A-Z]\w+\}` $text "${1}" }}
 {{- range $name, $sort := (fromYaml $text).thresholds }}
   {{- $value := get $values.thresholds $name }}
   {{- if eq $sort "time" }}

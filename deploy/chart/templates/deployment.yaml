@@ -41,8 +41,11 @@ spec:
   template:
     metadata:
       labels: {{- include "reconcile-exporter.labels" (list $ $values.podLabels $shardLabel) | nindent 8 }}
-      {{- /* The config is read once, so a change must replace the Pods. */}}
-      {{- $checksum := dict "checksum/config" (print (toJson .config) $webConfig | sha256sum) }}
+      {{- /* The exporter reloads its config. Only a change to one of these keys must replace the Pods. */}}
+      {{- $fixed := dict }}
+      {{- $config := .config }}
+      {{- range ($.Files.Get "files/kinds.yaml" | fromYaml).needingRestart }}{{ $_ := set $fixed . (get $config .) }}{{ end }}
+      {{- $checksum := dict "checksum/config" (print (toJson $fixed) $webConfig | sha256sum) }}
       annotations: {{- include "reconcile-exporter.texts" (list $values.podAnnotations $checksum) | nindent 8 }}
     spec:
       serviceAccountName: {{ include "reconcile-exporter.serviceAccount" $ | quote }}

@@ -1,7 +1,8 @@
 {{- if include "reconcile-exporter.alerted" . }}
 {{- $values := .Values.prometheusRule }}
 {{- $groups := (include "reconcile-exporter.rules" . | fromYaml).groups }}
-{{- range $label := keys ($values.alertLabels | default dict) | sortAlpha }}
+{{- $added := include "reconcile-exporter.texts" (list $values.alertLabels) | fromYaml }}
+{{- range $label := omit $added "team" | keys | sortAlpha }}
   {{- /* A firing alert is matched against its series, which would lack the label. */}}
   {{- if regexMatch (printf `(by|on) \(([a-z_]+, )*%s[,)]` (regexQuoteMeta $label)) (toJson $groups) }}
     {{- fail (printf "prometheusRule.alertLabels.%s: the rules match on this label. Set it in serviceMonitor.relabelings, or as an external label of Prometheus" $label) }}
@@ -14,6 +15,13 @@
       {{- $kept = append $kept . }}
     {{- else if not (has .alert ($values.disabled | default list)) }}
       {{- $labels := include "reconcile-exporter.texts" (list $values.alertLabels .labels) | fromYaml }}
+      {{- if and $added.severity (not (hasKey ($values.severities | default dict) .alert)) }}
+        {{- $_ := set $labels "severity" $added.severity }}
+      {{- end }}
+      {{- /* For the alerts that name no team of their own. */}}
+      {{- with $added.team }}
+        {{- $_ := set $labels "team" (printf "{{ or $labels.team %q }}" .) }}
+      {{- end }}
       {{- $kept = append $kept (set . "labels" $labels) }}
     {{- end }}
   {{- end }}

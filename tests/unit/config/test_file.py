@@ -73,7 +73,7 @@ def test_an_empty_file_is_the_defaults(load, content):
         ("watch: {secrets: maybe}", "watch.secrets: expected true or false, got text"),
         ("watch: [a]", "watch: expected a mapping, got a list"),
         ("watch: {namespaces: [no]}", "watch.namespaces[0]: expected text; put it in quotes"),
-        ("watch: {namespaces: ['a,b']}", "watch.namespaces[0]: expected text matching"),
+        ("watch: {namespaces: ['a,b']}", "watch.namespaces[0]: expected a whole name"),
         ("suspects: {per_kind: 0}", "suspects.per_kind: expected a whole number >= 1"),
         ("patience: [{kind: A, wait: 90}]", "patience[0].wait: expected a duration with its unit"),
         ("patience: [{kind: A}]", "patience[0]: expected the key `wait`"),

@@ -190,3 +190,23 @@ def test_each_shard_gets_a_claim_of_its_own_that_its_user_can_write_to():
 def test_a_claim_is_refused_for_several_replicas():
     result = helm("template", CHART, "--set=storage.claim.enabled=true,replicas=2")
     assert "a history has one writer" in result.stderr
+
+
+def test_only_a_setting_that_needs_a_restart_replaces_the_pods():
+    def pod(**values):
+        return render(values=values).one("Deployment")["spec"]["template"]
+
+    reloaded = pod(config={"silences": [{"namespace": "a"}]}, prometheusRule={"thresholds": {"loop_rate": 2}})
+    assert pod() == reloaded != pod(config={"team_keys": ["team"]})
+
+
+def test_namespaces_may_be_read_only_where_teams_are_looked_for():
+    def may_read(**config):
+        return any(
+            "namespaces" in rule["resources"]
+            for rules in render(values={"config": config}).rules().values()
+            for rule in rules
+        )
+
+    assert (may_read(), may_read(team_keys=["team"])) == (False, True)
+    assert not may_read(team_keys=["team"], watch={"namespaces": ["shop"]})

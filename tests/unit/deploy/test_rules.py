@@ -66,11 +66,11 @@ def test_thresholds_are_read_as_people_type_them(version):
 
 def test_an_alert_can_be_left_out_and_the_rest_labelled():
     expected = [
-        rule | {"labels": {"team": "7", **rule["labels"]}} if "alert" in rule else rule
+        rule | {"labels": {"floor": "7", **rule["labels"]}} if "alert" in rule else rule
         for rule in rules(SHIPPED)
         if rule.get("alert") != "OperatorHotLoop"
     ]
-    assert rules(groups(values={"disabled": ["OperatorHotLoop"], "alertLabels": {"team": 7}})) == expected
+    assert rules(groups(values={"disabled": ["OperatorHotLoop"], "alertLabels": {"floor": 7}})) == expected
     assert len(expected) < len(rules(SHIPPED))
 
 
@@ -101,3 +101,30 @@ def test_a_value_makes_an_objects_own_fault_a_warning_again():
 
     assert any("info" in severity for severity in severities())
     assert not any("info" in severity for severity in severities(objectFaultSeverity="warning"))
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_severities_go_to_the_rules_and_to_the_exporter(version):
+    chosen = {"OperatorDown": "warning", "OperatorRolloutStuck": "critical"}
+    made = render(values={"prometheusRule": {"enabled": True, "severities": chosen}}, version=version)
+    config = validate(yaml.safe_load(made.one("ConfigMap", "reconcile-exporter")["data"]["config.yaml"]), Config)
+    assert config.severities == chosen
+    made_groups = made.one("PrometheusRule")["spec"]["groups"]
+    assert made_groups == yaml.safe_load(plain.render(Thresholds(), severities=chosen))["groups"]
+    found = {(rule["alert"], rule["labels"]["severity"]) for rule in rules(made_groups) if rule.get("alert") in chosen}
+    assert found == {
+        ("OperatorDown", "warning"),
+        ("OperatorRolloutStuck", "info"),
+        ("OperatorRolloutStuck", '{{ if eq $labels.blame "object" }}info{{ else }}critical{{ end }}'),
+    }
+
+
+def test_a_severity_among_the_labels_goes_to_every_alert_that_has_no_other():
+    made = groups(values={"alertLabels": {"severity": "ticket"}, "severities": {"OperatorDown": "critical"}})
+    found = {(rule["alert"] == "OperatorDown", rule["labels"]["severity"]) for rule in rules(made) if "alert" in rule}
+    assert found == {(True, "critical"), (False, "ticket")}
+
+
+def test_a_team_among_the_labels_does_not_replace_an_alerts_own():
+    made = groups(values={"alertLabels": {"team": "platform"}})
+    assert {rule["labels"]["team"] for rule in rules(made) if "alert" in rule} == {'{{ or $labels.team "platform" }}'}
