@@ -38,7 +38,7 @@ route:
         - *page
 
     # One notification, however many kinds are blind.
-    - matchers: [alertname =~ "ReconcileExporter(Blind|Down)"]
+    - matchers: [alertname =~ "ReconcileExporter(Blind|ConfigRejected|Down)"]
       group_by: [cluster, alertname]
       group_wait: 2m
       group_interval: 10m

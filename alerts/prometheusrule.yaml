@@ -551,6 +551,20 @@ spec:
       labels:
         form: growth
         severity: warning
+    - alert: ReconcileExporterConfigRejected
+      annotations:
+        description: The earlier settings are still in force, and the exporter would not start with this file. Its page and
+          its log name the key that is wrong.
+        page_url: http://localhost:9741/
+        runbook_url: http://localhost:9741/runbooks/ReconcileExporterConfigRejected.md
+        summary: reconcile-exporter refuses its changed config file.
+      expr: |-
+        group by (namespace, cluster, shard) (
+          reconcile_exporter_config_last_reload_successful == 0
+        )
+      for: 2m
+      labels:
+        severity: warning
     - alert: ReconcileExporterBlind
       annotations:
         description: 'Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the exporter''s

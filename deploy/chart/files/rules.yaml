@@ -594,6 +594,20 @@ groups:
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+  - alert: ReconcileExporterConfigRejected
+    expr: |-
+      group by (namespace, cluster, shard) (
+        reconcile_exporter_config_last_reload_successful == 0
+      )
+    for: '@{confirm_for:t}'
+    labels:
+      severity: '@{warning_ReconcileExporterConfigRejected}'
+    annotations:
+      summary: reconcile-exporter refuses its changed config file.
+      description: The earlier settings are still in force, and the exporter would not start with this file. Its page and
+        its log name the key that is wrong.
+      runbook_url: '@{runbook_base}/ReconcileExporterConfigRejected.md'
+      page_url: '@{page_base}/'
   - alert: ReconcileExporterBlind
     expr: |-
       group by (namespace, cluster, group, kind) (

@@ -18,7 +18,7 @@ from exporter.objects.records import NOT_JUDGED, KindKey, Record
 from exporter.state.judge import Judge
 from exporter.state.verdict import Verdict
 
-_NO_WAIT = (Patience("*", Duration(0)),)
+_NO_WAIT = (Patience(kind="*", wait=Duration(0)),)
 _NO_CAPS = Caps(per_kind=1000, in_all=10_000)
 
 

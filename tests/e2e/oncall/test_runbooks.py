@@ -60,7 +60,7 @@ def test_its_queries_return_data(name, night):
 
 @pytest.mark.parametrize("name", RUNBOOKS)
 def test_its_commands_run(name, night, paste):
-    if name == "ReconcileExporterDown":
+    if name in ("ReconcileExporterDown", "ReconcileExporterConfigRejected"):
         labels = {"namespace": "monitoring"}
     else:
         labels = max((alert for alert in night.alerts if alert["alertname"] == name), key=len)

@@ -112,7 +112,8 @@ def test_it_fires_once_in_each_cluster_however_many_replicas_run(case, check):
     check(inputs, f"count by (cluster) ({alert})", minute, once_each)
 
 
-@pytest.mark.parametrize("case", FIRING_CASES)
+# An exporter does not start with a config file that it refuses.
+@pytest.mark.parametrize("case", [case for case in FIRING_CASES if "ConfigRejected" not in case.id])
 def test_it_fires_on_under_one_identity_through_a_restart(case, check):
     alert, minute = firing(case)
     inputs = [

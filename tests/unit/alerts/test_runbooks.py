@@ -33,9 +33,11 @@ def test_it_has_the_five_sections_and_reads_as_plain_text(name):
     assert max(map(len, text.splitlines())) <= 120
 
 
-@pytest.mark.parametrize("name", sorted(RUNBOOKS.keys() - {"OperatorWebhookFailing"}))
+@pytest.mark.parametrize(
+    "name", sorted(RUNBOOKS.keys() - {"OperatorWebhookFailing", "ReconcileExporterConfigRejected"})
+)
 def test_it_starts_with_why(name):
-    """The alert that is left out names neither an object nor an operator."""
+    """The alerts that are left out name neither an object nor an operator."""
     first_step = RUNBOOKS[name].partition("## Diagnosis")[2].partition("\n2. ")[0]
     assert blocks(first_step, "sh")[0].startswith("reconcile-exporter why ")
 
