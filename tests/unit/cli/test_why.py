@@ -76,6 +76,24 @@ def test_a_failed_job_is_a_cause_only_under_an_owner_that_is_unwell(ask, ready, 
     assert ("Cause: Job import has failed" in said.top) is bool(exit_status)
 
 
+def test_a_deployments_pods_are_found_in_a_dump_without_replica_sets(ask):
+    web = made("Deployment", "web", "apps/v1", spec={"selector": {"matchLabels": {"app": "web"}}})
+    unschedulable = {"conditions": [{"type": "PodScheduled", "status": "False"}]}
+    pods = [
+        made(
+            "Pod",
+            f"{name}-x",
+            "v1",
+            owned_by(made("ReplicaSet", name)) | {"labels": {"app": "web"}},
+            status=unschedulable,
+        )
+        for name in ("web-5d47f", "web-canary-5d47f")
+    ]
+    said = ask([web, *pods], "deploy/web")
+    assert said.line("Cause: ") == "Cause: Pod web-5d47f-x cannot be scheduled"
+    assert "canary" not in said.text
+
+
 def test_foreground_deletion_names_the_child_that_holds_it_up(ask):
     order = made("Order", "a", metadata={"deletionTimestamp": EARLIER, "finalizers": ["foregroundDeletion"]})
     held = owned_by(order) | {"deletionTimestamp": EARLIER, "finalizers": ["kubernetes.io/pvc-protection"]}

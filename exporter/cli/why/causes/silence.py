@@ -87,10 +87,11 @@ def _reach(case: Case, edited: float) -> str:
     """Whether the operator has been at work on other objects since."""
     active = {each.namespace for each in case.siblings if each.written_at(each.operator_managers) > edited}
     if not active:
-        return f". It has written to no other {case.subject.kind[1]} since" if case.siblings else ""
+        # They may be only a sample of the kind.
+        return f". Nor has it written to any other that was read ({len(case.siblings):,})" if case.siblings else ""
     if case.subject.namespace in active:
         return ". It has written to others beside it since"
-    return ". It has written to others since, but to none in this namespace"
+    return ". It has written to others since, but to none of those read in this namespace"
 
 
 def remover_of(finalizer: str, obj: Obj, case: Case) -> str:

@@ -119,7 +119,7 @@ class OperatorSearch:
             TreeReader(self._reader, obj, [], SECTION).read(), self._reader.select(SECTION, leases)
         )
         unread = {gap.what for gap in self._reader.gaps if gap.section == SECTION}
-        found = FoundOperator(name, workload, tree, sees_pods=unread.isdisjoint({"pods", "replicasets"}))
+        found = FoundOperator(name, workload, tree, sees_pods="pods" not in unread)
         self._snapshot.add([*(node.obj for node in tree.walk()), *listed.objects])
         locks, found.refusals = await asyncio.gather(self._locks(found), self._refusals(found.pods))
         self._snapshot.add(locks)

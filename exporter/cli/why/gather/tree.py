@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from exporter.cli.why.gather.reader import Reader
-from exporter.cli.why.objects import SECRET, Obj, key_of
+from exporter.cli.why.objects import SECRET, Obj, key_of, text
 from exporter.cli.why.sources import Query, labelled
 from exporter.kube.model import Resource
 from exporter.kube.selection import BUILT_INS, Selection
-from exporter.objects.records import JOB, LEASE, POD
+from exporter.objects.records import JOB, LEASE, POD, KindKey
 from exporter.state.values import dig
 
 SECTION = "Tree"
@@ -92,15 +92,21 @@ class TreeReader:
             return await self._search(owner, [kinds[JOB]])
         if owner.kind not in _SELECTS or (owner.kind == REPLICA_SET and _is_retired(owner)):
             return []
-        if (resource := kinds.get(_SELECTS[owner.kind])) is None:
-            self._reader.note(self._section, f"{_SELECTS[owner.kind][1].lower()}s", "not there to read")
+        found = [each for each in await self._selected(owner, _SELECTS[owner.kind]) if each.is_owned_by(owner)]
+        if owner.kind == DEPLOYMENT and not found:
+            # A dump often has no ReplicaSets. Each is named after its Deployment and a hash.
+            pods = await self._selected(owner, POD)
+            return [
+                pod for pod in pods if any(text(each, "name").rpartition("-")[0] == owner.name for each in pod.owners)
+            ]
+        return [each for each in found if not (each.kind == REPLICA_SET and _is_retired(each))]
+
+    async def _selected(self, workload: Obj, kind: KindKey) -> list[Obj]:
+        if (resource := self._reader.kinds.by_key.get(kind)) is None:
             return []
-        labels = dig(owner.body, "spec", "selector", "matchLabels")
-        query = Query(resource, owner.namespace, labelled(labels if isinstance(labels, dict) else {}), limit=1000)
-        found = (await self._reader.select(self._section, query)).objects
-        return [
-            each for each in found if each.is_owned_by(owner) and not (each.kind == REPLICA_SET and _is_retired(each))
-        ]
+        labels = dig(workload.body, "spec", "selector", "matchLabels")
+        query = Query(resource, workload.namespace, labelled(labels if isinstance(labels, dict) else {}), limit=1000)
+        return (await self._reader.select(self._section, query)).objects
 
     async def _search(self, owner: Obj, kinds: list[Resource]) -> list[Obj]:
         found = await asyncio.gather(*(self._search_kind(owner, resource) for resource in kinds))
