@@ -15,6 +15,16 @@ FULL, HALF, THIRD, SIXTH = 24, 12, 8, 4
 _DATASOURCE = options.DataSourceRef(type_val="prometheus", uid="${datasource}")
 # Grafana's rate window is four of these, which holds two samples at the usual scrape intervals.
 _SHORTEST_STEP = "30s"
+_EXPORTER = "http://localhost:9741"
+# By the label of a cell, where it leads on the exporter's page. That takes an empty label in a query, not in a path.
+_ON_THE_PAGE = {
+    "operator": ("Read its findings", "/?operator={operator_namespace}/{operator}"),
+    "kind": ("Read its findings", "/?kind={kind}.{group}"),
+    "object_name": (
+        "Read its timeline",
+        "/objects?group={group}&kind={kind}&namespace={object_namespace}&name={object_name}",
+    ),
+}
 _HEADINGS = {
     "alertname": "Alert",
     "group": "API group",
@@ -44,9 +54,9 @@ class Link:
     labels: tuple[str, ...]
 
     def build(self) -> models.DashboardLink:
-        row = [f"var-{label}=${{__data.fields.{label}:percentencode}}" for label in ("cluster", *self.labels)]
-        query = "&".join(["${__url_time_range}", "${datasource:queryparam}", *row])
-        return dashboard.DashboardLink(f"Open the {self.page}").url(f"/d/{TAG}-{self.page}?{query}").build()
+        row = [f"var-{label}={_in_row(label)}" for label in ("cluster", *self.labels)]
+        query = "&".join(["${__url_time_range}", "${datasource:queryparam}", "${exporter:queryparam}", *row])
+        return _placed(dashboard.DashboardLink(f"Open the {self.page}").url(f"/d/{TAG}-{self.page}?{query}"))
 
 
 def heading(label: str) -> str:
@@ -142,7 +152,7 @@ def listing(
         .height(height)
     )
     for name in names:
-        onward = {"links": [links[name].build()]} if name in links else {}
+        onward = {"links": [links[name].build(), *_to_the_page(name, names)]} if name in links else {}
         panel.override_by_name(name, _properties({"displayName": heading(name), **onward}))
     for name, column in zip(values, columns, strict=True):
         panel.override_by_name(name, _properties(_look_of(column)))
@@ -162,20 +172,44 @@ def page(
         .time("now-3h", "now")
         .refresh("1m")
         .tooltip(models.DashboardCursorSync.CROSSHAIR)
-        .link(others.include_vars(True).keep_time(True))
         .with_variable(dashboard.DatasourceVariable("datasource").label("Data source").type("prometheus"))
         .with_variable(_variable("cluster", "reconcile_exporter_build_info"))
     )
     for label, series in variables.items():
         builder.with_variable(_variable(label, series))
+    address = dashboard.TextBoxVariable("exporter").label("Exporter").default_value(_EXPORTER)
+    builder.with_variable(address.description("Where your browser reaches the exporter's page, with no / at the end."))
     for title, panels in sections.items():
         builder.with_row(dashboard.Row(title))
         for panel in panels:
             builder.with_panel(panel)
     built = builder.build()
+    built.links = [_placed(others.include_vars(True).keep_time(True)), _to_exporter("Findings", "/")]
     for number, placed in enumerate(built.panels or (), start=1):
         placed.id_val = number
     return built
+
+
+def _placed(builder: dashboard.DashboardLink) -> models.DashboardLink:
+    """The SDK gives every link a `placement`, and Grafana 12 shows above a dashboard only those that have none."""
+    link = builder.build()
+    link.placement = None  # type: ignore[assignment]
+    return link
+
+
+def _to_exporter(title: str, path: str) -> models.DashboardLink:
+    return _placed(dashboard.DashboardLink(title).url("${exporter:raw}" + path).target_blank(True))
+
+
+def _to_the_page(label: str, labels: Sequence[str]) -> list[models.DashboardLink]:
+    if label not in _ON_THE_PAGE:
+        return []
+    title, path = _ON_THE_PAGE[label]
+    return [_to_exporter(title, path.format_map({each: _in_row(each) for each in labels}))]
+
+
+def _in_row(label: str) -> str:
+    return f"${{__data.fields.{label}:percentencode}}"
 
 
 def _variable(label: str, series: str) -> dashboard.QueryVariable:

@@ -3,6 +3,7 @@
 import json
 import re
 from typing import NamedTuple
+from urllib.parse import quote
 
 from dashboards.render import HERE
 
@@ -57,7 +58,13 @@ def overrides(panel):
 
 def follow(panel, column, row):
     """The page and the variables that a click on this cell leads to. A label that the row lacks is passed as empty."""
-    (link,) = overrides(panel)[column]["links"]
+    link = overrides(panel)[column]["links"][0]
     path, _, query = link["url"].partition("?")
     passed = re.findall(r"var-(\w+)=\$\{__data\.fields\.(\w+):percentencode\}", query)
     return PAGES[path.removeprefix("/d/")], {variable: row.get(label, "") for variable, label in passed}
+
+
+def address_on_the_page(panel, column, row, exporter):
+    """Where the cell's second link leads, with `exporter` in the text box."""
+    url = overrides(panel)[column]["links"][1]["url"].replace("${exporter:raw}", exporter)
+    return re.sub(r"\$\{__data\.fields\.(\w+):percentencode\}", lambda match: quote(row.get(match[1], ""), ""), url)

@@ -20,7 +20,11 @@ UNITS = {"bytes", "ops", "reqps", "s", "short", "string", "wps"}
 def through(model, data):
     """What is left after Grafana's schema, as the SDK's models have it, has read the data. Unknown keys are lost."""
     register_default_plugins()
-    return json.loads(JSONEncoder().encode(model.from_json(data)))
+    return json.loads(JSONEncoder().encode(model.from_json(data)), object_hook=without_default_placement)
+
+
+def without_default_placement(data):
+    return {key: value for key, value in data.items() if (key, value) != ("placement", "inControlsMenu")}
 
 
 def tables(page):
@@ -89,4 +93,28 @@ def test_each_table_links_on_with_the_time_range_and_variables_that_exist(page):
             target, values = follow(panel, name, dict.fromkeys(columns, "shown"))
             assert set(values.values()) == {"shown"}
             assert {"cluster", name} <= values.keys() <= variables(target).keys()
-            assert "?${__url_time_range}&${datasource:queryparam}&" in columns[name]["links"][0]["url"]
+            assert (
+                "?${__url_time_range}&${datasource:queryparam}&${exporter:queryparam}&"
+                in columns[name]["links"][0]["url"]
+            )
+
+
+@each_page
+def test_grafana_12_shows_the_links_above_the_dashboard(page):
+    assert [link["type"] for link in page["links"] if "placement" not in link] == ["dashboards", "link"]
+
+
+@each_page
+def test_each_linked_object_operator_and_kind_also_leads_to_the_exporters_page(page):
+    (box,) = (variable for variable in page["templating"]["list"] if variable["type"] == "textbox")
+    assert (box["name"], box["query"]) == ("exporter", "http://localhost:9741")
+    # Some releases of Grafana would take the first letter of a `current` value.
+    assert "current" not in box
+    linked = [
+        properties["links"]
+        for panel in tables(page)
+        for name, properties in overrides(panel).items()
+        if name in ("object_name", "operator", "kind") and "links" in properties
+    ]
+    assert linked
+    assert all(links[1]["url"].startswith("${exporter:raw}/") for links in linked)
