@@ -5,6 +5,7 @@ import logging
 import signal
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 import uvloop
@@ -30,7 +31,7 @@ from exporter.kube.selection import Selection
 from exporter.objects.intake import Intake
 from exporter.signals.config_health import ConfigHealth
 from exporter.state.judge import Judge
-from exporter.web import api
+from exporter.web import api, page_routes
 from exporter.web.audit import AuditReceiver
 from exporter.web.exposition import build_registry
 from exporter.web.listening import serving
@@ -102,9 +103,9 @@ class Daemon:
                 client, self._selection, lambda *stream: Intake(self._index, *stream)
             )
             registry = build_registry(self._assembly.collect, self._clock)
-            app = build_app(
-                registry, lambda: self._is_ready(watcher), lambda: self._overview(watcher), self._grant_command
-            )
+            is_ready, overview = partial(self._is_ready, watcher), partial(self._overview, watcher)
+            app = build_app(registry, is_ready)
+            page_routes.add_routes(app, is_ready, overview, self._history, self._grant_command)
             api.add_routes(app, self._history)
             app.middlewares.append(self._stalls.middleware)
             tls = self._protection.guard(app) if self._protection else None

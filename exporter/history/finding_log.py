@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from exporter.common.durations import spell
 from exporter.findings.evaluator import Finding, FindingEvaluator
-from exporter.findings.model import Standing
+from exporter.findings.model import Standing, Suspect
 from exporter.findings.overview import as_suspect
 from exporter.findings.rule import WARM_UP
 from exporter.findings.rules import all_rules
@@ -170,7 +170,7 @@ class FindingLog:
             namespace=labels.get("object_namespace", ""),
             name=labels.get("object_name", ""),
             subject=suspect.subject,
-            blame=suspect.blame or (Blame.OPERATOR if suspect.alert in _BLAMING_OPERATOR else Blame.UNKNOWN).value,
+            blame=blame_of(suspect),
             cause=suspect.cause,
             team=suspect.team,
             evidence=suspect.detail,
@@ -179,6 +179,10 @@ class FindingLog:
             threshold=suspect.threshold,
             unit=suspect.unit,
         )
+
+
+def blame_of(suspect: Suspect) -> str:
+    return suspect.blame or (Blame.OPERATOR if suspect.alert in _BLAMING_OPERATOR else Blame.UNKNOWN).value
 
 
 def _log_fields(finding: PastFinding) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """The history as JSON: /api/v1/findings, and one object's timeline."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
@@ -13,7 +13,7 @@ from exporter.history.keeper import History, HistoryUnavailable
 from exporter.history.model import FindingFilter, ObjectName
 from exporter.signals.rollouts.blame import Blame
 
-OBJECT_PATH = "/objects/{group}/{kind}/{namespace}/{name}"
+OBJECT_PATH = "/objects/{group}/{kind}/{namespace}/{name:[^/]+}"
 # Stands in a path for an empty group or namespace.
 NONE = "_"
 MAX_LIMIT = 1000
@@ -56,7 +56,13 @@ def add_routes(app: web.Application, history: History) -> None:
 
 def object_of(request: web.Request) -> ObjectName:
     """The object that a request for `OBJECT_PATH` names."""
-    group, kind, namespace, name = (printable(request.match_info[key]) for key in ObjectName.__struct_fields__)
+    return object_named(request.match_info)
+
+
+def object_named(parts: Mapping[str, str]) -> ObjectName:
+    """A Role's name may hold any character, so only bytes that are no text are replaced."""
+    texts = (parts.get(key, "").encode(errors="replace").decode() for key in ObjectName.__struct_fields__)
+    group, kind, namespace, name = texts
     return ObjectName("" if group == NONE else group, kind, "" if namespace == NONE else namespace, name)
 
 

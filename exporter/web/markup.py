@@ -16,13 +16,17 @@ class Html(str):
 Content: TypeAlias = "str | Iterable[Content] | None"
 
 
-def tag(name: str, *content: Content, **attributes: str) -> Html:
-    """An element with its content escaped. `name` may carry classes, as in `td.number`."""
+def tag(name: str, /, *content: Content, **attributes: str) -> Html:
+    """An element with its content escaped. `name` may carry classes, as in `td.number`.
+
+    An underscore in an attribute's name stands for a hyphen.
+    """
     name, *classes = name.split(".")
     if classes:
         attributes["class"] = " ".join(classes)
-    rendered_attributes = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
-    return Html(f"<{name}{rendered_attributes}>{_render(content)}</{name}>")
+    rendered_attributes = "".join(f' {key.replace("_", "-")}="{escape(value)}"' for key, value in attributes.items())
+    end = "" if name == "input" else f"</{name}>"
+    return Html(f"<{name}{rendered_attributes}>{_render(content)}{end}")
 
 
 def _render(content: Content) -> str:

@@ -1,81 +1,133 @@
-"""The overview as a page that needs no script and no other file."""
+"""The front page: the findings, open and ended, above what the exporter sees now. It needs no script or other file."""
 
-import base64
-import hashlib
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, datetime
-from importlib.resources import files
+from collections.abc import Iterator, Mapping, Sequence
 
-from exporter import __version__
+from msgspec import Struct
+from msgspec.structs import replace
+
 from exporter.findings import wording
 from exporter.findings.model import KindSummary, OperatorSummary, Overview, Standing, Suspect, Unit
+from exporter.history.model import FindingFilter, FindingPage
 from exporter.kube.failures import Reason
+from exporter.signals.history_health import StorageStatus
+from exporter.web import layout, links, parts
+from exporter.web.filter_form import filter_form
+from exporter.web.finding_rows import current_readings, findings_table
+from exporter.web.links import HERE
 from exporter.web.markup import Content, Html, tag
+from exporter.web.narrowing import narrowed
+from exporter.web.parts import name, note, pill
 
-_STYLE = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
-_STYLE_HASH = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()
-CONTENT_SECURITY_POLICY = (
-    f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-)
-_META = Html('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">')
-
-_ROWS_UNFOLDED = 40
 _NAMES_UNFOLDED = 12
 _STANDING_TONES = {Standing.FAULT: "bad", Standing.PENDING: "warn"}
-_STATE_TONES = {"failing": "bad", "progressing": "warn", "terminating": "warn", "converged": "good"}
-# A title that starts with a space heads a column of numbers.
 _SUSPECT_COLUMNS = ("Standing", "Alert and runbook", "Operator", "Object", " Figure")
 _OPERATOR_COLUMNS = ("Operator", "Findings", " Ready pods", "Kinds")
 _KIND_COLUMNS = ("Kind and operator", "Findings", "Objects", " Reconciles", " Writes", " Watch lag", " Rollout age")
+_NONE_PASSES = "None passes the filter."
+_EVERYTHING = FindingFilter()
 
 
-def render(overview: Overview, *, ready: bool, grant_command: str) -> str:
+class Past(Struct, frozen=True):
+    """What the history answered."""
+
+    page: FindingPage
+    choices: Mapping[str, Sequence[str]]
+    storage: StorageStatus
+
+
+def render(
+    overview: Overview,
+    *,
+    ready: bool,
+    grant_command: str,
+    wanted: FindingFilter = _EVERYTHING,
+    past: Past | None = None,
+) -> str:
+    """`past` is None if the history did not answer."""
+    findings = past.page.findings if past else []
+    shown = narrowed(overview, wanted, findings)
+    readings = current_readings(findings, shown.suspects)
+    is_filtered = replace(wanted, limit=_EVERYTHING.limit, offset=0) != _EVERYTHING
+
     headline = wording.headline(overview) if ready else "Starting: the first lists are still running"
-    head = tag("head", _META, tag("title", f"{headline} - reconcile-exporter"), tag("style", Html(_STYLE)))
-    # Relative links also work behind a proxy that adds a prefix.
-    links = tag("nav", (tag("a", f"/{route}", href=route) for route in ("metrics", "healthz", "readyz")))
-    header = tag("header", tag("span", tag("b", "reconcile-exporter "), tag("span.muted", __version__)), links)
     is_partial = overview.blind or overview.failed_signals
     tone = "bad" if overview.faults or (ready and overview.saw_nothing) else "warn" if is_partial else "good"
-    verdict = tag(f"div.verdict.{tone}", tag("h1", headline), tag("p", wording.coverage(overview)))
-    sections = (
-        _suspects(overview),
-        _blind_spots(overview, grant_command),
-        _operators(overview.operators),
-        _kinds(overview.kinds),
+    share = f"The filter keeps {shown.faults:,} of them." if shown.faults != overview.faults else None
+    main = (
+        layout.verdict(tone, headline, share, wording.coverage(overview)),
+        filter_form(wanted, overview, past.choices if past else {}),
+        _findings(past, wanted, readings, overview.read_at, is_filtered=is_filtered),
+        _suspects(shown, _not_findings(shown.suspects, readings, wanted, past), is_filtered=is_filtered),
+        _blind_spots(shown, grant_command),
+        _operators(shown.operators, is_filtered=is_filtered),
+        _kinds(shown.kinds, is_filtered=is_filtered),
     )
-    read_at = datetime.fromtimestamp(overview.read_at, UTC)
-    footer = tag("footer", f"Read at {read_at:%Y-%m-%d %H:%M:%S} UTC. ", wording.ABOUT_WAITS)
-    return "<!doctype html>" + tag("html", head, tag("body", header, tag("main", verdict, sections), footer), lang="en")
+    return layout.document(headline, HERE, main, (parts.read_at(overview.read_at), wording.ABOUT_WAITS))
 
 
-def _suspects(overview: Overview) -> Html:
-    rows = [_suspect_cells(suspect) for suspect in overview.suspects]
-    listing = _table(_SUSPECT_COLUMNS, rows) if rows else _note("None among the kinds that can be seen.")
+def _findings(
+    past: Past | None, wanted: FindingFilter, readings: Mapping[str, Suspect], now: float, *, is_filtered: bool
+) -> Html:
+    content: Content
+    if past is None:
+        content = tag("p.notice.warn", "The history does not answer. What is at fault now is among the suspects.")
+    elif past.page.findings:
+        listing = findings_table(past.page.findings, readings, now, HERE)
+        content = layout.storage_note(past.storage), listing, _pager(past.page, wanted)
+    elif past.page.total:
+        first = parts.filter_link("Go to the first", HERE, replace(wanted, offset=0))
+        content = tag("p", f"This page is past the end of {wording.count(past.page.total, 'finding')}. ", first)
+    else:
+        content = layout.storage_note(past.storage), note(_NONE_PASSES if is_filtered else "None, open or ended.")
+    return tag("section", tag("h2", "Findings"), content, id="findings")
+
+
+def _pager(page: FindingPage, wanted: FindingFilter) -> Html | None:
+    def step(text: str, offset: int) -> Html:
+        return parts.filter_link(text, HERE, replace(wanted, offset=offset))
+
+    following = wanted.offset + wanted.limit
+    if not wanted.offset and following >= page.total:
+        return None
+    return tag(
+        "nav.pager",
+        step("Previous", max(wanted.offset - wanted.limit, 0)) if wanted.offset else None,
+        tag("span.muted", f"{wanted.offset + 1:,} to {min(following, page.total):,} of {page.total:,}"),
+        step("Next", following) if following < page.total else None,
+        aria_label="Pages of findings",
+    )
+
+
+def _not_findings(
+    suspects: Sequence[Suspect], readings: Mapping[str, Suspect], wanted: FindingFilter, past: Past | None
+) -> list[Suspect]:
+    """A fault shows once: as a finding, on this page or another, or else as a suspect."""
+    listed = set(map(id, readings.values()))
+    are_elsewhere = past is not None and (wanted.status == "ended" or past.page.total > len(past.page.findings))
+    return [
+        each for each in suspects if id(each) not in listed and not (are_elsewhere and each.standing is Standing.FAULT)
+    ]
+
+
+def _suspects(overview: Overview, suspects: Sequence[Suspect], *, is_filtered: bool) -> Html:
+    none = _NONE_PASSES if is_filtered else "None among the kinds that can be seen."
+    empty = note("None but the open findings." if overview.suspects else none)
+    listing = parts.table(_SUSPECT_COLUMNS, [_suspect_row(each) for each in suspects]) if suspects else empty
     dropped = tag("p.muted", wording.dropped(overview)) if overview.suspects_dropped else None
-    failed = _note(wording.failed_signals(overview)) if overview.failed_signals else None
+    failed = note(wording.failed_signals(overview)) if overview.failed_signals else None
     return tag("section", tag("h2", "Suspects"), failed, listing, dropped, id="suspects")
 
 
-def _suspect_cells(suspect: Suspect) -> Sequence[Content]:
-    pill = _pill(_STANDING_TONES.get(suspect.standing, "plain"), suspect.standing.value)
-    before, field, after = suspect.detail.rpartition(suspect.labels.get("field") or suspect.detail)
-    detail = (_name(before), tag("code", _name(field)), _name(after)) if "field" in suspect.labels else _name(field)
-    return (
-        (pill, tag("small", wording.standing(suspect))),
-        (tag("a", suspect.alert, href=f"runbooks/{suspect.alert}.md"), tag("small", suspect.severity)),
-        _operator(suspect.operator) if suspect.operator else tag("span.muted", "not identified"),
-        (tag("b", _name(suspect.subject)), tag("div", detail)),
-        (
-            tag("b", wording.figure(suspect.value, suspect.unit)),
-            tag("small", f"threshold {wording.figure(suspect.threshold, suspect.unit)}"),
-        ),
+def _suspect_row(suspect: Suspect) -> parts.Row:
+    standing = suspect.standing.value
+    cells = (
+        (pill(_STANDING_TONES.get(suspect.standing, "plain"), standing), tag("small", wording.standing(suspect))),
+        parts.alert_cell(suspect.alert, suspect.severity, HERE),
+        parts.operator_cell(suspect.operator, HERE),
+        parts.subject_cell(suspect.subject, suspect.detail, suspect.labels, HERE),
+        parts.figure_cell(suspect.value, suspect.threshold, suspect.unit),
     )
-
-
-def _operator(qualified: str) -> Content:
-    namespace, _, name = qualified.rpartition("/")
-    return _name(name), tag("small", _name(namespace))
+    return parts.Row(cells, parts.row_data(standing, suspect.alert, suspect.subject, suspect.operator))
 
 
 def _blind_spots(overview: Overview, grant_command: str) -> Html | None:
@@ -85,53 +137,63 @@ def _blind_spots(overview: Overview, grant_command: str) -> Html | None:
     cards = (
         tag(
             "div.card.padded",
-            tag("h3", _pill("warn", reason), wording.count(len(kinds), "kind")),
+            tag("h3", pill("warn", reason), wording.count(len(kinds), "kind")),
             tag("p", wording.cause(reason)),
             advice if reason == Reason.FORBIDDEN else None,
-            _names(kinds[:_NAMES_UNFOLDED]),
-            _folded_names("more", kinds[_NAMES_UNFOLDED:]),
+            parts.names(kinds[:_NAMES_UNFOLDED]),
+            parts.folded_names("more", kinds[_NAMES_UNFOLDED:]),
         )
         for reason, kinds in wording.by_reason(overview.blind).items()
     )
-    runbook = tag("a", "ReconcileExporterBlind", href="runbooks/ReconcileExporterBlind.md")
+    runbook = tag("a", "ReconcileExporterBlind", href=links.to_runbook("ReconcileExporterBlind"))
     meaning = tag("p.muted", "Verdicts that depend on these kinds are withheld. Runbook: ", runbook)
     return tag("section", tag("h2", "Blind spots"), meaning, cards, id="blind")
 
 
-def _operators(operators: Sequence[OperatorSummary]) -> Html:
+def _operators(operators: Sequence[OperatorSummary], *, is_filtered: bool) -> Html:
     rows = [
-        (
-            tag("b", _name(operator.operator)),
-            _findings(operator),
-            "-" if operator.ready_pods is None else f"{operator.ready_pods} of {operator.desired_pods}",
-            (_name(", ".join(operator.kinds[:2])), _folded_names("more", operator.kinds[2:])),
+        parts.Row(
+            (
+                tag("b", parts.filter_link(name(operator.operator), HERE, FindingFilter(operator=operator.operator))),
+                _counts(operator),
+                "-" if operator.ready_pods is None else f"{operator.ready_pods} of {operator.desired_pods}",
+                (name(", ".join(operator.kinds[:2])), parts.folded_names("more", operator.kinds[2:])),
+            )
         )
         for operator in operators
     ]
     none = "None identified. They are found by their RBAC rules, or stated in the config file."
     return tag(
-        "section", tag("h2", "Operators"), _table(_OPERATOR_COLUMNS, rows) if rows else _note(none), id="operators"
+        "section",
+        tag("h2", "Operators"),
+        parts.table(_OPERATOR_COLUMNS, rows) if rows else note(_NONE_PASSES if is_filtered else none),
+        id="operators",
     )
 
 
-def _kinds(kinds: Sequence[KindSummary]) -> Html:
+def _kinds(kinds: Sequence[KindSummary], *, is_filtered: bool) -> Html:
     seen = [kind for kind in kinds if kind.objects is not None]
-    rows = [_kind_cells(kind) for kind in seen if kind.suspects or (kind.custom and kind.objects)]
+    rows = [parts.Row(_kind_cells(kind)) for kind in seen if kind.suspects or (kind.custom and kind.objects)]
     return tag(
         "section",
         tag("h2", "Kinds"),
-        _table(_KIND_COLUMNS, rows) if rows else _note("No custom resource is in sight."),
-        _folded_names("without objects", [kind.kind for kind in seen if kind.custom and not kind.objects]),
-        _folded_names("built-in kinds", [f"{kind.kind} ({kind.objects:,})" for kind in seen if not kind.custom]),
+        parts.table(_KIND_COLUMNS, rows)
+        if rows
+        else note(_NONE_PASSES if is_filtered else "No custom resource is in sight."),
+        parts.folded_names("without objects", [kind.kind for kind in seen if kind.custom and not kind.objects]),
+        parts.folded_names("built-in kinds", [f"{kind.kind} ({kind.objects:,})" for kind in seen if not kind.custom]),
         id="kinds",
     )
 
 
 def _kind_cells(kind: KindSummary) -> Sequence[Content]:
-    states = [_pill(_STATE_TONES.get(state, "plain"), f"{number:,} {state}") for state, number in kind.states.items()]
+    states = [pill(parts.state_tone(state), f"{number:,} {state}") for state, number in kind.states.items()]
     return (
-        (tag("b", _name(kind.kind)), tag("small", _name(kind.operator)) if kind.operator else None),
-        _findings(kind),
+        (
+            tag("b", parts.filter_link(name(kind.kind), HERE, FindingFilter(kind=kind.kind))),
+            tag("small", name(kind.operator)) if kind.operator else None,
+        ),
+        _counts(kind),
         states or f"{kind.objects:,}",
         wording.figure(kind.passes_per_second, Unit.PER_SECOND),
         wording.figure(kind.writes_per_second, Unit.PER_SECOND),
@@ -140,45 +202,10 @@ def _kind_cells(kind: KindSummary) -> Sequence[Content]:
     )
 
 
-def _findings(summary: KindSummary | OperatorSummary) -> Iterator[Html]:
+def _counts(summary: KindSummary | OperatorSummary) -> Iterator[Html]:
     if summary.faults:
-        yield _pill("bad", wording.count(summary.faults, "fault"))
+        yield pill("bad", wording.count(summary.faults, "fault"))
     if others := summary.suspects - summary.faults:
-        yield _pill("plain", wording.count(others, "lesser suspect" if summary.faults else "suspect"))
+        yield pill("plain", wording.count(others, "lesser suspect" if summary.faults else "suspect"))
     if not summary.suspects:
         yield tag("span.muted", "none")
-
-
-def _table(columns: Sequence[str], rows: Sequence[Sequence[Content]]) -> Content:
-    styles = [".number" if title.startswith(" ") else "" for title in columns]
-
-    def line(cell: str, contents: Iterable[Content]) -> Html:
-        return tag("tr", (tag(cell + style, content) for style, content in zip(styles, contents, strict=True)))
-
-    def card(part: Sequence[Sequence[Content]]) -> Html:
-        head = tag("thead", line("th", map(str.strip, columns)))
-        return tag("div.card", tag("table", head, tag("tbody", (line("td", row) for row in part))))
-
-    first, rest = rows[:_ROWS_UNFOLDED], rows[_ROWS_UNFOLDED:]
-    return card(first), tag("details", tag("summary", f"{len(rest):,} more"), card(rest)) if rest else None
-
-
-def _folded_names(title: str, names: Sequence[str]) -> Html | None:
-    return tag("details", tag("summary", f"{len(names):,} {title}"), _names(names)) if names else None
-
-
-def _names(names: Iterable[str]) -> Html:
-    return tag("ul", (tag("li", _name(name)) for name in names))
-
-
-def _name(text: str) -> Html:
-    """Isolated, so that right-to-left letters cannot reorder what stands around them."""
-    return tag("bdi", text)
-
-
-def _pill(tone: str, text: str) -> Html:
-    return tag(f"span.pill.{tone}", text)
-
-
-def _note(text: str) -> Html:
-    return tag("div.card.padded.muted", text)

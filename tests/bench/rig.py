@@ -29,7 +29,7 @@ class Rig:
     def __init__(self, config=None, profiles=()):
         self.now = START
         self.assembly = Assembly(config or Config(), Judge([*profiles, *load_profiles(())]), lambda: self.now)
-        app = build_app(build_registry(self.assembly.collect, lambda: self.now), lambda: True, None, "")
+        app = build_app(build_registry(self.assembly.collect, lambda: self.now), lambda: True)
         self._request = make_mocked_request("GET", "/metrics", app=app)
         self._route = asyncio.run(app.router.resolve(self._request))
         self._intakes = {}

@@ -1,18 +1,19 @@
 """The page, in a real Chromium."""
 
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from exporter.findings.rules import all_rules
+from tests.e2e.web.looking import assert_fits, follow
 from tests.lab import Exporter, kinds, wait_for
-from tests.lab.browser import chromium
 
 ROOT = Path(__file__).parents[3]
 RUNBOOKS = sorted((ROOT / "alerts/runbooks").glob("*.md"))
 MANAGERS = ("<script>document.title='taken'</script>", "\"'><img src=x onerror=alert(1)>&amp;")
 # Of all kinds, only RBAC's allow such a name.
-ROLE = "<svg onload=alert(1)>\N{RIGHT-TO-LEFT OVERRIDE}" + "w" * 150
+ROLE = "<svg onload=alert(1)>'$(echo ran)#?{x}\N{RIGHT-TO-LEFT OVERRIDE}" + "w" * 150
 
 
 @pytest.fixture(scope="module")
@@ -32,27 +33,19 @@ def exporter(plane, shop):
     roles.delete(path)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
-
-
 @pytest.fixture
-def page(browser, exporter):
-    with browser.new_page() as tab:
-        complaints, requests = [], []
-        tab.on("console", lambda message: complaints.append(message.text))
-        tab.on("request", lambda request: requests.append(request.url))
-        tab.goto(exporter.url)
-        assert (complaints, requests) == ([], [f"{exporter.url}/"])
-        yield tab
+def page(tab, exporter):
+    requests = []
+    tab.on("request", lambda request: requests.append(request.url))
+    tab.goto(exporter.url)
+    assert requests == [f"{exporter.url}/"]
+    return tab
 
 
 def test_it_shows_faults_blind_spots_and_kinds(page, shop):
     assert page.inner_text("h1") == "2 faults, and blind to 1 kind"
-    stuck = page.locator("#suspects tr", has_text="Order default/stuck").inner_text()
-    assert all(text in stuck for text in ("Past the threshold", "OperatorRolloutStuck", "2h", "threshold 1h", "Ready"))
+    stuck = page.locator("tr", has_text="Order default/stuck").inner_text()
+    assert all(text in stuck for text in ("open", "OperatorRolloutStuck", "2h", "threshold 1h", "Ready"))
     assert page.locator("#blind li").all_inner_texts() == [f"Cart.{shop.group}"]
     assert page.inner_text("#blind pre") == "reconcile-exporter rbac | kubectl apply -f -"
     assert "planted-value" not in page.content()
@@ -64,18 +57,36 @@ def test_it_shows_faults_blind_spots_and_kinds(page, shop):
 
 
 def test_hostile_names_stay_text_and_keep_within_the_page(page):
-    fight = page.locator("#suspects tr", has_text="OperatorFieldFight").inner_text()
+    fight = page.locator("tr", has_text="OperatorFieldFight").inner_text()
     assert all(manager in fight for manager in MANAGERS)
-    assert "<svg onload=alert(1)>\\u202ewww" in fight
+    assert "<svg onload=alert(1)>'$(echo ran)#?{x}\\u202ewww" in fight
     assert page.locator("script, img, svg").count() == 0
-    for width in (1280, 390):
-        page.set_viewport_size({"width": width, "height": 800})
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert_fits(page)
 
 
-def test_the_policy_would_stop_a_script_that_got_in(page):
+def test_hostile_names_stay_text_in_a_link_a_drawing_and_a_shell(page):
+    follow(page, "onload")
+    assert sorted(page.locator(".lane.writer b").all_inner_texts()) == sorted(MANAGERS)
+    tooltips = " ".join(page.locator("svg title").all_text_contents())
+    assert all(manager in tooltips and manager in page.inner_text("ol") for manager in MANAGERS)
+    assert page.locator("script, img, [onload], [onerror]").count() == 0
+    assert_fits(page)
+
+    command = page.inner_text("#why pre").replace("reconcile-exporter", "printf '%s\\n'", 1)
+    words = subprocess.run(["sh", "-c", command], capture_output=True, text=True, check=True).stdout.splitlines()
+    assert words == ["why", f"Role.{kinds.ROLE.group}/{ascii(ROLE)[1:-1]}", "-n", "default"]
+
+
+def test_a_blind_kind_is_named_on_the_404_of_its_object(exporter, shop):
+    answer = exporter.get(f"/objects/{shop.group}/Cart/default/fine")
+    assert answer.status == 404
+    assert f"is blind to Cart.{shop.group}" in answer.data.decode()
+
+
+def test_the_policy_would_stop_a_script_that_got_in(page, complaints):
     page.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = 1'}))")
     assert page.evaluate("window.ran") is None
+    assert "Content Security Policy" in complaints.pop()
 
 
 def test_it_is_light_or_dark(page):
@@ -85,7 +96,7 @@ def test_it_is_light_or_dark(page):
 
 
 def test_a_suspect_leads_to_its_runbook(page):
-    page.get_by_role("link", name="OperatorRolloutStuck").click()
+    follow(page, "OperatorRolloutStuck")
     assert page.inner_text("body").strip() == (ROOT / "alerts/runbooks/OperatorRolloutStuck.md").read_text().strip()
 
 

@@ -10,6 +10,20 @@ import urllib3
 from tests.lab import Process, Prometheus, free_port, wait_for
 from tests.lab.exporter import INSTALLED_COMMAND
 
+WITHOUT_AND_WITH_PASSWORD = {
+    "/healthz": (200, 200),
+    "/readyz": (200, 200),
+    "/metrics": (401, 200),
+    "/runbooks/OperatorDown.md": (401, 200),
+    "/": (401, 200),
+    "/?colour=red": (401, 400),
+    "/objects?kind=Service&namespace=default&name=kubernetes": (401, 302),
+    "/objects/_/Service/default/kubernetes": (401, 200),
+    "/objects/_/Service/default/healthz": (401, 404),
+    "/api/v1/findings": (401, 200),
+    "/api/v1/objects/_/Service/default/kubernetes": (401, 200),
+}
+
 
 def test_prometheus_scrapes_with_tls_and_a_password(plane, tmp_path):
     pair, authority = plane.authority.server(), str(plane.authority.certificate)
@@ -34,8 +48,11 @@ def test_prometheus_scrapes_with_tls_and_a_password(plane, tmp_path):
         assert [each.labels["job"] for each in prometheus.query("reconcile_exporter_build_info")] == ["sesame"]
 
         probe = urllib3.PoolManager(ssl_context=ssl.create_default_context(cafile=authority))
-        paths = ("/healthz", "/readyz", "/", "/metrics", "/runbooks/OperatorDown.md")
-        assert [probe.request("GET", f"https://{address}{path}").status for path in paths] == [200, 200, 401, 401, 401]
+        password = urllib3.make_headers(basic_auth="prom:sesame")
+        for path, statuses in WITHOUT_AND_WITH_PASSWORD.items():
+            url = f"https://{address}{path}"
+            answers = [probe.request("GET", url, headers=headers, redirect=False) for headers in ({}, password)]
+            assert tuple(answer.status for answer in answers) == statuses, path
         assert exporter.stop() == 0
         assert f"https://{address}/metrics" in exporter.log
         assert not any(text in exporter.log for text in ("Traceback", "sesame", hashed))

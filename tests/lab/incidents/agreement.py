@@ -8,12 +8,7 @@ from exporter.findings.rules import all_rules
 
 # The other rules need metrics that the exporter does not have, or are about the exporter itself.
 _ON_THE_PAGE = {(rule.alert, rule.form) for rule in all_rules() if rule.measure}
-_FAULT_ROW = re.compile(r'<tr><td><span class="pill bad">fault</span>(.*?)</tr>')
-_CELLS = re.compile(
-    r'.*?href="runbooks/(?P<alert>\w+)\.md".*?</td>'
-    r"<td>(?:<bdi>(?P<operator>.*?)</bdi><small><bdi>(?P<operator_namespace>.*?)</bdi></small>|<span.*?)</td>"
-    r"<td><b><bdi>(?P<subject>.*?)</bdi>"
-)
+_FAULT_ROW = re.compile(r'<tr data-standing="fault" data-alert="(.*?)" data-subject="(.*?)" data-operator="(.*?)">')
 
 
 class Fault(NamedTuple):
@@ -24,10 +19,10 @@ class Fault(NamedTuple):
     operator: str
 
 
-def faults_on_page(page):
-    for row in _FAULT_ROW.findall(page):
-        cells = _CELLS.match(row).groupdict(default="")
-        yield Fault(cells["alert"], html.unescape(cells["subject"]), _operator(cells))
+def faults_on_page(exporter):
+    """Whether they are shown as findings or as suspects."""
+    page = exporter.get("/?status=open&limit=1000").data.decode()
+    return [Fault(*map(html.unescape, row)) for row in _FAULT_ROW.findall(page)]
 
 
 def faults_in_alerts(alerts):

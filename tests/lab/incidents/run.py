@@ -150,7 +150,7 @@ class Run:
         if not self._open_before_restart:
             return
         exporter = self.exporters[RESTARTED]
-        on_page = {fault[:2] for fault in agreement.faults_on_page(exporter.get("/").data.decode())}
+        on_page = {fault[:2] for fault in agreement.faults_on_page(exporter)}
         began = {each["id"]: each["began"] for each in exporter.findings(status="open")}
         for finding in self._open_before_restart:
             if began.get(finding["id"]) != finding["began"]:
@@ -168,7 +168,7 @@ class Run:
         self._next_page_view = self.elapsed + _PAGE_EVERY_SECONDS
         for tier, exporter in self.exporters.items():
             if not (self._restarted and tier == RESTARTED):
-                self._page_faults[tier].update(agreement.faults_on_page(exporter.get("/").data.decode()))
+                self._page_faults[tier].update(agreement.faults_on_page(exporter))
 
     def _all_fired(self):
         alerts = [sighting.labels for sighting in self._sightings.values()]
