@@ -77,6 +77,7 @@ class ObserverDispatcher:
         self.written: ListenerList[Write] = ListenerList("written", errors)
         self.deleted: ListenerList[Event] = ListenerList("deleted", errors)
         self.adopted: ListenerList[Record] = ListenerList("adopted", errors)
+        self.linked: ListenerList[Record] = ListenerList("linked", errors)
         self.judged: ListenerList[Record, State | None] = ListenerList("judged", errors)
         self.forgotten: ListenerList[Record] = ListenerList("forgotten", errors)
         self.stream_closed: ListenerList[Stream] = ListenerList("stream_closed", errors)

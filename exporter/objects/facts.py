@@ -118,6 +118,9 @@ class Observer:
     def adopted(self, owner: Record) -> None:
         """A custom resource turned out to have a child, or one more."""
 
+    def linked(self, child: Record) -> None:
+        """`child.owner_links` changed. For a child without ownerReferences, that can be with no new version of it."""
+
     def judged(self, record: Record, before: State | None) -> None:
         """`record.verdict.state` or `record.unconverged_since` changed. `before` is None for a new record."""
 

@@ -87,6 +87,7 @@ class OwnershipTracker:
         before, child.owner_links = child.owner_links, after
         if before == after:
             return
+        self._observers.linked(child)
         kept = set(before).intersection(after)
         for links in before:
             if links not in kept:

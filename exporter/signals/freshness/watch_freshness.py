@@ -24,6 +24,7 @@ from exporter.signals.freshness.lifted_pauses import LiftedPauses
 from exporter.signals.support.metrics import KIND, OBJECT, Distribution, Metric, Sample, object_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
+from exporter.signals.support.sorted_times import earliest_of, with_defaults
 
 WATCH_LAG = Metric(
     "reconcile_watch_lag_seconds", "gauge", KIND, "The age of the oldest change that the operator has not answered."
@@ -119,7 +120,7 @@ class WatchFreshness(Signal):
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         pending = {kind: self._pending(kind) for kind in self.index.custom_kinds() if kind.has_current_objects}
         for kind, starts in pending.items():
-            yield WATCH_LAG.sample(kind.key, scrape.longest(starts.values()))
+            yield WATCH_LAG.sample(kind.key, scrape.longest(earliest_of(starts).values()))
             if kind in self._last_answer:
                 yield LAST_ANSWER.sample(kind.key, self._last_answer[kind])
         for kind, reactions in self._reactions.items():
@@ -140,7 +141,7 @@ class WatchFreshness(Signal):
         if self.index.sees_children_of(kind):
             for evidence in self._from_silence:
                 if silent := evidence.pending(kind):
-                    starts = {**self._without_work_in_hand(evidence, kind, silent), **starts}
+                    starts = with_defaults(starts, self._without_work_in_hand(evidence, kind, silent))
         if self.policy.may_silence(Fault.PENDING, kind):
             known, silences = self._silenced.get(kind, {}), self.policy.silences
             silenced = self._silenced[kind] = {

@@ -68,6 +68,10 @@ class _Cycle(Struct, gc=False):
     # When each relapse that is over began.
     relapses: tuple[float, ...] = ()
 
+    @property
+    def has_returned(self) -> bool:
+        return bool(self.relapses) or self.is_return or self.rollout_began < self.began
+
     def is_continued_at(self, record: Record, now: float) -> bool:
         """Whether a stretch that began now would be more of the same rollout."""
         if self.ended is None or record.edited_at > self.began or self.ended - self.began < _SHORTEST_STRETCH:
@@ -106,6 +110,8 @@ class Cycles(TroubleFinder):
         self._clock = clock
         self.relapse_after = relapse_after
         self._cycles: dict[Record, _Cycle] = {}
+        # Those of them that came back at some time. In a release of everything, a scrape need not look at the rest.
+        self._returned: dict[Record, None] = {}
         self._swept_at = 0.0
 
     def judged(self, record: Record, before: State | None) -> None:
@@ -118,6 +124,8 @@ class Cycles(TroubleFinder):
         if since is not None:
             if cycle is None or cycle.ended is not None:
                 cycle = self._cycles[record] = self._next_stretch(record, since, cycle)
+                if cycle.has_returned:
+                    self._returned[record] = None
             elif since != cycle.began:
                 # A relist, or a child's age, has dated it anew.
                 cycle.began = cycle.rollout_began = since
@@ -131,27 +139,32 @@ class Cycles(TroubleFinder):
 
     def forgotten(self, record: Record) -> None:
         self._cycles.pop(record, None)
+        self._returned.pop(record, None)
 
     def tick(self, now: float) -> None:
         if now - self._swept_at >= _SWEEP_EVERY:
             self._swept_at = now
             for record in [record for record, cycle in self._cycles.items() if cycle.is_over(now)]:
                 del self._cycles[record]
+            self._returned = {record: None for record, _ in self._returned_cycles()}
 
     def troubles(self, now: float) -> Iterator[Trouble]:
         """Once an object has come back, its age also runs through its next brief convergence, so that an alert can."""
-        for record, cycle in self._cycles.items():
+        for record, cycle in self._returned_cycles():
             if cycle.rollout_began < cycle.began and (cycle.ended is None or cycle.is_continued_at(record, now)):
                 yield Trouble(record, cycle.rollout_began, cycle.verdict)
 
     def relapses(self, now: float) -> Iterator[tuple[Record, list[float]]]:
         """The objects that have relapsed within the window and since any edit, each with the times of that."""
-        for record, cycle in self._cycles.items():
+        for record, cycle in self._returned_cycles():
             if cycle.relapses or cycle.is_return:
                 ongoing = (cycle.began,) if cycle.ended is None and self._is_relapse(cycle, now) else ()
                 after = max(now - RELAPSE_WINDOW, record.edited_at, cycle.workload_edited_at)
                 if times := [at for at in cycle.relapses + ongoing if at >= after]:
                     yield record, times
+
+    def _returned_cycles(self) -> Iterator[tuple[Record, _Cycle]]:
+        return ((record, self._cycles[record]) for record in self._returned if record in self._cycles)
 
     @staticmethod
     def _next_stretch(record: Record, since: float, last: _Cycle | None) -> _Cycle:
@@ -177,7 +190,7 @@ class Cycles(TroubleFinder):
 
     def _save(self, record: Record) -> _CycleNote | None:
         cycle = self._cycles.get(record)
-        if cycle is None or not (cycle.relapses or cycle.is_return or cycle.rollout_began < cycle.began):
+        if cycle is None or not cycle.has_returned:
             return None
         verdict = cycle.verdict
         return _CycleNote(
@@ -207,6 +220,7 @@ class Cycles(TroubleFinder):
             note.workload_edited_at,
             note.relapses,
         )
+        self._returned[record] = None
         if since == cycle.began and cycle.ended is None:
             return
         # When a stretch ended in the gap is not known. One that is still taken to be brief keeps the rollout's age.

@@ -1,7 +1,7 @@
 """Partial-rollout age: how long objects have gone without converging, or without finishing their deletion."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -15,11 +15,13 @@ from exporter.signals.rollouts.cycles import Cycles
 from exporter.signals.rollouts.handler_retries import HANDLER_RETRYING, HandlerRetries
 from exporter.signals.rollouts.hung_runs import COUNTERS_STILL, WORKERS_ENDED, HungRuns
 from exporter.signals.rollouts.run_queues import RunQueues
+from exporter.signals.support.caps import Outline
 from exporter.signals.support.labels import LabelLimiter
 from exporter.signals.support.metrics import KIND, OBJECT, Metric, Sample, object_labels
 from exporter.signals.support.policy import Fault, Policy
 from exporter.signals.support.record_times import RecordTimes
 from exporter.signals.support.signal import Scrape, Signal
+from exporter.signals.support.sorted_times import changed, earliest_of
 from exporter.state.verdict import State, Verdict
 
 OBJECTS = Metric("reconcile_objects", "gauge", (*KIND, "state"), "Custom resources by state.")
@@ -115,6 +117,8 @@ class RolloutAge(Signal):
         self._states: defaultdict[Stream, Counter[State]] = defaultdict(Counter)
         self._unconverged = RecordTimes()
         self._terminating = RecordTimes()
+        # The unconverged that a scrape must look at one by one. Of the rest, only the namespace and the age matter.
+        self._special: defaultdict[Kind, dict[Record, None]] = defaultdict(dict)
         self._cycles = cycles
         runs = HungRuns(index)
         self._finders = (cycles, HandlerRetries(), runs)
@@ -131,6 +135,7 @@ class RolloutAge(Signal):
         if record.kind.custom:
             if record.unconverged_since is not None:
                 self._admit_labels(record)
+                self._note_if_special(record)
                 if self.policy.follows_objects:
                     self._set_or_clear(self._unconverged, Fault.ROLLOUT, record, record.unconverged_since)
             elif record.deleted_at is not None:
@@ -143,6 +148,7 @@ class RolloutAge(Signal):
         states[record.verdict.state] += 1
         if before is not None:
             states[before] -= 1
+        self._note_if_special(record)
         self._note_starts(record)
 
     def reconfigured(self) -> None:
@@ -152,9 +158,14 @@ class RolloutAge(Signal):
                 if record.unconverged_since is not None or record.deleted_at is not None:
                     self._note_starts(record)
 
+    def linked(self, child: Record) -> None:
+        if child.kind.custom:
+            self._note_if_special(child)
+
     def forgotten(self, record: Record) -> None:
         if record.kind.custom:
             self._states[record.stream][record.verdict.state] -= 1
+            self._special[record.kind].pop(record, None)
 
     def tick(self, now: float) -> None:
         for kind, reasons in self._reasons.items():
@@ -165,13 +176,14 @@ class RolloutAge(Signal):
 
     def kind_closed(self, kind: Kind) -> None:
         self._reasons.pop(kind, None)
+        self._special.pop(kind, None)
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         kinds = [kind for kind in self.index.custom_kinds() if kind.has_current_objects]
         unconverged = {kind: self._unconverged.current(kind) for kind in kinds}
         self._queues.shorten(unconverged, scrape.now)
         verdicts = self._add_troubles(unconverged, scrape.now)
-        suspects = _without_children(unconverged)
+        suspects = _without_children(unconverged, self._special)
         counts = {kind: self._count_by_state(kind) for kind in kinds}
         regressions = {kind: self._regression_times(kind, unconverged[kind], scrape.now) for kind in kinds}
         # An operator usually serves a whole API group.
@@ -192,12 +204,12 @@ class RolloutAge(Signal):
             )
             for state in State:
                 yield OBJECTS.sample((*kind.key, state.value), counts[kind][state])
-            yield ROLLOUT_AGE.sample(kind.key, scrape.longest(unconverged[kind].values()))
+            yield ROLLOUT_AGE.sample(kind.key, scrape.longest(earliest_of(unconverged[kind]).values()))
             yield REGRESSED.sample(kind.key, regressed)
             if regressed:
                 yield REGRESSED_TOGETHER.sample(kind.key, together)
         yield from self._rollout_suspects(scrape, suspects, health, verdicts)
-        terminating = _without_children({kind: self._terminating.current(kind) for kind in kinds})
+        terminating = _without_children({kind: self._terminating.current(kind) for kind in kinds}, {})
         for record, age in scrape.oldest(Fault.TERMINATING, terminating):
             yield OBJECT_TERMINATING.sample(object_labels(record), age)
             yield self._state_sample(record, record.verdict)
@@ -215,21 +227,26 @@ class RolloutAge(Signal):
                     if record.unconverged_since is None:
                         verdicts[record] = trouble.verdict
         for kind, found in earlier.items():
-            starts[kind] = {**starts[kind], **found}
+            starts[kind] = changed(starts[kind], found)
         return verdicts
 
     def _rollout_suspects(
         self, scrape: Scrape, starts: _Starts, health: Mapping[Kind, KindHealth], verdicts: Mapping[Record, Verdict]
     ) -> Iterator[Sample]:
+        news_until = scrape.now - self.policy.thresholds.rollout_after
+        news_after = news_until - NEWS_FOR
+        special = {kind: self._special.get(kind, {}) for kind in starts if not health[kind].regression.members}
+
         def priority(record: Record) -> int:
             """By blame. Within that, first those whose alert is news, then regressions."""
-            is_news = 0 <= scrape.now - starts[record.kind][record] - self.policy.thresholds.rollout_after < NEWS_FOR
+            is_news = news_after < starts[record.kind][record] <= news_until
             place = 0 if is_news else 2 if record.regression is None else 1
             return 3 * _SEVERITY[health[record.kind].blame_for(record)] + place
 
         namespaces_shown: defaultdict[Kind, set[str]] = defaultdict(set)
         dropped_before = scrape.dropped.copy()
-        for record, age in scrape.oldest(Fault.ROLLOUT, starts, priority):
+        outlines = {kind: Outline(records, (news_after,)) for kind, records in special.items()}
+        for record, age in scrape.oldest(Fault.ROLLOUT, starts, priority, outlines):
             labels, blame = object_labels(record), health[record.kind].blame_for(record)
             namespaces_shown[record.kind].add(record.namespace)
             verdict = verdicts.get(record, record.verdict)
@@ -240,7 +257,8 @@ class RolloutAge(Signal):
         for kind in scrape.dropped - dropped_before:
             earliest: dict[Blame, float] = {}
             unsilenced = self.policy.not_annotated(Fault.ROLLOUT, kind, starts[kind])
-            for record, start in self.policy.past_their_wait(Fault.ROLLOUT, kind, unsilenced, scrape.now).items():
+            times = self.policy.past_their_wait(Fault.ROLLOUT, kind, unsilenced, scrape.now)
+            for record, start in (earliest_of(times, special[kind]) if kind in special else times).items():
                 # A namespace's worst blame gets its slot first, so one that has a slot hides nothing worse.
                 if record.namespace not in namespaces_shown[kind]:
                     blame = health[kind].blame_for(record)
@@ -252,6 +270,7 @@ class RolloutAge(Signal):
     def _regression_times(self, kind: Kind, starts: Mapping[Record, float], now: float) -> dict[Record, float]:
         """A Ready that blinks for a moment at each reconcile is no regression, so these must have lasted a while."""
         latest = now - self.policy.wait_for(Fault.ROLLOUT, kind)
+        starts = earliest_of(starts, self._special.get(kind, ()))
         starts = self.policy.past_their_wait(Fault.ROLLOUT, kind, starts, now)
         return {record: start for record, start in starts.items() if record.regression is not None and start <= latest}
 
@@ -270,6 +289,12 @@ class RolloutAge(Signal):
         else:
             times.put(record, since)
             self._admit_labels(record)
+
+    def _note_if_special(self, record: Record) -> None:
+        if record.unconverged_since and (record.regression or record.verdict.points_at_object or record.owner_links):
+            self._special[record.kind][record] = None
+        else:
+            self._special[record.kind].pop(record, None)
 
     def _admit_labels(self, record: Record) -> None:
         reasons, verdict = self._reasons[record.kind], record.verdict
@@ -303,6 +328,7 @@ class RolloutAge(Signal):
             self.index.redate_rollout(record, note.since)
             if note.regressed and record not in gap.edited:
                 record.regression = Regression.WITNESSED
+                self._note_if_special(record)
 
 
 def _deletion_due(record: Record) -> float | None:
@@ -312,8 +338,11 @@ def _deletion_due(record: Record) -> float | None:
     return record.deleted_at + (record.intent.deletion_grace if record.intent else 0.0)
 
 
-def _without_children(starts: _Starts) -> _Starts:
-    """One fault is one alert: a child gives way to an owner that is in the same trouble."""
+def _without_children(starts: _Starts, children: Mapping[Kind, Collection[Record]]) -> _Starts:
+    """One fault is one alert: a child gives way to an owner that is in the same trouble.
+
+    Where `children` has a kind, no other of its unconverged records has an owner.
+    """
 
     def has_owner_in_trouble(child: Record, start: float) -> bool:
         # A child that had converged under an owner in trouble has broken for a reason of its own.
@@ -325,9 +354,9 @@ def _without_children(starts: _Starts) -> _Starts:
                 return True
         return False
 
-    return {
-        kind: {
-            each: start for each, start in some.items() if not (each.owner_links and has_owner_in_trouble(each, start))
-        }
-        for kind, some in starts.items()
-    }
+    def without(kind: Kind, some: Mapping[Record, float]) -> Mapping[Record, float]:
+        candidates = (earliest_of(some, children[kind]) if kind in children else some).items()
+        hidden = {each for each, start in candidates if each.owner_links and has_owner_in_trouble(each, start)}
+        return {each: start for each, start in some.items() if each not in hidden} if hidden else some
+
+    return {kind: without(kind, some) for kind, some in starts.items()}

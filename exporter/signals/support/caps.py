@@ -5,13 +5,14 @@ gets a second, and within a kind each namespace does.
 """
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from heapq import nsmallest
 from operator import itemgetter
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from exporter.config.suspects import Caps
 from exporter.objects.records import Kind, Record
+from exporter.signals.support.sorted_times import SortedTimes
 
 Suspect = TypeVar("Suspect")
 
@@ -24,6 +25,17 @@ class Candidate(NamedTuple, Generic[Suspect]):
     priority: int
     rank: float
     suspect: Suspect
+
+
+class Outline(NamedTuple):
+    """A promise about a priority, which spares a look at each of a kind's suspects.
+
+    But for the `exceptions`, it depends on the rank alone: it is one value, or a lower one for a range of ranks that
+    starts just after one of the `steps`.
+    """
+
+    exceptions: Collection[Record] = ()
+    steps: Sequence[float] = ()
 
 
 class _KindQueue(Generic[Suspect]):
@@ -58,14 +70,22 @@ def choose(
     caps: Caps,
     highest_rank: Callable[[Kind], float],
     priority: Callable[[Suspect], int] | None,
+    outlines: Mapping[Kind, Outline] | None = None,
 ) -> tuple[list[Candidate[Suspect]], Counter[Kind]]:
     """Of those ranked at most `highest_rank`: the ones that get a slot, and for each kind how many get none."""
     queues: dict[Kind, _KindQueue[Suspect]] = {}
     dropped: Counter[Kind] = Counter()
     for kind, ranked in ranks.items():
-        if ranked:
-            by_namespace, dropped[kind] = _worst_by_namespace(ranked, caps.per_kind, highest_rank(kind), priority)
-            queues[kind] = _KindQueue(by_namespace, caps)
+        if not ranked:
+            continue
+        highest, outline = highest_rank(kind), (outlines or {}).get(kind) if priority else Outline()
+        if isinstance(ranked, SortedTimes) and outline is not None:
+            shortlist: Mapping[Any, float] = ranked.shortlist(caps.per_kind, highest, *outline)
+            by_namespace, _ = _worst_by_namespace(shortlist, caps.per_kind, highest, priority)
+            dropped[kind] = ranked.count_until(highest)
+        else:
+            by_namespace, dropped[kind] = _worst_by_namespace(ranked, caps.per_kind, highest, priority)
+        queues[kind] = _KindQueue(by_namespace, caps)
     chosen: list[Candidate[Suspect]] = []
     taken: Counter[str] = Counter()
     for _ in range(caps.per_kind):

@@ -12,7 +12,7 @@ from typing import ClassVar
 from exporter.objects.facts import Observer
 from exporter.objects.index import Index
 from exporter.objects.records import Kind, Record
-from exporter.signals.support.caps import Candidate, Suspect, choose
+from exporter.signals.support.caps import Candidate, Outline, Suspect, choose
 from exporter.signals.support.metrics import Metric, Sample
 from exporter.signals.support.policy import Fault, Policy, record_in
 
@@ -46,18 +46,19 @@ class Scrape:
         fault: Fault,
         starts: Mapping[Kind, Mapping[Suspect, float]],
         priority: Callable[[Suspect], int] | None = None,
+        outlines: Mapping[Kind, Outline] | None = None,
     ) -> list[tuple[Suspect, float]]:
         """The same for suspects ranked by when their trouble began, each with its age in seconds.
 
         Those younger than 30 s, or than the config's `patience` for this fault, are left out. A lower `priority`
-        comes before any age.
+        comes before any age; on a large kind that has no `Outline`, it is asked about every suspect.
         """
         policy = self._policy
         starts = {
             kind: policy.past_their_wait(fault, kind, policy.not_annotated(fault, kind, times), self.now)
             for kind, times in starts.items()
         }
-        chosen = self._choose(starts, lambda kind: self.now - self._policy.wait_for(fault, kind), priority)
+        chosen = self._choose(starts, lambda kind: self.now - self._policy.wait_for(fault, kind), priority, outlines)
         return [(each.suspect, self.now - each.rank) for each in chosen]
 
     def longest(self, starts: Iterable[float]) -> float:
@@ -80,8 +81,9 @@ class Scrape:
         ranks: Mapping[Kind, Mapping[Suspect, float]],
         highest_rank: Callable[[Kind], float],
         priority: Callable[[Suspect], int] | None = None,
+        outlines: Mapping[Kind, Outline] | None = None,
     ) -> list[Candidate[Suspect]]:
-        chosen, dropped = choose(ranks, self._policy.caps, highest_rank, priority)
+        chosen, dropped = choose(ranks, self._policy.caps, highest_rank, priority, outlines)
         self.dropped.update(dropped)
         self.subjects.update(record.subject for each in chosen if (record := record_in(each.suspect)))
         return chosen
