@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 _BODIES_AT_ONCE = 3
 _UPLOAD_SECONDS = 30
 _STEPS_A_TURN = 200
+# Small, because zlib copies what is left of its input at the end of each gzip member.
+_INFLATED_AT_ONCE = 1024
 _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
 _TOO_MANY_BYTES = f"more than {MAX_BYTES >> 20} MiB"
 
@@ -80,7 +82,8 @@ class AuditReceiver:
             async with self._bodies:
                 body = await _read(request)
                 async with self._decoding:
-                    await _feed_events(_inflated(body, request.headers.get(hdrs.CONTENT_ENCODING, "identity")), feed)
+                    encoding = request.headers.get(hdrs.CONTENT_ENCODING, "identity")
+                    await _feed_events(await _inflated(body, encoding), feed)
         except OversizedBatch as error:
             return BatchResult.TOO_LARGE, web.Response(status=413, text=str(error))
         except TruncatedBatch as error:
@@ -112,19 +115,27 @@ async def _read(request: web.Request) -> bytes:
     return b"".join(chunks)
 
 
-def _inflated(body: bytes, encoding: str) -> bytes:
+async def _inflated(body: bytes, encoding: str) -> bytes:
     if encoding.lower() == "identity":
         return body
+    inflated = bytearray()
+    # A gzip body is a series of members, as `cat` of several files gives, or a sender that compresses each event.
     inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
-    try:
-        body = inflater.decompress(body, MAX_BYTES + 1)
-    except zlib.error:
-        raise TruncatedBatch("a compressed body must be gzip or deflate") from None
-    if len(body) > MAX_BYTES:
-        raise OversizedBatch(f"{_TOO_MANY_BYTES} once inflated")
-    if not inflater.eof or inflater.unused_data:
-        raise TruncatedBatch("the body is not one whole compressed stream")
-    return body
+    async for start in _yielding_to_loop(range(0, len(body), _INFLATED_AT_ONCE)):
+        unread = body[start : start + _INFLATED_AT_ONCE]
+        while unread:
+            if inflater.eof:
+                inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
+            try:
+                inflated += inflater.decompress(unread, MAX_BYTES + 1 - len(inflated))
+            except zlib.error:
+                raise TruncatedBatch("a compressed body must be gzip or deflate") from None
+            if len(inflated) > MAX_BYTES:
+                raise OversizedBatch(f"{_TOO_MANY_BYTES} once inflated")
+            unread = inflater.unused_data
+    if not inflater.eof:
+        raise TruncatedBatch("the compressed body breaks off")
+    return bytes(inflated)
 
 
 async def _feed_events(body: bytes, feed: AuditFeed) -> None:

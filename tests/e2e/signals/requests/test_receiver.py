@@ -75,6 +75,13 @@ def test_each_form_counts_and_only_once(audit, exporter):
     assert counted(exporter) == before + 3
 
 
+def test_gzip_of_several_members_is_one_body(audit, exporter):
+    before, body = counted(exporter), lines(*(event() for _ in range(50)))
+    members = [gzip.compress(body[start : start + 700]) for start in range(0, len(body), 700)]
+    assert audit.post(b"".join([*members, gzip.compress(b"")]), headers=GZIP).status == 200
+    assert counted(exporter) == before + 50
+
+
 def test_refused_batches_count_nothing_and_reach_no_log(audit, exporter):
     sound = lines(event(resource=MARKER))
     padded = sound + b" " * MAX_BYTES
@@ -87,6 +94,9 @@ def test_refused_batches_count_nothing_and_reach_no_log(audit, exporter):
         (400, lines({"log": MARKER}), {}),
         (400, gzip.compress(sound)[:-4], {"headers": GZIP}),
         (400, sound, {"headers": GZIP}),
+        (400, gzip.compress(sound) + gzip.compress(sound)[:-4], {"headers": GZIP}),
+        (400, gzip.compress(sound) + sound, {"headers": GZIP}),
+        (413, gzip.compress(padded[: MAX_BYTES // 2]) * 3, {"headers": GZIP}),
         (413, padded, {}),
         (413, iter([padded]), {}),
         (413, gzip.compress(padded), {"headers": GZIP}),
@@ -101,8 +111,8 @@ def test_refused_batches_count_nothing_and_reach_no_log(audit, exporter):
         garbled.sendall(head(audit.token, "Transfer-Encoding: chunked") + sound)
         assert b" 400 " in garbled.recv(100)
     batches = "reconcile_exporter_audit_batches_total"
-    wait_for(lambda: exporter.scrape().value(batches, result="malformed"), lambda count: count >= 6)
-    assert exporter.scrape().value(batches, result="too_large") == 3
+    wait_for(lambda: exporter.scrape().value(batches, result="malformed"), lambda count: count >= 8)
+    assert exporter.scrape().value(batches, result="too_large") == 4
     assert counted(exporter) == before
     assert MARKER not in exporter.log + exporter.scrape().text
     assert audit.token not in exporter.log
