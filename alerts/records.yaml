@@ -31,6 +31,20 @@
       or on (cluster, %O) reconcile_object_team_info
     )
 
+# How far the API server's clock is ahead of Prometheus's. Add it to time() to compare that with an exporter's timestamp.
+- record: cluster:clock_offset:seconds
+  expr: |
+    max by (cluster) (reconcile_exporter_cluster_time_seconds - timestamp(reconcile_exporter_cluster_time_seconds))
+
+# An exporter that is older than these rules does not tell the cluster's time.
+- record: lease:reconcile_operator_lease_age:seconds
+  expr: |
+    min by (namespace, cluster, %P, lease) (
+      time() - reconcile_operator_lease_renewed_timestamp_seconds
+        + on (cluster) group_left () cluster:clock_offset:seconds
+      or time() - reconcile_operator_lease_renewed_timestamp_seconds
+    )
+
 # From the audit log: operators' refused requests, less those that are to be expected.
 - record: operator:reconcile_api_refusals:rate
   expr: |

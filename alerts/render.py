@@ -166,8 +166,10 @@ def _rollout_note(rule: Rule) -> str:
         began = f"time() - scalar(max({rule.age.name}{{{_quoted(of_alert)}}}))"
     else:
         began = f"scalar(min(ALERTS_FOR_STATE{{{_selector(rule.alert, rule.form)}, {_quoted(of_alert)}}}))"
-    lead = f"({began}) - max({UPDATED.name}{{{_quoted(of_operator)}}})"
-    was_recent = _query(f"{lead} >= -{ROLLOUT_SLACK} <= %rolled_out_within", *of_alert, *of_operator)
+    # `began` is by Prometheus's clock, and the rollout by the cluster's.
+    offset = f"(max(cluster:clock_offset:seconds{{{_quoted(('cluster',))}}}) or vector(0))"
+    lead = f"({began}) + {offset} - max({UPDATED.name}{{{_quoted(of_operator)}}})"
+    was_recent = _query(f"{lead} >= -{ROLLOUT_SLACK} <= %rolled_out_within", *of_alert, "cluster", *of_operator)
     version = _query(f'{VERSION.name}{{{_quoted(of_operator)}, version!=""}}', *of_operator)
     return (
         f'{{{{ if and $labels.operator (ne $labels.blame "object") }}}}{{{{ if {was_recent} }}}}'

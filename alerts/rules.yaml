@@ -26,6 +26,15 @@ groups:
         reconcile_object_team_info * on (cluster, group, kind) group_left (operator_namespace, operator) topk by (cluster, group, kind) (1, reconcile_operator_info)
         or on (cluster, group, kind, object_namespace, object_name) reconcile_object_team_info
       )
+  - record: cluster:clock_offset:seconds
+    expr: max by (cluster) (reconcile_exporter_cluster_time_seconds - timestamp(reconcile_exporter_cluster_time_seconds))
+  - record: lease:reconcile_operator_lease_age:seconds
+    expr: |-
+      min by (namespace, cluster, operator_namespace, operator, lease) (
+        time() - reconcile_operator_lease_renewed_timestamp_seconds
+          + on (cluster) group_left () cluster:clock_offset:seconds
+        or time() - reconcile_operator_lease_renewed_timestamp_seconds
+      )
   - record: operator:reconcile_api_refusals:rate
     expr: |-
       max by (cluster, operator_namespace, operator, verb, group, resource, code) (
@@ -225,13 +234,13 @@ groups:
         }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       description: Its owner still wants it, and the operator has not made it again.{{ if and $labels.operator (ne $labels.blame
         "object") }}{{ if printf `(time() - scalar(max(reconcile_child_missing_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
-        object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q, target_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-        $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.cluster
-        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
-        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
-        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
-        }}{{ end }}
+        object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q, target_name=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
+        or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
+        >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name $labels.target_group
+        $labels.target_kind $labels.target_namespace $labels.target_name $labels.cluster $labels.cluster $labels.operator_namespace
+        $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+        operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
+        }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildMissing.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
@@ -282,12 +291,13 @@ groups:
         }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       description: The operator may have read a failed list as an empty one. What they held may be lost.{{ if and $labels.operator
         (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="mass_deletion",
-        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-        $labels.object_name $labels.child_kind $labels.cluster $labels.operator_namespace $labels.operator | query }} The
-        operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
-        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
-        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
+        or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
+        >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name $labels.child_kind
+        $labels.cluster $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
+        shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
+        "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
@@ -343,12 +353,12 @@ groups:
         }}'
       description: A program keeps making them, and whatever should use or delete them does not. They fill etcd.{{ if and
         $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing",
-        form="flood", cluster=%q, group=%q, kind=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.child_kind
-        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
-        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
-        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
-        }}{{ end }}.{{ end }}{{ end }}
+        form="flood", cluster=%q, group=%q, kind=%q, child_kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or
+        vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >=
+        -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.child_kind $labels.cluster $labels.cluster $labels.operator_namespace
+        $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+        operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
+        }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
       page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
@@ -410,13 +420,14 @@ groups:
         }}{{ . }}/{{ end }}{{ $labels.object_name }}. The manager "unknown" is a writer that only removes, which leaves no
         name.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFieldFight",
         cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
-        target_name=%q, field=%q, manager=%q, undone_manager=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-        $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.field
-        $labels.manager $labels.undone_manager $labels.cluster $labels.operator_namespace $labels.operator | query }} The
-        operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
-        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
-        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        target_name=%q, field=%q, manager=%q, undone_manager=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0))
+        - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >= -60 <= 3600`
+        $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name $labels.target_group $labels.target_kind
+        $labels.target_namespace $labels.target_name $labels.field $labels.manager $labels.undone_manager $labels.cluster
+        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+        }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorFieldFight.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
@@ -467,12 +478,13 @@ groups:
         }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       description: The garbage collector deletes each of them, and the operator makes another.{{ if and $labels.operator (ne
         $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="orphans",
-        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-        $labels.object_name $labels.child_kind $labels.cluster $labels.operator_namespace $labels.operator | query }} The
-        operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
-        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
-        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
+        or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
+        >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name $labels.child_kind
+        $labels.cluster $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
+        shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
+        "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
@@ -527,12 +539,13 @@ groups:
         }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       description: The operator does not recognise the children that it has made, or never cleans them up.{{ if and $labels.operator
         (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="growth",
-        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-        $labels.object_name $labels.child_kind $labels.cluster $labels.operator_namespace $labels.operator | query }} The
-        operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
-        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
-        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
+        or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
+        >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name $labels.child_kind
+        $labels.cluster $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
+        shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
+        "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
@@ -559,12 +572,15 @@ groups:
       group by (namespace, cluster, group, kind) (
         ALERTS{alertname="ReconcileExporterBlind", form="watch", alertstate="firing"}
         and on (cluster, group, kind) (
-          last_over_time(reconcile_exporter_watch_up[5m]) == 0
-          unless on (cluster, group, kind) reconcile_exporter_watch_up == 1
+          (
+            last_over_time(reconcile_exporter_watch_up[5m]) == 0
+            or last_over_time(reconcile_exporter_watch_delay_seconds[5m]) > 15
+          )
+          unless on (cluster, group, kind) (reconcile_exporter_watch_up == 1 unless reconcile_exporter_watch_delay_seconds > 15)
         )
         or on (cluster, group, kind) (
-          reconcile_exporter_watch_up == 0
-          unless on (cluster, group, kind) reconcile_exporter_watch_up == 1
+          (reconcile_exporter_watch_up == 0 or reconcile_exporter_watch_delay_seconds > 15)
+          unless on (cluster, group, kind) (reconcile_exporter_watch_up == 1 unless reconcile_exporter_watch_delay_seconds > 15)
         )
       )
     for: 15m
@@ -693,12 +709,12 @@ groups:
         $labels.operator }}.{{ end }}'
       description: A finalizer holds back its deletion, and that of its namespace.{{ if and $labels.operator (ne $labels.blame
         "object") }}{{ if printf `(time() - scalar(max(reconcile_object_terminating_seconds{cluster=%q, group=%q, kind=%q,
-        object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
-        operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
-        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
-        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
-        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
-        }}{{ end }}.{{ end }}{{ end }}
+        object_namespace=%q, object_name=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.cluster $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator
+        was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
+        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorFinalizerStuck.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
@@ -752,12 +768,12 @@ groups:
         pod for 10m.
       description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.{{
         if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorDown",
-        cluster=%q, operator_namespace=%q, operator=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.cluster
-        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
-        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
-        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
-        }}{{ end }}
+        cluster=%q, operator_namespace=%q, operator=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0))
+        - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >= -60 <= 3600`
+        $labels.cluster $labels.operator_namespace $labels.operator $labels.cluster $labels.cluster $labels.operator_namespace
+        $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+        operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
+        }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorDown.md
       page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
         }}
@@ -802,11 +818,12 @@ groups:
         }}.{{ end }}'
       description: These writes change only a lastTransitionTime, the order of a list, or nothing. reconcile_writes_total
         names the manager.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorHotLoop",
-        form="fleet", cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
-        operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster $labels.operator_namespace
-        $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
-        operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
-        }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        form="fleet", cluster=%q, group=%q, kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster $labels.cluster
+        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
+        }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
       page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
@@ -821,19 +838,18 @@ groups:
         or on (cluster, operator_namespace, operator, lease) (
           ALERTS{alertname="OperatorLeaderLost", form="", alertstate="firing"}
           and on (cluster, operator_namespace, operator, lease) (
-            time() - max_over_time(reconcile_operator_lease_renewed_timestamp_seconds[5m]) > 300
-            unless on (cluster, operator_namespace, operator, lease)
-              time() - reconcile_operator_lease_renewed_timestamp_seconds < 300
+            last_over_time(lease:reconcile_operator_lease_age:seconds[5m]) > 300
+            unless on (cluster, operator_namespace, operator, lease) lease:reconcile_operator_lease_age:seconds < 300
           )
           or on (cluster, operator_namespace, operator, lease) (
             label_replace(
               (
-                time() - reconcile_operator_lease_renewed_timestamp_seconds > 300
+                lease:reconcile_operator_lease_age:seconds > 300
                 and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
               ) * on (cluster, operator_namespace, operator) group_left (team)
                 topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
               or on (cluster, operator_namespace, operator, lease) (
-                time() - reconcile_operator_lease_renewed_timestamp_seconds > 300
+                lease:reconcile_operator_lease_age:seconds > 300
                 and on (cluster, operator_namespace, operator) reconcile_operator_pods{ready="true"} > 0
               ),
               "namespace", "$1", "operator_namespace", "(.+)"
@@ -849,12 +865,12 @@ groups:
         no leader.
       description: Its Lease {{ $labels.lease }} has not been renewed for over 5m, and nobody has taken it over.{{ if and
         $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorLeaderLost",
-        cluster=%q, operator_namespace=%q, operator=%q, lease=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.lease
-        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
-        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
-        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
-        }}{{ end }}.{{ end }}{{ end }}
+        cluster=%q, operator_namespace=%q, operator=%q, lease=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0))
+        - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >= -60 <= 3600`
+        $labels.cluster $labels.operator_namespace $labels.operator $labels.lease $labels.cluster $labels.cluster $labels.operator_namespace
+        $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+        operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
+        }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
       page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
         }}
@@ -899,12 +915,12 @@ groups:
         no leader.
       description: A dead Pod has held its lock, the ConfigMap {{ $labels.lock }}, for over 5m. Deleting that Pod frees it.{{
         if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_operator_lock_abandoned_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q, lock=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
-        operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.lock $labels.cluster
-        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
-        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
-        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
-        }}{{ end }}
+        operator_namespace=%q, operator=%q, lock=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.lock
+        $labels.cluster $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
+        shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
+        "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
       page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
         }}
@@ -945,10 +961,11 @@ groups:
         to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that change nothing.
       description: A mutating webhook may be turning them back, or it sends them blindly. reconcile_object_noop_writes_per_second
         names the objects.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorNoopWrites",
-        form="audit", cluster=%q, operator_namespace=%q, operator=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.group
-        $labels.kind $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly
-        before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+        form="audit", cluster=%q, operator_namespace=%q, operator=%q, group=%q, kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
+        or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
+        >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.group $labels.kind $labels.cluster
+        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
         $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
@@ -998,12 +1015,13 @@ groups:
         $labels.operator }}.{{ end }}'
       description: At 1.5 MiB etcd by default refuses every write to it, also those that would report the trouble.{{ if and
         $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorObjectTooLarge",
-        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-        $labels.object_name $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
-        out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
-        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
-        "version" }}{{ end }}.{{ end }}{{ end }}
+        cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
+        or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
+        >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name $labels.cluster
+        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+        }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorObjectTooLarge.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
@@ -1057,12 +1075,12 @@ groups:
       description: 'The operator has not reacted to a creation or a spec edit (evidence: {{ $labels.evidence }}). Its watch
         may be dead, or it may be stuck on an error, even if its pod is Ready.{{ if and $labels.operator (ne $labels.blame
         "object") }}{{ if printf `(time() - scalar(max(reconcile_object_pending_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
-        object_name=%q, evidence=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
-        operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
-        $labels.evidence $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
-        shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
-        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
-        "version" }}{{ end }}.{{ end }}{{ end }}'
+        object_name=%q, evidence=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.evidence $labels.cluster $labels.cluster $labels.operator_namespace $labels.operator |
+        query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+        operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
+        }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
       runbook_url: http://localhost:9741/runbooks/OperatorUnresponsive.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
@@ -1084,8 +1102,11 @@ groups:
             or last_over_time(reconcile_api_refused_seconds[5m])
             or last_over_time(reconcile_api_refused_seconds[1h10m])
             and on (cluster) (
-              time() - process_start_time_seconds < 4200
-              and on (cluster, job, instance) reconcile_exporter_audit_batches_total
+              (
+                changes(process_start_time_seconds[1h10m]) > 0
+                or (last_over_time(process_start_time_seconds[1h10m]) unless process_start_time_seconds)
+              )
+              and on (cluster, job, instance) last_over_time(reconcile_exporter_audit_batches_total[1h10m])
             )
           )
           or on (cluster, operator_namespace, operator, verb, group, resource, code) (
@@ -1113,10 +1134,11 @@ groups:
         $labels.code }} for {{ $labels.verb }} on {{ $labels.resource }}{{ with $labels.group }}.{{ . }}{{ end }}.
       description: The API server refuses the request, and the operator retries it without end.{{ if and $labels.operator
         (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="audit",
-        cluster=%q, operator_namespace=%q, operator=%q, verb=%q, group=%q, resource=%q, code=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.verb
-        $labels.group $labels.resource $labels.code $labels.cluster $labels.operator_namespace $labels.operator | query }}
-        The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+        cluster=%q, operator_namespace=%q, operator=%q, verb=%q, group=%q, resource=%q, code=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
+        or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
+        >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.verb $labels.group $labels.resource
+        $labels.code $labels.cluster $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was
+        rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
         operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
@@ -1163,12 +1185,12 @@ groups:
       summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps restarting.
       description: Its containers restarted 3 times or more in 30m. reconcile_operator_restarts_total has the reason.{{ if
         and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRestarting",
-        cluster=%q, operator_namespace=%q, operator=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.cluster
-        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
-        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
-        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
-        }}{{ end }}
+        cluster=%q, operator_namespace=%q, operator=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0))
+        - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >= -60 <= 3600`
+        $labels.cluster $labels.operator_namespace $labels.operator $labels.cluster $labels.cluster $labels.operator_namespace
+        $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+        operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
+        }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorRestarting.md
       page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
         }}
@@ -1218,11 +1240,12 @@ groups:
         Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       description: It refuses each request for which the call fails. The webhook's certificate may have expired, or nothing
         serves it.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorWebhookFailing",
-        cluster=%q, webhook=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
-        >= -60 <= 3600` $labels.cluster $labels.webhook $labels.cluster $labels.operator_namespace $labels.operator | query
-        }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
-        operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
-        }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        cluster=%q, webhook=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.webhook $labels.cluster $labels.cluster
+        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
+        }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorWebhookFailing.md
       page_url: http://localhost:9741/
   - alert: OperatorChildThrashing
@@ -1287,13 +1310,13 @@ groups:
       description: The operator replaces a child that it cannot update, or something else keeps deleting it.{{ if and $labels.operator
         (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="recreation",
         cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
-        target_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
-        operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
-        $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind $labels.cluster
-        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
-        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
-        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
-        }}{{ end }}
+        target_name=%q, child_kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind
+        $labels.cluster $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
+        shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
+        "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
@@ -1365,8 +1388,9 @@ groups:
         }}{{ $labels.operator }}.{{ end }}'
       description: The fault is the operator's, or in something that the operator depends on. reconcile_regressed_objects
         counts them, and their own alerts give way to this one.{{ if and $labels.operator (ne $labels.blame "object") }}{{
-        if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorKindRegressed", cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster $labels.operator_namespace
+        if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorKindRegressed", cluster=%q, group=%q, kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
+        or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
+        >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster $labels.cluster $labels.operator_namespace
         $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
         operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
@@ -1420,8 +1444,9 @@ groups:
         }}'
       description: Their status looks fine, but it is no longer kept up. The operator's timer or work queue may be stuck.
         reconcile_object_overdue_seconds names objects and the field that shows it.{{ if and $labels.operator (ne $labels.blame
-        "object") }}{{ if printf `(time() - scalar(max(reconcile_overdue_seconds{cluster=%q, group=%q, kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster $labels.operator_namespace
+        "object") }}{{ if printf `(time() - scalar(max(reconcile_overdue_seconds{cluster=%q, group=%q, kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
+        or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
+        >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster $labels.cluster $labels.operator_namespace
         $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
         operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
@@ -1502,13 +1527,14 @@ groups:
         $labels.object_name }}, which writes again. That loads the API server and etcd, and delays other objects.{{ if and
         $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorHotLoop",
         form="object", cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q,
-        target_namespace=%q, target_name=%q, field=%q, manager=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-        $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.field
-        $labels.manager $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
-        shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
-        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
-        "version" }}{{ end }}.{{ end }}{{ end }}
+        target_namespace=%q, target_name=%q, field=%q, manager=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or
+        vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >=
+        -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name $labels.target_group
+        $labels.target_kind $labels.target_namespace $labels.target_name $labels.field $labels.manager $labels.cluster $labels.cluster
+        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
+        }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
@@ -1560,11 +1586,12 @@ groups:
       description: The API server accepts many more updates than any watch sees. A mutating webhook may be turning them back,
         or an operator sends them blindly. Only the audit log can tell who.{{ if and $labels.operator (ne $labels.blame "object")
         }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorNoopWrites", form="apiserver", cluster=%q, group=%q,
-        kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >=
-        -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster $labels.operator_namespace $labels.operator
-        | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
-        operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
-        }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster $labels.cluster
+        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
+        }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
       page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
@@ -1634,12 +1661,13 @@ groups:
         }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       description: That is one of its conditions, or a list of parts in its status. What it stands for is broken.{{ if and
         $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_object_failing_part_seconds{cluster=%q,
-        group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-        $labels.object_name $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
-        out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
-        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
-        "version" }}{{ end }}.{{ end }}{{ end }}
+        group=%q, kind=%q, object_namespace=%q, object_name=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0))
+        - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >= -60 <= 3600`
+        $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name $labels.cluster $labels.cluster
+        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
+        }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
@@ -1694,12 +1722,12 @@ groups:
         $labels.code }} from the API server.
       description: By its own metrics. Its log, or the audit log, says for which resource.{{ if and $labels.operator (ne $labels.blame
         "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="client", cluster=%q,
-        operator_namespace=%q, operator=%q, code=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
-        operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.code $labels.cluster
-        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
-        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
-        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
-        }}{{ end }}
+        operator_namespace=%q, operator=%q, code=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.operator_namespace $labels.operator $labels.code
+        $labels.cluster $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
+        shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
+        "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
       page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
         }}
@@ -1757,12 +1785,13 @@ groups:
         . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       description: They live for less than the min_child_lifetime of its profile.{{ if and $labels.operator (ne $labels.blame
         "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="churn", cluster=%q,
-        group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-        $labels.object_name $labels.child_kind $labels.cluster $labels.operator_namespace $labels.operator | query }} The
-        operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
-        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
-        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
+        or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
+        >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name $labels.child_kind
+        $labels.cluster $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
+        shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
+        "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
@@ -1819,11 +1848,12 @@ groups:
       description: The fault is probably the operator's, or in something that the operator depends on. reconcile_object_recent_relapses
         names them, and their own alerts give way to this one.{{ if and $labels.operator (ne $labels.blame "object") }}{{
         if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFlapping", form="kind", cluster=%q, group=%q, kind=%q})))
-        - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >= -60 <= 3600`
-        $labels.cluster $labels.group $labels.kind $labels.cluster $labels.operator_namespace $labels.operator | query }}
-        The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
-        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
-        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
+        + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.cluster $labels.cluster
+        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
+        }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorFlapping.md
       page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
@@ -1935,12 +1965,13 @@ groups:
         end }}{{ if eq $labels.blame "operator" }}The fault is the operator''s, or in something that the operator depends
         on. {{ end }}It has been progressing or failing all that time. reconcile_object_state_info names the condition or
         rule that says so.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_object_rollout_age_seconds{cluster=%q,
-        group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-        $labels.object_name $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
-        out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
-        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
-        "version" }}{{ end }}.{{ end }}{{ end }}'
+        group=%q, kind=%q, object_namespace=%q, object_name=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0))
+        - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >= -60 <= 3600`
+        $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name $labels.cluster $labels.cluster
+        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
+        }}{{ end }}'
       runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
@@ -2005,11 +2036,12 @@ groups:
         on. {{ end }}They are in namespaces that have no alert of their own for this kind. `kubectl get KIND -A -o yaml |
         reconcile-exporter explain` lists them all, and the config file''s `suspects` raises the caps.{{ if and $labels.operator
         (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_hidden_rollout_age_seconds{cluster=%q,
-        group=%q, kind=%q, blame=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
-        operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.blame $labels.cluster $labels.operator_namespace
-        $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
-        operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query
-        }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
+        group=%q, kind=%q, blame=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.blame $labels.cluster
+        $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before
+        this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
+        $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
+        }}{{ end }}.{{ end }}{{ end }}'
       runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
       page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
@@ -2084,12 +2116,12 @@ groups:
       description: Its {{ $labels.field }} {{ if eq $labels.evidence "deadline" }}shows missed work{{ else }}has stopped moving{{
         end }}, although it is not paused and reports no fault.{{ if and $labels.operator (ne $labels.blame "object") }}{{
         if printf `(time() - scalar(max(reconcile_object_overdue_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
-        object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q})
-        >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name $labels.cluster
-        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
-        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
-        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
-        }}{{ end }}
+        object_name=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.cluster $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator
+        was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
+        operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ .
+        | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorOverdue.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
@@ -2154,13 +2186,13 @@ groups:
       description: Each change restarts its Pods. The operator finds a difference at every reconcile.{{ if and $labels.operator
         (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="roll",
         cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
-        target_name=%q, child_kind=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q,
-        operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name
-        $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind $labels.cluster
-        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
-        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
-        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
-        }}{{ end }}
+        target_name=%q, child_kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+        $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.child_kind
+        $labels.cluster $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
+        shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
+        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
+        "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
@@ -2228,12 +2260,13 @@ groups:
         }}{{ $labels.operator }}.{{ end }}'
       description: It has relapsed at least 5 times within an hour, so it may look fine just now.{{ if and $labels.operator
         (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFlapping", cluster=%q,
-        group=%q, kind=%q, object_namespace=%q, object_name=%q}))) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
-        operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
-        $labels.object_name $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled
-        out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
-        version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label
-        "version" }}{{ end }}.{{ end }}{{ end }}
+        group=%q, kind=%q, object_namespace=%q, object_name=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0))
+        - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >= -60 <= 3600`
+        $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name $labels.cluster $labels.cluster
+        $labels.operator_namespace $labels.operator | query }} The operator was rolled out shortly before this began{{ with
+        printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
+        $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end
+        }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorFlapping.md
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"

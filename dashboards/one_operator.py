@@ -6,7 +6,7 @@ from grafana_foundation_sdk.models.dashboard import Dashboard
 
 from dashboards import tables
 from dashboards.panels import THIRD, Column, Panel, graph, listing, page
-from dashboards.promql import GRAPH_WINDOW, OPERATOR, K, P, Scope, chosen, firing, once, select, with_operator
+from dashboards.promql import GRAPH_WINDOW, OPERATOR, K, P, Scope, age, chosen, firing, once, select, with_operator
 
 _OPERATOR = chosen("operator_namespace", "operator")
 _KIND = chosen("group", "kind")
@@ -101,7 +101,7 @@ def _signals() -> list[Panel]:
             "Since the last answer",
             "The last proof that its watch works. It also climbs while nobody edits, unless a canary is configured.",
             "s",
-            {"{{kind}}": f"time() - {KINDS.gauge(K, 'reconcile_last_answer_timestamp_seconds')}"},
+            {"{{kind}}": age(KINDS.gauge(K, "reconcile_last_answer_timestamp_seconds"))},
             width=THIRD,
         ),
         graph(
@@ -175,7 +175,7 @@ def _pods() -> list[Panel]:
             "Up to a scrape interval while there is a leader. Also how long a dead Pod has held a lock.",
             "s",
             {
-                "{{operator}} {{lease}}": f"time() - {renewed}",
+                "{{operator}} {{lease}}": age(renewed),
                 "{{operator}} lock {{lock}}": WORKLOAD.gauge(f"{P}, lock", "reconcile_operator_lock_abandoned_seconds"),
             },
             empty="No Lease known",
@@ -239,7 +239,7 @@ def _requests() -> list[Panel]:
             "From the audit log. Most clients open a new one every few minutes, so a line "
             "that only climbs may be a dead watch.",
             "s",
-            {"{{operator}} {{kind}}": f"time() - {opened}"},
+            {"{{operator}} {{kind}}": age(opened)},
             empty=_NO_AUDIT,
         ),
         graph(

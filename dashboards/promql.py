@@ -36,6 +36,12 @@ def once(by: str, expression: str) -> str:
     return f"max by ({by}) ({expression})"
 
 
+def age(timestamp: str) -> str:
+    """The seconds since one of the exporter's timestamps, which are by the cluster's clock."""
+    offset = select("cluster:clock_offset:seconds")
+    return f"time() - {timestamp}\n+ on (cluster) group_left () {offset}\nor time() - {timestamp}"
+
+
 def rate(series: str, window: str = GRAPH_WINDOW) -> str:
     return f"rate({series}[{window}])"
 

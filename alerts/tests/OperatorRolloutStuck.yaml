@@ -151,6 +151,54 @@ tests:
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
 
+  # The description reads cluster:clock_offset:seconds.
+  - name: the operator was rolled out ten minutes before, by a clock that is two hours behind
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_object_rollout_age_seconds{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders"}
+        values: 0+60x240
+      - series: >-
+          reconcile_object_blame_info{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders", blame="unknown", cause=""}
+        values: 1+0x240
+      - series: >-
+          reconcile_operator_info{namespace="monitoring", group="example.com", kind="Database",
+          operator_namespace="db-system", operator="db-operator"}
+        values: 1+0x240
+      - series: reconcile_operator_updated_timestamp_seconds{operator_namespace="db-system", operator="db-operator"}
+        values: -7800+0x240
+      - series: reconcile_exporter_cluster_time_seconds{namespace="monitoring"}
+        values: -7200+60x240
+      - series: reconcile_operator_version_info{operator_namespace="db-system", operator="db-operator", version="2.1"}
+        values: 1+0x240
+    alert_rule_test:
+      - eval_time: 62m
+        alertname: OperatorRolloutStuck
+      - eval_time: 63m
+        alertname: OperatorRolloutStuck
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              group: example.com
+              kind: Database
+              object_namespace: shop
+              object_name: orders
+              namespace: shop
+              operator_namespace: db-system
+              operator: db-operator
+              blame: unknown
+            exp_annotations:
+              summary: >-
+                Database shop/orders has not converged for over 1h. Operator: db-system/db-operator.
+              description: >-
+                It has been progressing or failing all that time. reconcile_object_state_info names the condition
+                or rule that says so. The operator was rolled out shortly before this began, at version 2.1.
+              runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+              page_url: http://localhost:9741/objects/example.com/Database/shop/orders
+              command: reconcile-exporter why Database.example.com/orders -n shop
+
   - name: a rollout of the operator two hours before is not mentioned
     interval: 1m
     input_series:

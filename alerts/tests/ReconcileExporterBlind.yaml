@@ -89,3 +89,27 @@ tests:
                 The other signals still work.
               runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
               page_url: http://localhost:9741/
+
+  - name: a kind that is read late counts, unless another replica keeps up
+    interval: 1m
+    input_series:
+      - series: reconcile_exporter_watch_up{kind="Late", instance="a"}
+        values: 1+0x60
+      - series: reconcile_exporter_watch_delay_seconds{kind="Late", instance="a"}
+        values: 60+0x60
+      - series: reconcile_exporter_watch_up{kind="Covered", instance="a"}
+        values: 0+0x60
+      - series: reconcile_exporter_watch_delay_seconds{kind="Covered", instance="a"}
+        values: 60+0x60
+      - series: reconcile_exporter_watch_up{kind="Covered", instance="b"}
+        values: 1+0x60
+      - series: reconcile_exporter_watch_delay_seconds{kind="Covered", instance="b"}
+        values: 4+0x60
+    promql_expr_test:
+      - expr: count by (kind) (ALERTS{alertname="ReconcileExporterBlind", alertstate="firing"})
+        eval_time: 14m
+        exp_samples: []
+      - expr: count by (kind) (ALERTS{alertname="ReconcileExporterBlind", alertstate="firing"})
+        eval_time: 15m
+        exp_samples:
+          - {labels: '{kind="Late"}', value: 1}

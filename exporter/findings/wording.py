@@ -30,6 +30,7 @@ _CAUSES: dict[str, str] = {
     Reason.SERVER_ERROR: "The API server fails. The kind's conversion webhook may be down.",
     Reason.TIMEOUT: "The API server does not answer in time.",
     Reason.DISCONNECTED: "The connection was lost.",
+    Reason.BEHIND: "Events come faster than the exporter reads them. It needs more CPU, or fewer kinds.",
 }
 _NOUNS = {
     Unit.REVERTS: ("revert", "reverts"),

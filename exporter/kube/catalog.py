@@ -70,7 +70,9 @@ class CrdIndex:
         self._contact()
 
     def up(self) -> None:
-        """The catalog reports this stream's health, so this and the next two have nothing to do."""
+        """The catalog reports this stream's health, so this and the next three have nothing to do."""
+
+    def delayed(self, seconds: float) -> None: ...
 
     def down(self, reason: str) -> None: ...
 
@@ -127,6 +129,9 @@ class KindCatalog:
             self._polling = None
             self._crds_changed()
         self._health.up()
+
+    def delayed(self, seconds: float) -> None:
+        self._health.delayed(seconds if self._polling is None else 0)
 
     def down(self, failure: Failure) -> None:
         if failure.reason is Reason.FORBIDDEN and self._polling is None:

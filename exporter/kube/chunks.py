@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 from aiohttp import ClientResponse
 
@@ -32,8 +34,8 @@ class ChunkReader:
         started = time.monotonic()
         if started < self._no_pause_until:
             await asyncio.sleep(0)  # A full buffer is read without ever yielding to the loop.
-        elif self._busy and gather:
-            await self._pause_socket()
+        elif self._busy and gather and self._response.connection is not None:
+            await self.pause_during(partial(asyncio.sleep, self._pause))
             started = time.monotonic()
         chunk = await self._response.content.readany()
         now = time.monotonic()
@@ -46,17 +48,18 @@ class ChunkReader:
             self._pause = min(self._longest_pause, self._pause * min(_TARGET_BYTES / len(chunk), 2))
         return chunk
 
-    async def _pause_socket(self) -> None:
-        """Stops reading for one pause, so that events collect in the kernel without waking the event loop."""
+    async def pause_during(self, wait: Callable[[], Awaitable[None]]) -> None:
+        """Stops reading for a wait, so that events collect in the kernel: not in our memory, and waking nobody."""
         connection = self._response.connection
         if connection is None or (transport := connection.transport) is None or transport.is_closing():
+            await wait()
             return
         # A paused TLS transport goes on reading its socket until its own buffer is full, so leave it no room.
         set_tls_buffer = getattr(transport, "set_read_buffer_limits", lambda *_: None)
         transport.pause_reading()
         set_tls_buffer(0)
         try:
-            await asyncio.sleep(self._pause)
+            await wait()
         finally:
             if not transport.is_closing():
                 set_tls_buffer()

@@ -46,7 +46,7 @@ class ApiClient:
     def __init__(self, credentials: Credentials, clock: ServerClock, timings: Timings = DEFAULT_TIMINGS) -> None:
         self.timings = timings
         self._credentials = credentials
-        self._clock = clock
+        self.clock = clock
 
     async def __aenter__(self) -> Self:
         _raise_open_file_limit()
@@ -130,7 +130,7 @@ class ApiClient:
             )
             # A 5xx may come from a load balancer, whose clock is not the API server's.
             if response.status < 500:
-                self._clock.observe(response.headers.get("Date", ""), time.monotonic() - started)
+                self.clock.observe(response.headers.get("Date", ""), time.monotonic() - started)
             if response.status < 300:
                 return response
             if response.status == 401:

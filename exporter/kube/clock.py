@@ -1,6 +1,7 @@
 """Ages must be measured by the API server's clock, which wrote the objects' timestamps and may differ from ours."""
 
 import time
+from datetime import datetime
 from email.utils import mktime_tz, parsedate_tz
 
 # The seconds by which the estimate may disagree with a Date header before it is corrected.
@@ -19,6 +20,15 @@ class ServerClock:
 
     def __call__(self) -> float:
         return time.monotonic() + self._offset
+
+    def age_of(self, stamp: str) -> float | None:
+        """The least time since the server wrote this RFC 3339 time. None if it is unreadable or in the future."""
+        try:
+            age = self() - datetime.fromisoformat(stamp).timestamp()
+        except (ValueError, OverflowError):
+            return None
+        # The server cuts its times to whole seconds.
+        return max(age - 1, 0.0) if age >= -TOLERANCE - 1 else None
 
     def observe(self, date_header: str, round_trip: float) -> None:
         """Corrects the estimate by the Date of a response that has just arrived, after `round_trip` seconds."""

@@ -10,13 +10,15 @@ from exporter.common.bugs import describe_bug
 from exporter.kube.catalog import CustomKind, KindCatalog
 from exporter.kube.client import ApiClient
 from exporter.kube.collection import Collection
+from exporter.kube.delay_meter import DelayMonitor
 from exporter.kube.guard import GuardedSink
 from exporter.kube.health import StreamHealth
 from exporter.kube.model import Resource, Sink
 from exporter.kube.outages import OutageLog
 from exporter.kube.selection import CRDS, Selection
 from exporter.kube.slots import ListSlots
-from exporter.kube.stream import Stream
+from exporter.kube.stream import Shared, Stream
+from exporter.kube.turns import Turns
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +39,8 @@ class ClusterWatcher:
         self._client = client
         self._selection = selection
         self._open_sink = open_sink
-        self._slots = ListSlots(client.timings.slot_patience)
+        timings = client.timings
+        self._shared = Shared(ListSlots(timings.slot_patience), Turns(), DelayMonitor(timings.delay_interval))
         self._outages = OutageLog()
         self._tasks = asyncio.TaskGroup()
         self._custom: dict[str, CustomKind] = {}
@@ -54,6 +57,7 @@ class ClusterWatcher:
     async def run(self) -> None:
         """Runs until cancelled. Sinks are left open then, so that what they hold can still be read."""
         async with self._tasks:
+            self._tasks.create_task(self._shared.monitor.run(), name="delays")
             catalog = self._follow_crds()
             for resource in self._selection.built_ins():
                 self._start(resource)
@@ -67,7 +71,7 @@ class ClusterWatcher:
     def _follow_crds(self) -> KindCatalog:
         health = StreamHealth(CRDS.name, GuardedSink(self._open_sink(CRDS, ""), CRDS.name), self._outages)
         catalog = KindCatalog(self._client, self._selection, health, self._set_custom_kinds, self._tasks)
-        stream = Stream(self._client, Collection(CRDS), GuardedSink(catalog.index, CRDS.name), catalog, self._slots)
+        stream = Stream(self._client, Collection(CRDS), GuardedSink(catalog.index, CRDS.name), catalog, self._shared)
         self._tasks.create_task(stream.run(), name=CRDS.name)
         return catalog
 
@@ -92,7 +96,7 @@ class ClusterWatcher:
                 continue
             log.debug("Watching %s at %s", name, resource.version)
             health = StreamHealth(name, sink, self._outages)
-            stream = Stream(self._client, collection, sink, health, self._slots)
+            stream = Stream(self._client, collection, sink, health, self._shared)
             streams.append(_Running(self._tasks.create_task(stream.run(), name=name), health))
 
     def _stop(self, resource: Resource) -> None:

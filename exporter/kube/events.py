@@ -9,6 +9,7 @@ from exporter.common.bugs import log_once
 from exporter.kube.failures import failure_from_status
 from exporter.kube.model import Item, Metadata, Sink
 from exporter.kube.nesting import empty_below
+from exporter.kube.surrogates import mend_surrogates
 
 log = logging.getLogger(__name__)
 
@@ -85,6 +86,8 @@ class EventReader:
         self.resource_version = resource_version
         # How many lines were too long or could not be decoded.
         self.skipped = 0
+        # The newest time in the managedFields of the last event, if it had any.
+        self.written_at = ""
         self._sink = sink
         self._handlers = {"ADDED": sink.added, "MODIFIED": sink.modified, "DELETED": sink.deleted}
         # The start of a line whose end has not arrived yet.
@@ -98,17 +101,18 @@ class EventReader:
 
     def feed(self, chunk: bytes) -> None:
         start = 0
-        got_event = False
+        last = None
         while (end := chunk.find(b"\n", start)) >= 0:
             line = chunk[start:end]
             if self._pending_size:
                 line = self._finish_line(line)
             if line:
-                got_event |= self._deliver(line)
+                last = self._deliver(line) or last
             start = end + 1
         if start < len(chunk):
             self._buffer(chunk[start:])
-        if got_event:
+        if last is not None:
+            self.written_at = max([entry.time or "" for entry in last.metadata.managed_fields], default="")
             self._sink.contact()
 
     def _buffer(self, piece: bytes) -> None:
@@ -127,8 +131,8 @@ class EventReader:
         self._pending_size = 0
         return line
 
-    def _deliver(self, line: bytes) -> bool:
-        """Passes a line's event to the sink; a bookmark only moves the version. False if it cannot be decoded."""
+    def _deliver(self, line: bytes) -> Item | None:
+        """Passes a line's event to the sink; a bookmark only moves the version. None if it cannot be decoded."""
         try:
             try:
                 event, item = _decode_line(line, len(line), True)
@@ -137,15 +141,18 @@ class EventReader:
                 event, item = _decode_line(empty_below(line, KEPT_DEPTH + 1), len(line), False)
         except DECODE_ERRORS:
             self.skipped += 1  # The stream logs this, with the kind's name.
-            return False
+            return None
         self.resource_version = item.metadata.resource_version or self.resource_version
         if handler := self._handlers.get(event):
             handler(item)
-        return True
+        return item
 
 
 def _decode_line(line: bytes, size: int, whole: bool) -> tuple[str, Item]:
-    event = _decode_event(line)
+    try:
+        event = _decode_event(line)
+    except msgspec.DecodeError:
+        event = _decode_event(mend_surrogates(line))
     if event.type == "ERROR":
         raise failure_from_status(msgspec.json.encode(event.object))
     return event.type, _build_item(event.object, size - _ENVELOPE_SIZE - len(event.type), whole)

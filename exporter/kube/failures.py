@@ -28,6 +28,7 @@ class Reason(StrEnum):
     SERVER_ERROR = "server_error"
     TIMEOUT = "timeout"
     DISCONNECTED = "disconnected"
+    BEHIND = "behind"
     MALFORMED = "malformed"
     INTERNAL = "internal"
 

@@ -16,26 +16,36 @@ class GuardedSink:
     """A wrapper around a `Sink` that catches its exceptions, and logs each type once for the stream called `name`."""
 
     def __init__(self, sink: Sink, name: str) -> None:
+        # The events that have passed through, and the objects that they and the last list leave.
+        self.events = 0
+        self.objects = 0
         self._sink = sink
         self._name = name
         self._logged: set[object] = set()
 
     def list_started(self) -> None:
+        self.objects = 0
         self._call(self._sink.list_started)
 
     def listed(self, item: Item) -> None:
+        self.objects += 1
         self._call(self._sink.listed, item)
 
     def list_finished(self) -> None:
         self._call(self._sink.list_finished)
 
     def added(self, item: Item) -> None:
+        self.events += 1
+        self.objects += 1
         self._call(self._sink.added, item)
 
     def modified(self, item: Item) -> None:
+        self.events += 1
         self._call(self._sink.modified, item)
 
     def deleted(self, item: Item) -> None:
+        self.events += 1
+        self.objects -= 1
         self._call(self._sink.deleted, item)
 
     def up(self) -> None:
@@ -43,6 +53,9 @@ class GuardedSink:
 
     def contact(self) -> None:
         self._call(self._sink.contact)
+
+    def delayed(self, seconds: float) -> None:
+        self._call(self._sink.delayed, seconds)
 
     def down(self, reason: str) -> None:
         self._call(self._sink.down, reason)

@@ -23,6 +23,9 @@ class StreamHealth:
     def contact(self) -> None:
         self._sink.contact()
 
+    def delayed(self, seconds: float) -> None:
+        self._sink.delayed(seconds)
+
     def down(self, failure: Failure) -> None:
         self.reported = True
         self._outages.went_blind(self._name, failure)

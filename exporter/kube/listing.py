@@ -20,6 +20,8 @@ class Lister:
     """The list half of list-and-watch: it pages through one collection and passes each object to the sink."""
 
     def __init__(self, client: ApiClient, collection: Collection, sink: GuardedSink, slots: ListSlots) -> None:
+        # By the monotonic clock: when the first page was asked for, which is the moment that the whole list shows.
+        self.listed_at = 0.0
         self._client = client
         self._collection = collection
         self._sink = sink
@@ -42,6 +44,8 @@ class Lister:
 
     async def _list_page(self, continue_token: str) -> ListMetadata:
         async with self._slots.hold(self._last_page_failed) as keep_slot:
+            if not continue_token:
+                self.listed_at = time.monotonic()
             self._last_page_failed = True  # Stays set if the fetch or the decoding raises.
             data = await self._fetch_page(continue_token)
             keep_slot()

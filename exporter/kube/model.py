@@ -112,8 +112,11 @@ class Sink(Protocol):
     def contact(self) -> None:
         """The server showed that the stream is alive: events, a bookmark or a clean close."""
 
+    def delayed(self, seconds: float) -> None:
+        """The stream was last known to be current this long ago. 0 while it is silent."""
+
     def down(self, reason: str) -> None:
-        """An attempt failed. `reason` is the value of a `failures.Reason`."""
+        """An attempt failed, or the stream fell behind. `reason` is the value of a `failures.Reason`."""
 
     def close(self) -> None:
         """The kind is no longer watched."""

@@ -8,7 +8,7 @@ from exporter.kube.failures import Failure, Reason
 
 log = logging.getLogger(__name__)
 
-# Failures of the server or the connection, which usually hit every stream at once.
+# Failures of the server, the connection or our own CPU, which usually hit every stream at once.
 _SERVER_WIDE_REASONS = {
     Reason.UNREACHABLE,
     Reason.TLS,
@@ -16,6 +16,7 @@ _SERVER_WIDE_REASONS = {
     Reason.UNAUTHORIZED,
     Reason.DISCONNECTED,
     Reason.TIMEOUT,
+    Reason.BEHIND,
 }
 # What a restarting server answers to every kind. For a stream that is in an outage, these are part of that outage.
 _RESTART_REASONS = {Reason.EXPIRED, Reason.THROTTLED, Reason.SERVER_ERROR}

@@ -6,6 +6,7 @@ from msgspec import Raw, Struct, field
 from exporter.kube.events import DECODE_ERRORS
 from exporter.kube.failures import Failure, Reason
 from exporter.kube.nesting import replace_below
+from exporter.kube.surrogates import mend_surrogates
 
 # The first page is small, because nothing is known yet of the objects' size.
 FIRST_PAGE_ITEMS = 50
@@ -34,12 +35,19 @@ _decode = msgspec.json.Decoder(Page).decode
 
 def decode_page(data: bytes) -> Page:
     try:
-        try:
-            return _decode(data)
-        except RecursionError:
-            return _decode_deep(data)  # The object at fault is logged when it is decoded itself.
+        return _decode_any_depth(data)
     except DECODE_ERRORS:
         raise Failure(Reason.MALFORMED, "the answer is not a list") from None
+
+
+def _decode_any_depth(data: bytes) -> Page:
+    try:
+        try:
+            return _decode(data)
+        except msgspec.DecodeError:
+            return _decode(mend_surrogates(data))
+    except RecursionError:
+        return _decode_deep(mend_surrogates(data))  # The object at fault is logged when it is decoded itself.
 
 
 def _decode_deep(data: bytes) -> Page:

@@ -30,6 +30,19 @@ class Timings(Struct, frozen=True, kw_only=True):
     # The longest pause between reads of a busy watch, which lets events arrive in batches; 0 reads at once.
     gather: float = 0.2
 
+    # How often the delay of a stream that is not silent is measured.
+    delay_interval: float = 0.5
+    # A stream that has not been known to be current for this long asks the server for its resourceVersion.
+    checkpoint_after: float = 4
+    # A stream that is later than this is behind, and counts as down. It must stay under the 30 s of a suspect.
+    behind_after: float = 15
+    # It is up again once it has kept within half of that for the first of these, or been silent for twice as long.
+    # After a relapse or a relist it must keep up for the second, so that lasting overload does not flap.
+    recovery: float = 5
+    long_recovery: float = 90
+    # How long a stream that is behind reads on before it may give up its backlog for a list.
+    relist_after: float = 30
+
     # How often API discovery is polled while CRDs may not be watched.
     discovery_interval: float = 30
     # How long credentials from files are used before the files are read again.

@@ -51,6 +51,9 @@ class Intake:
     def contact(self) -> None:
         self._stream.last_contact = self._index.clock()
 
+    def delayed(self, seconds: float) -> None:
+        self._stream.delay = seconds
+
     def down(self, reason: str) -> None:
         self._stream.failure = reason
         self._stream.kind.errors[reason] += 1

@@ -101,8 +101,10 @@ class Stream:
     def __init__(self, kind: Kind, namespace: str) -> None:
         self.kind = kind
         self.namespace = namespace
-        # True while the watch is running. While it is not, the records may be out of date: report nothing from them.
+        # True while the watch is running and not behind. Else the records may be out of date: report nothing from them.
         self.live = False
+        # How late its events are read, at most, in seconds.
+        self.delay = 0.0
         self.last_contact: float | None = None
         self.listed_at = 0.0
         # Why the last attempt failed, until one succeeds.

@@ -27,6 +27,7 @@ _LONGEST_HOLDER = 512
 _LONGEST_NAME_PREFIX = 58
 
 _UUID = re.compile(r"-?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_TIME_FIELDS = re.compile(rb'"f:(?:renew|acquire)Time"')
 _NAME = re.compile(r"[a-z0-9][a-z0-9.-]*")
 
 
@@ -51,6 +52,9 @@ class Lease(Struct, eq=False, gc=False):
     holder: str = ""
     # The workload in the Lease's namespace that would give a Pod the holder's name, tracked or not.
     holder_workload: WorkloadKey | None = None
+    # The renewTime or acquireTime, which is by the clock of the holder's node.
+    stamp: str | None = None
+    # When that was written, by the API server's clock.
     renewed: float | None = None
     duration: int = _DEFAULT_DURATION
     owner: WorkloadKey | None = None
@@ -90,7 +94,7 @@ class LeaseTracker:
         self.holders_changed = False
 
     def update(self, seen: ObjectVersion) -> None:
-        record, item, now = seen.record, seen.item, seen.at
+        record, item = seen.record, seen.item
         if record.namespace == _NODE_LEASE_NAMESPACE:
             return
         lease = self._leases.get(record) or self._leases.setdefault(record, Lease(record))
@@ -98,7 +102,8 @@ class LeaseTracker:
             return
         spec = _SPEC.read(item.parts.get("spec"))
         lease.spec_digest = record.spec_digest
-        lease.renewed = parse_time(spec.renew_time or spec.acquire_time, now)
+        if (stamp := spec.renew_time or spec.acquire_time) != lease.stamp:
+            lease.stamp, lease.renewed = stamp, _time_of_renewal(stamp, seen)
         lease.duration = max(spec.lease_duration_seconds or 0, _DEFAULT_DURATION)
         holder = (spec.holder_identity or "")[:_LONGEST_HOLDER]
         lease.held = bool(holder)
@@ -154,6 +159,23 @@ class LeaseTracker:
             if lease.owner is not None:
                 owned[lease.owner].append(lease)
         return owned
+
+
+def _time_of_renewal(stamp: str | None, seen: ObjectVersion) -> float | None:
+    """The holder's own time if the API server agrees with it or cannot tell, else the server's.
+
+    Leader election works however wrong a node's clock is, so nobody need have noticed that it is.
+    """
+    stamped = parse_time(stamp, seen.at)
+    if stamped is None:
+        return None
+    entries = seen.item.metadata.managed_fields
+    if seen.witnessed:
+        written: float | None = seen.at
+    else:
+        times = [entry.time or "" for entry in entries if _TIME_FIELDS.search(entry.fields)]
+        written = parse_time(max(times, default=None), seen.at)
+    return stamped if written is None or abs(stamped - written) <= _DEFAULT_DURATION else written
 
 
 class _HolderResolver:

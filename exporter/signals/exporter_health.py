@@ -16,6 +16,12 @@ WATCH_UP = Metric(
     KIND,
     "1 while the kind's records are current. While it is 0, verdicts that depend on the kind are withheld.",
 )
+WATCH_DELAY = Metric(
+    "reconcile_exporter_watch_delay_seconds",
+    "gauge",
+    KIND,
+    "How long ago the kind's records were last known to be current. 0 while its watch is silent.",
+)
 LAST_CONTACT = Metric(
     "reconcile_exporter_watch_last_contact_timestamp_seconds",
     "gauge",
@@ -29,7 +35,10 @@ WATCH_EVENTS = Metric(
     "Watch events: added, modified or deleted. Lists add nothing.",
 )
 WATCH_ERRORS = Metric(
-    "reconcile_exporter_watch_errors_total", "counter", (*KIND, "reason"), "Failed attempts to list or watch."
+    "reconcile_exporter_watch_errors_total",
+    "counter",
+    (*KIND, "reason"),
+    "Failed attempts to list, to watch or to keep up.",
 )
 WATCHED_OBJECTS = Metric(
     "reconcile_exporter_watched_objects",
@@ -79,6 +88,12 @@ START_TIME = Metric(
 FIRST_LISTS = Metric(
     "reconcile_exporter_first_lists", "gauge", (), "Watches whose first list has neither ended nor failed yet."
 )
+CLUSTER_TIME = Metric(
+    "reconcile_exporter_cluster_time_seconds",
+    "gauge",
+    (),
+    "The API server's time at this scrape. Every `_timestamp_seconds` is by that clock, not by Prometheus's.",
+)
 BUILD_INFO = Metric("reconcile_exporter_build_info", "gauge", ("version", "python_version"), "Always 1.")
 
 
@@ -87,6 +102,7 @@ class ExporterHealth(Signal):
 
     metrics = (
         WATCH_UP,
+        WATCH_DELAY,
         LAST_CONTACT,
         WATCH_EVENTS,
         WATCH_ERRORS,
@@ -99,6 +115,7 @@ class ExporterHealth(Signal):
         SHED,
         START_TIME,
         FIRST_LISTS,
+        CLUSTER_TIME,
         BUILD_INFO,
     )
 
@@ -109,8 +126,11 @@ class ExporterHealth(Signal):
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
         yield BUILD_INFO.sample((__version__, platform.python_version()), 1)
         yield START_TIME.sample((), self._started_at)
-        streams = (stream for kind in self.index.kinds.values() for stream in kind.streams.values())
+        streams = [stream for kind in self.index.kinds.values() for stream in kind.streams.values()]
         yield FIRST_LISTS.sample((), sum(not (stream.last_contact or stream.failure) for stream in streams))
+        # Until the server has answered, the clock is only this machine's.
+        if any(stream.last_contact is not None for stream in streams):
+            yield CLUSTER_TIME.sample((), scrape.now)
         for name, is_up in scrape.signals_up.items():
             yield SIGNAL_UP.sample((name,), int(is_up))
         for name, count in self.index.observer_errors.counts.items():
@@ -129,6 +149,7 @@ def _watch_samples(kind: Kind) -> Iterator[Sample]:
     contacts = [stream.last_contact for stream in kind.streams.values() if stream.last_contact is not None]
     if contacts:
         yield LAST_CONTACT.sample(kind.key, min(contacts))
+        yield WATCH_DELAY.sample(kind.key, round(max(stream.delay for stream in kind.streams.values()), 1))
     for reason, count in kind.errors.items():
         yield WATCH_ERRORS.sample((*kind.key, reason), count)
     if kind.events or kind.size:

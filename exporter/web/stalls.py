@@ -8,8 +8,10 @@ from aiohttp.typedefs import Handler
 
 # A longer gap between two beats means that the process was not running.
 _STALL_SECONDS = 3.0
-# How long requests are held back after a stall.
-_CATCH_UP_SECONDS = 1.0
+# How long requests are held back after a stall: time enough for each watch to catch up, or to be found behind.
+_CATCH_UP_SECONDS = 1.5
+# These tell nothing about any object, and the kubelet gives them one second.
+_PROBES = ("/healthz", "/readyz")
 
 
 class StallGuard:
@@ -29,6 +31,6 @@ class StallGuard:
     @web.middleware
     async def middleware(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         self.beat()
-        if (wait := self._hold_until - time.monotonic()) > 0:
+        if request.path not in _PROBES and (wait := self._hold_until - time.monotonic()) > 0:
             await asyncio.sleep(wait)
         return await handler(request)

@@ -16,11 +16,12 @@ from tests.bench import (
     scaling,
     scrape,
     series,
+    strain,
     upgrade,
 )
 from tests.lab.incidents.terminal import run_command, say
 
-_IN_ORDER = (live, memory, cluster, replay, big, history, scrape, series, crds, upgrade, churn, scaling, dumps)
+_IN_ORDER = (live, memory, cluster, replay, big, history, scrape, series, crds, upgrade, strain, churn, scaling, dumps)
 BENCHMARKS = {module.__name__.rpartition(".")[2]: module for module in _IN_ORDER}
 
 

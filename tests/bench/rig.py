@@ -51,6 +51,11 @@ class Rig:
         """Until the kind is listed again."""
         self._intakes[kind].down("disconnected")
 
+    def delay_watch(self, kind, seconds):
+        """Until the kind is listed again."""
+        self._intakes[kind].delayed(seconds)
+        self._intakes[kind].down("behind")
+
     def feed(self, kind, chunk):
         self._readers[kind].feed(chunk)
 

@@ -59,6 +59,15 @@ class Etcd:
         while batch := list(itertools.islice(puts, _PUTS_A_TRANSACTION)):
             self._transact(batch)
 
+    def write(self, *objects):
+        """Like `load`, for pairs of a kind and an object, and as a watch expects it.
+
+        Name each kind at most once. Objects that are stored together share a resourceVersion, and a watch that is
+        resumed between two of them would miss the second.
+        """
+        created = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        self._transact([_put(kind, obj, created) for kind, obj in objects])
+
     def _transact(self, puts):
         if len(puts) > 1 and sum(len(put["value"]) for put in puts) > 1 << 20:  # etcd limits a request's size too.
             self._transact(puts[: len(puts) // 2])

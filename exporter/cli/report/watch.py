@@ -31,8 +31,8 @@ _STEP_SECONDS = 0.25
 _EVALUATE_EVERY = 2.0
 # How long to wait for a retry: before giving up on a cluster that shows nothing, and for a kind's relist at the end.
 _PATIENCE = 5.0
-# The reasons for which a stream is down only until its next list.
-_PASSING = (None, Reason.EXPIRED, Reason.THROTTLED)
+# The reasons for which a stream is down only until its next list, or until it has caught up.
+_PASSING = (None, Reason.EXPIRED, Reason.THROTTLED, Reason.BEHIND)
 
 
 class LiveCluster:

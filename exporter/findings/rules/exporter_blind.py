@@ -4,7 +4,12 @@ These rules have no `measure`: the page and `report` list blind spots apart from
 """
 
 from exporter.findings.rule import Rule
+from exporter.kube.timings import DEFAULT_TIMINGS
 from exporter.signals.support.metrics import KIND, OBJECT
+
+# A kind that is behind is reported as down. Its delay counts too, since that verdict needs the server's help.
+_LATE = DEFAULT_TIMINGS.behind_after
+_SEES = f"(reconcile_exporter_watch_up == 1 unless reconcile_exporter_watch_delay_seconds > {_LATE})"
 
 RULES = (
     Rule(
@@ -16,13 +21,16 @@ RULES = (
         description="Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the "
         "exporter's log give the reason. If it is forbidden, as for an operator installed later, run the command on "
         "the exporter's page: by default, reconcile-exporter rbac | kubectl apply -f -",
-        fires="""
-            reconcile_exporter_watch_up == 0
-            unless on (cluster, %K) reconcile_exporter_watch_up == 1
+        fires=f"""
+            (reconcile_exporter_watch_up == 0 or reconcile_exporter_watch_delay_seconds > {_LATE})
+            unless on (cluster, %K) {_SEES}
         """,
-        keeps_firing="""
-            last_over_time(reconcile_exporter_watch_up[%bridge:t]) == 0
-            unless on (cluster, %K) reconcile_exporter_watch_up == 1
+        keeps_firing=f"""
+            (
+              last_over_time(reconcile_exporter_watch_up[%bridge:t]) == 0
+              or last_over_time(reconcile_exporter_watch_delay_seconds[%bridge:t]) > {_LATE}
+            )
+            unless on (cluster, %K) {_SEES}
         """,
     ),
     Rule(

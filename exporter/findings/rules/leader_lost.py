@@ -43,13 +43,12 @@ RULES = (
         description="Its Lease {{ $labels.lease }} has not been renewed for over %lease_stale_after:t, and nobody has "
         "taken it over.",
         fires="""
-            time() - reconcile_operator_lease_renewed_timestamp_seconds > %lease_stale_after
+            lease:reconcile_operator_lease_age:seconds > %lease_stale_after
             and on (cluster, %P) reconcile_operator_pods{ready="true"} > 0
         """,
         keeps_firing="""
-            time() - max_over_time(reconcile_operator_lease_renewed_timestamp_seconds[%bridge:t]) > %lease_stale_after
-            unless on (cluster, %P, lease)
-              time() - reconcile_operator_lease_renewed_timestamp_seconds < %lease_stale_after
+            last_over_time(lease:reconcile_operator_lease_age:seconds[%bridge:t]) > %lease_stale_after
+            unless on (cluster, %P, lease) lease:reconcile_operator_lease_age:seconds < %lease_stale_after
         """,
         measure=_measure,
     ),

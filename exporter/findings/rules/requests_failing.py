@@ -57,8 +57,11 @@ RULES = (
             or last_over_time(reconcile_api_refused_seconds[%bridge:t])
             or last_over_time(reconcile_api_refused_seconds[%refusal_hold:t])
             and on (cluster) (
-              time() - process_start_time_seconds < %refusal_hold
-              and on (cluster, job, instance) reconcile_exporter_audit_batches_total
+              (
+                changes(process_start_time_seconds[%refusal_hold:t]) > 0
+                or (last_over_time(process_start_time_seconds[%refusal_hold:t]) unless process_start_time_seconds)
+              )
+              and on (cluster, job, instance) last_over_time(reconcile_exporter_audit_batches_total[%refusal_hold:t])
             )
         """,
         measure=_measure,

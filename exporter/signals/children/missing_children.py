@@ -120,7 +120,8 @@ class MissingChildren(Signal):
         if lost is None or write.part is not Part.SPEC:
             return
         for child, deletion in list(lost.items()):
-            if write.at - deletion.at > AROUND and not deletion.was_named:
+            # An edit that is read late may well be the one that caused the deletion.
+            if write.at - write.record.stream.delay - deletion.at > AROUND and not deletion.was_named:
                 if not may_retire(write, child.kind, child.name):
                     deletion.unrelated_edit_at = write.at
                     if scales_up(write):

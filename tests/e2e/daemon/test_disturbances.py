@@ -52,7 +52,10 @@ def test_ages_are_by_the_servers_clock(plane):
     for error in ("-600", "600"):
         command = (sys.executable, "-c", OFF_CLOCK, error)
         with Exporter(plane.kubeconfig(), "--include=*.clock.example.com", command=command) as exporter:
-            assert exporter.scrape().value("reconcile_rollout_age_seconds") == approx(time.time() - began, abs=30)
+            scrape = exporter.scrape()
+            assert scrape.value("reconcile_rollout_age_seconds") == approx(time.time() - began, abs=30)
+            assert scrape.value("reconcile_exporter_cluster_time_seconds") == approx(time.time(), abs=30)
+            assert scrape.value("reconcile_exporter_watch_delay_seconds", kind="Widget") < 30
 
 
 def test_odd_objects_stop_nothing(plane):

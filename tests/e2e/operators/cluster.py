@@ -80,9 +80,9 @@ class OperatorCluster:
         container = {**CONTAINERS[0], "restartCount": count, "lastState": {"terminated": {"reason": reason}}}
         self.of[kinds.POD].by("kubelet").patch_status(pod, containerStatuses=[container])
 
-    def renew(self, holder, lease="lock", namespace=None, manager="user"):
-        """Renews a Lease as this holder, and returns the renewTime."""
-        now = int(self.scene.now)
+    def renew(self, holder, lease="lock", namespace=None, manager="user", skew=0):
+        """Renews a Lease as this holder, whose clock is `skew` seconds ahead, and returns the renewTime."""
+        now = int(self.scene.now) + skew
         spec = {"holderIdentity": holder, "leaseDurationSeconds": 15, "renewTime": stamp(now).replace("Z", ".000000Z")}
         self.of[kinds.LEASE].within(namespace or self.scene.namespace).by(manager).apply(lease, spec=spec)
         return now

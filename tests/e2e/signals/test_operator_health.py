@@ -1,5 +1,7 @@
 """The metrics of an operator's Pods and Leases."""
 
+import time
+
 import pytest
 
 from tests.e2e.operators.cluster import HASH, OperatorCluster, rule
@@ -147,6 +149,22 @@ def test_its_lease_is_the_one_that_names_its_pod_even_a_dead_one(scene, cluster,
     assert scene.series(RENEWED, "lease") == {"lock": renewed}
     scene.restart(order=reversed)
     assert scene.series(RENEWED, "lease") == {"lock": renewed}
+
+
+@pytest.mark.parametrize("skew", [-600, 600])
+def test_a_renewal_is_dated_by_the_server_whatever_the_leaders_clock(scene, cluster, acme, skew):
+    pod, stored_at = cluster.pod(acme), time.time()
+    cluster.renew(pod, skew=skew)
+    scene.wait(400)
+    cluster.renew(pod, skew=skew)
+    assert scene.value(RENEWED) == pytest.approx(scene.now, abs=1)
+    scene.wait(400)
+    cluster.of[kinds.LEASE].by("labeller").patch("lock", metadata={"labels": {"team": "a"}})
+    scene.relist()
+    assert scene.value(RENEWED) == pytest.approx(scene.now - 400, abs=1)
+    # The real server's clock has not waited with the scene's.
+    scene.restart()
+    assert stored_at - 1 <= scene.value(RENEWED) <= time.time()
 
 
 @pytest.mark.parametrize("length", [48, 57, 62])

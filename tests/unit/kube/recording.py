@@ -30,8 +30,9 @@ class Recorder:
     def __init__(self, resource=None, namespace=""):
         self.resource = resource
         self.namespace = namespace
-        self.calls = []  # (method, item or reason or None), without `contact`
+        self.calls = []  # (method, item or reason or None), without `contact` and `delayed`
         self.contacts = 0
+        self.delay = 0
         self.after = lambda method, argument: None
 
     def __getattr__(self, method):
@@ -49,6 +50,9 @@ class Recorder:
 
     def contact(self):
         self.contacts += 1
+
+    def delayed(self, seconds):
+        self.delay = seconds
 
     @property
     def methods(self):

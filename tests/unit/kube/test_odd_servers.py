@@ -17,12 +17,14 @@ from exporter.kube.client import ApiClient
 from exporter.kube.clock import ServerClock
 from exporter.kube.collection import Collection
 from exporter.kube.credentials import load_credentials
+from exporter.kube.delay_meter import DelayMonitor
 from exporter.kube.guard import GuardedSink
 from exporter.kube.health import StreamHealth
 from exporter.kube.outages import OutageLog
 from exporter.kube.selection import CONFIG_MAPS
 from exporter.kube.slots import ListSlots
-from exporter.kube.stream import MAX_STUCK_WATCHES, Stream
+from exporter.kube.stream import MAX_STUCK_WATCHES, Shared, Stream
+from exporter.kube.turns import Turns
 from tests.unit.kube.recording import QUICK, Recorder
 from tests.unit.kube.test_credentials import config, save
 from tests.unit.kube.test_events import line, thing
@@ -85,7 +87,8 @@ class Script:
             async with ApiClient(load_credentials(path, None), self.clock, TIMINGS) as client:
                 sink = GuardedSink(self.sink, "ConfigMap")
                 health = StreamHealth("ConfigMap", sink, OutageLog())
-                task = asyncio.create_task(Stream(client, Collection(CONFIG_MAPS), sink, health, ListSlots(1)).run())
+                shared = Shared(ListSlots(1), Turns(), DelayMonitor(1))
+                task = asyncio.create_task(Stream(client, Collection(CONFIG_MAPS), sink, health, shared).run())
                 await asyncio.wait_for(over.wait(), 60)
                 task.cancel()
                 await asyncio.wait([task])
