@@ -48,10 +48,7 @@ def _row(finding: PastFinding, reading: Suspect | None, now: float, root: str) -
         parts.alert_cell(finding.alert, finding.severity, root),
         parts.operator_cell(finding.operator, root),
         parts.subject_cell(finding.subject, finding.evidence, finding.labels, root),
-        (
-            tag("span.muted" if finding.blame == "unknown" else "b", finding.blame),
-            tag("small", parts.name(finding.cause)) if finding.cause else None,
-        ),
+        tag("span.muted" if finding.blame == "unknown" else "b", finding.blame),
         parts.figure_cell((reading or finding).value, finding.threshold, finding.unit),
     )
     standing = reading.standing.value if reading else "open" if finding.ended is None else "ended"
