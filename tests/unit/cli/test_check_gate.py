@@ -10,9 +10,10 @@ import pytest
 from exporter.cli.check.audit_log import AuditLog
 from exporter.cli.check.catch_up import CatchUp
 from exporter.cli.check.gate import Gate
-from exporter.cli.check.leave_out import ANNOTATION, UNTIL, ObjectGlob
+from exporter.cli.check.leave_out import ObjectGlob
 from exporter.cli.check.settings import Settings, for_a_pipeline
 from exporter.config import Config
+from exporter.config.annotations import ANNOTATION, UNTIL
 from exporter.config.suspects import Silence
 from exporter.findings.evaluator import FindingEvaluator
 from exporter.kube.selection import Selection
