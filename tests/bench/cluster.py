@@ -50,9 +50,8 @@ async def _measure(cluster, seconds, directory, audit):
                 Figure("peak until ready", peak_mib(pid), "MiB"),
             ]
             for name, writes in (("an ordinary day", cluster.day(seconds)), ("an upgrade", cluster.upgrade())):
-                cpu, events, started = cpu_seconds(pid), cluster.server.events, time.monotonic()
-                scrape = await driver.play(writes)
-                took = time.monotonic() - started
+                cpu, events = cpu_seconds(pid), cluster.server.events
+                took, scrape = await driver.play(writes)
                 figures += [
                     Figure(f"{name}: events a second", (cluster.server.events - events) / took),
                     Figure("  CPU, in thousandths of a core", (cpu_seconds(pid) - cpu) / took * 1000, "m"),
@@ -79,8 +78,8 @@ class _Driver:
         self._posted = 0
 
     async def play(self, steps):
-        """Returns a scrape that has counted everything."""
-        started, errands = time.monotonic(), []
+        """Returns the seconds that the writes take at their pace, and a scrape that has counted everything."""
+        started, errands, number = time.monotonic(), [], 0
         for number, _ in enumerate(steps):
             if number % _STEPS_A_SECOND == 0:
                 errands.append(self._post())
@@ -89,7 +88,7 @@ class _Driver:
             await asyncio.sleep(max(started + (number + 1) / _STEPS_A_SECOND - time.monotonic(), 0))
         for response in await asyncio.gather(*errands, self._post()):
             require("status of a request", response.status, 200)
-        return await asyncio.to_thread(
+        return (number + 1) / _STEPS_A_SECOND, await asyncio.to_thread(
             wait_for, self._exporter.scrape, self._has_everything, timeout=_PATIENCE, interval=2, what="every event"
         )
 
