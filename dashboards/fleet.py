@@ -6,20 +6,32 @@ from grafana_foundation_sdk.models.dashboard import Dashboard
 
 from dashboards import tables
 from dashboards.panels import HALF, THIRD, Column, Link, Panel, figure, graph, listing, page
-from dashboards.promql import OPERATOR, OPERATOR_OF_KIND, K, P, Scope, firing, select
+from dashboards.promql import OPERATOR, OPERATOR_OF_KIND, K, O, P, Scope, chosen, firing, select
+
+_TEAM = chosen("team")
+# These series have no team, so they are there only while the variable is at All.
+_EVERY_KIND = select("reconcile_exporter_watch_up", _TEAM)
+_TEAMS_OPERATORS = select("reconcile_operator_team_info", _TEAM)
+_TEAMS_KINDS = f"{select('reconcile_operator_info')} and on ({P}) {_TEAMS_OPERATORS}"
+_ANY_SUSPECT = f"group by ({O}) ({select('', *tables.OF_A_SUSPECT)})"
+_TEAMS_SUSPECTS = f"group by ({O}) ({select('', *tables.OF_A_SUSPECT, _TEAM)})"
 
 ALL = Scope()
+# A team sees the kinds of the operators that it runs, and among the suspects its own objects too.
+KINDS = Scope(kinds=f"{_EVERY_KIND} or ({_TEAMS_KINDS})")
+OPERATORS = Scope(kinds=f"{select('reconcile_operator_desired_pods', _TEAM)} or {_TEAMS_OPERATORS}", on=P)
+SUSPECTS = Scope(kinds=f"{_TEAMS_SUSPECTS} or ({_ANY_SUSPECT} and on ({K}) ({_TEAMS_KINDS}))", on=O)
 _KIND = "{{kind}}.{{group}}"
-_READY_PODS = ALL.gauge(P, "reconcile_operator_pods", 'ready="true"')
+_READY_PODS = OPERATORS.gauge(P, "reconcile_operator_pods", 'ready="true"')
 
 
 def build() -> Dashboard:
     return page(
         "fleet",
         "Every operator, worst first.",
-        {},
+        {"team": select("", '__name__=~"reconcile_(object|operator)_team_info"')},
         {
-            "Now": [*_figures(), _operators(), tables.alerts(firing()), tables.suspects(ALL)],
+            "Now": [*_figures(), _operators(), tables.alerts(firing(_TEAM)), tables.suspects(SUSPECTS)],
             "The worst kinds over time": _trends(),
             "What the exporter cannot see": _blind_spots(),
         },
@@ -32,16 +44,16 @@ def _count(series: str) -> str:
 
 
 def _figures() -> list[Panel]:
-    wanted = ALL.gauge(P, "reconcile_operator_desired_pods")
+    wanted = OPERATORS.gauge(P, "reconcile_operator_desired_pods")
     states = f"{K}, state"
     return [
         figure(
             "Critical alerts",
             "Operators that are down, and changes that go unanswered.",
-            _count(firing(tables.CRITICAL)),
+            _count(firing(tables.CRITICAL, _TEAM)),
             colour="red",
         ),
-        figure("Warnings", "All other alerts about operators.", _count(firing(tables.WARNING)), colour="orange"),
+        figure("Warnings", "All other alerts about operators.", _count(firing(tables.WARNING, _TEAM)), colour="orange"),
         figure(
             "Operators not ready",
             "They want Pods and have no ready one.",
@@ -51,16 +63,16 @@ def _figures() -> list[Panel]:
         figure(
             "Blind kinds",
             "No replica can watch them, so nothing here speaks for them.",
-            _count(tables.blind(ALL)),
+            _count(tables.blind(KINDS)),
             colour="orange",
         ),
         figure(
             "Failing objects",
             "Custom resources whose status, or whose child, reports a fault.",
-            _count(ALL.gauge(states, "reconcile_objects", 'state="failing"')),
+            _count(KINDS.gauge(states, "reconcile_objects", 'state="failing"')),
             colour="orange",
         ),
-        figure("Objects", "All custom resources that are watched.", _count(ALL.gauge(states, "reconcile_objects"))),
+        figure("Objects", "All custom resources that are watched.", _count(KINDS.gauge(states, "reconcile_objects"))),
     ]
 
 
@@ -71,11 +83,11 @@ def _by_operator(combine: str, of_kinds: str) -> str:
 
 
 def _operators() -> Panel:
-    kinds = f"({ALL.gauge(K, 'reconcile_objects')} or {tables.blind(ALL)})"
-    rows = f"{_by_operator('group', kinds)}\nor {ALL.gauge(P, 'reconcile_operator_desired_pods')}"
+    kinds = f"({KINDS.gauge(K, 'reconcile_objects')} or {tables.blind(KINDS)})"
+    rows = f"{_by_operator('group', kinds)}\nor {OPERATORS.gauge(P, 'reconcile_operator_desired_pods')}"
 
     def alerts(severity: str) -> str:
-        known, unknown = firing(severity, 'operator!=""'), firing(severity, 'operator=""')
+        known, unknown = firing(severity, _TEAM, 'operator!=""'), firing(severity, _TEAM, 'operator=""')
         return f"count by ({P}) ({known})\nor count by (cluster, group) ({unknown})\nor 0 * ({rows})"
 
     return listing(
@@ -85,8 +97,8 @@ def _operators() -> Panel:
         [
             Column("Critical", alerts(tables.CRITICAL), bad_from=1, colour="red"),
             Column("Warnings", alerts(tables.WARNING), bad_from=1),
-            Column("Blind kinds", _by_operator("sum", tables.blind(ALL)), bad_from=1),
-            *(replace(each, query=_by_operator(how, each.query)) for each, how in tables.signal_columns(ALL)),
+            Column("Blind kinds", _by_operator("sum", tables.blind(KINDS)), bad_from=1),
+            *(replace(each, query=_by_operator(how, each.query)) for each, how in tables.signal_columns(KINDS)),
             Column("Ready pods", _READY_PODS),
         ],
         {"operator": tables.TO_OPERATOR, "group": Link("operator", ("group",))},
@@ -103,35 +115,35 @@ def _trends() -> list[Panel]:
             "Oldest unanswered change",
             "A line that climbs steadily is an operator that has stopped listening.",
             "s",
-            worst(ALL.gauge(K, "reconcile_watch_lag_seconds")),
+            worst(KINDS.gauge(K, "reconcile_watch_lag_seconds")),
             width=THIRD,
         ),
         graph(
             "Oldest rollout",
             "The longest that an object has been progressing or failing.",
             "s",
-            worst(ALL.gauge(K, "reconcile_rollout_age_seconds")),
+            worst(KINDS.gauge(K, "reconcile_rollout_age_seconds")),
             width=THIRD,
         ),
         graph(
             "Reconciles",
             "An estimate from writes. A step up with no change by users suggests a loop.",
             "ops",
-            worst(ALL.rate(K, "reconcile_passes_total")),
+            worst(KINDS.rate(K, "reconcile_passes_total")),
             width=THIRD,
         ),
         graph(
             "Wasted writes",
             "Updates that changed only a transition time, the order of a list, or nothing.",
             "wps",
-            worst(ALL.rate(K, "reconcile_wasted_writes_total")),
+            worst(KINDS.rate(K, "reconcile_wasted_writes_total")),
             width=THIRD,
         ),
         graph(
             "No-op writes",
             "Updates that the API server accepted and no watch saw. Needs the API server's metrics.",
             "wps",
-            worst(ALL.gauge(K, "kind:reconcile_noop_writes:rate")),
+            worst(KINDS.gauge(K, "kind:reconcile_noop_writes:rate")),
             width=THIRD,
         ),
         graph(
@@ -154,15 +166,15 @@ def _trends() -> list[Panel]:
 
 
 def _blind_spots() -> list[Panel]:
-    errors = ALL.rate(f"{K}, reason", "reconcile_exporter_watch_errors_total")
-    dropped = ALL.gauge(K, "reconcile_exporter_suspects_dropped")
+    errors = KINDS.rate(f"{K}, reason", "reconcile_exporter_watch_errors_total")
+    dropped = KINDS.gauge(K, "reconcile_exporter_suspects_dropped")
     return [
         graph(
             "Failing watches",
             "Failed attempts on kinds that no replica can watch. For the reason forbidden, the exporter's page "
             "has the `reconcile-exporter rbac` command that grants them.",
             "ops",
-            {f"{_KIND} {{{{reason}}}}": f"{errors} > 0 and on ({K}) {tables.blind(ALL)}"},
+            {f"{_KIND} {{{{reason}}}}": f"{errors} > 0 and on ({K}) {tables.blind(KINDS)}"},
             width=HALF,
         ),
         graph(

@@ -79,6 +79,8 @@ class Scope:
     matchers: str = ""
     # For a choice that the series' own labels cannot express: the kinds to keep.
     kinds: str = ""
+    # The labels on which `kinds` is matched.
+    on: str = K
 
     def gauge(self, by: str, metric: str, *matchers: str) -> str:
         return self.keep(once(by, select(metric, self.matchers, *matchers)))
@@ -87,4 +89,4 @@ class Scope:
         return self.keep(once(by, rate(select(metric, self.matchers, *matchers), window)))
 
     def keep(self, expression: str) -> str:
-        return f"({expression}\nand on ({K}) ({self.kinds}))" if self.kinds else expression
+        return f"({expression}\nand on ({self.on}) ({self.kinds}))" if self.kinds else expression

@@ -105,7 +105,8 @@ class Daemon:
             registry = build_registry(self._assembly.collect, self._clock)
             is_ready, overview = partial(self._is_ready, watcher), partial(self._overview, watcher)
             app = build_app(registry, is_ready)
-            page_routes.add_routes(app, is_ready, overview, self._history, self._grant_command)
+            config_status = self._reloader.status if self._reloader else None
+            page_routes.add_routes(app, is_ready, overview, self._history, self._grant_command, config_status)
             api.add_routes(app, self._history)
             app.middlewares.append(self._stalls.middleware)
             tls = self._protection.guard(app) if self._protection else None

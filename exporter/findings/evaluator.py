@@ -84,10 +84,11 @@ class FindingEvaluator:
 
     def evaluate(self, *, ready: bool) -> None:
         """`ready` says that the first lists are done. The rules' `warm_up` runs from then."""
-        now = self._clock()
+        # In this order, so that a fault that is dated by its age never seems to begin before what caused it.
+        samples, now = self._collect(), self._clock()
         if ready and self._ready_at is None:
             self._ready_at = now
-        self.history.add(self._collect(), now)
+        self.history.add(samples, now)
         findings: list[Finding] = []
         self.failed_rules = set()
         for rule in all_rules():

@@ -23,6 +23,7 @@ class TimelineReader:
         record = kind.find(name.namespace, name.name) if kind else None
         self._name = ObjectName(*kind.key, record.namespace if record else name.namespace, name.name) if kind else name
         self._now = index.clock()
+        self._rolled_out_within = assembly.policy.thresholds.rolled_out_within
         self._unstored = timelines.unstored_entries(record) if record else []
         self._exists = record is not None
         self._state = record.verdict.state.value if record and record.stream.live else None
@@ -39,10 +40,11 @@ class TimelineReader:
         operator = self._operator or next((each.operator for each in findings if each.operator), None)
         targets = {(entry.target.group, entry.target.kind) for entry in entries if entry.target}
         subjects = [EXPORTER, *(kind_subject(*key) for key in {(name.group, name.kind)} | self._child_kinds | targets)]
-        if operator is not None:
-            subjects.append(operator_subject(operator))
         since = min([entry.at for entry in entries] + [each.began for each in findings], default=self._now)
         entries += queries.spans_of(db, subjects, since)
+        if operator is not None:
+            # A finding says so if its operator was rolled out this shortly before it.
+            entries += queries.spans_of(db, [operator_subject(operator)], since - self._rolled_out_within)
         entries.sort(key=lambda entry: entry.at)
         return Timeline(
             object=name, read_at=self._now, operator=operator, state=self._state, findings=findings, entries=entries

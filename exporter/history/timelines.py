@@ -39,6 +39,8 @@ class _Track(Struct, gc=False):
     first_number: int = 0
     # The last that got an entry.
     verdict: Verdict | None = None
+    # The state that it was in when the track began, once it has left that.
+    first_state: State | None = None
     # These are set while it is followed as a suspect.
     subject: str = ""
     episode: float = 0.0
@@ -78,7 +80,9 @@ class TimelineRecorder(Observer):
     def judged(self, record: Record, before: State | None) -> None:
         # A list makes a record for every object, and is no news of any.
         if record.kind.custom and before is not None and before is not record.verdict.state:
-            self._add(record, _state_entry(record, self._clock()))
+            track, entry = self._add(record, _state_entry(record, self._clock()))
+            if track.first_state is None and entry.count == 1:
+                track.first_state = before
 
     def created(self, event: Event) -> None:
         record, at = event.record, event.at
@@ -126,7 +130,7 @@ class TimelineRecorder(Observer):
         if record in self._followed:
             return []
         track = self._recent.get(record)
-        return [copy(entry) for entry in _with_inferred(record, track.entries if track else [], self._clock())]
+        return [copy(entry) for entry in _with_inferred(record, track or _Track([]), self._clock())]
 
     def take_changes(self) -> tuple[dict[EntryKey, Entry], set[str]]:
         """Copies of the entries to write, and those of the subjects that explain a fault."""
@@ -136,7 +140,7 @@ class TimelineRecorder(Observer):
 
     def _start_following(self, record: Record, now: float) -> _Track:
         track = self._followed[record] = self._recent.pop(record) or _Track([])
-        track.entries, track.verdict = _with_inferred(record, track.entries, now), track.verdict or record.verdict
+        track.entries, track.verdict = _with_inferred(record, track, now), track.verdict or record.verdict
         track.subject = object_subject(ObjectName(*record.kind.key, record.namespace, record.name))
         track.episode, track.first_number = now, 0
         for entry in track.entries:
@@ -212,16 +216,20 @@ def _state_entry(record: Record, at: float) -> Entry:
     return Entry(_STATE, at, at, state=verdict.state, reason=verdict.reason, cause=verdict.cause)
 
 
-def _with_inferred(record: Record, seen: list[Entry], now: float) -> list[Entry]:
+def _with_inferred(record: Record, track: _Track, now: float) -> list[Entry]:
     """The entries that were seen, after what the object's own times say of the time before them."""
-    created, edited = record.created_at, record.edited_at
+    created, edited, seen = record.created_at, record.edited_at, track.entries
     inferred = [Entry(EntryType.CREATED, created, created)]
     if edited > created:
         inferred.append(Entry(_WRITE, edited, edited, by=_author_of(record), part=Part.SPEC))
     earliest = min((entry.at for entry in seen), default=now)
     inferred = [entry for entry in inferred if entry.at < earliest]
+    # Nothing tells when a good state began. The last edit before what was seen is the earliest that it can have.
+    settled = max((entry.at for entry in inferred), default=None)
     if record.kind.custom and not any(entry.type is _STATE for entry in seen):
-        inferred.append(_state_entry(record, record.deleted_at or record.unconverged_since or earliest))
+        inferred.append(_state_entry(record, record.deleted_at or record.unconverged_since or settled or earliest))
+    elif settled and track.first_state and not track.first_number:
+        inferred.append(Entry(_STATE, settled, settled, state=track.first_state))
     for entry in inferred:
         entry.is_inferred = True
     return inferred + seen

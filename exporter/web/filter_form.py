@@ -18,6 +18,10 @@ def filter_form(wanted: FindingFilter, overview: Overview, stored: Mapping[str, 
         "blame": Blame,
         "status": ("open", "ended"),
     }
+    teams = {each.team for each in overview.operators if each.team}
+    teams |= {each.team for each in overview.suspects if each.team}
+    if teams or stored.get("team"):
+        choices["team"] = teams
     given = links.parameters_of(wanted)
     menus = (_menu(name, {*values, *stored.get(name, ())}, given.get(name, "")) for name, values in choices.items())
     # The other parameters show only once a link has set them. A new filter starts on the first page.

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from exporter.findings import wording
 from exporter.findings.model import Standing, Suspect
-from exporter.history.model import Ending, PastFinding
+from exporter.history.model import Ending, FindingFilter, PastFinding
 from exporter.web import parts
 from exporter.web.markup import Content, tag
 
@@ -48,11 +48,15 @@ def _row(finding: PastFinding, reading: Suspect | None, now: float, root: str) -
         parts.alert_cell(finding.alert, finding.severity, root),
         parts.operator_cell(finding.operator, root),
         parts.subject_cell(finding.subject, finding.evidence, finding.labels, root),
-        tag("span.muted" if finding.blame == "unknown" else "b", finding.blame),
+        (tag("span.muted" if finding.blame == "unknown" else "b", finding.blame), _team(finding.team, root)),
         parts.figure_cell((reading or finding).value, finding.threshold, finding.unit),
     )
     standing = reading.standing.value if reading else "open" if finding.ended is None else "ended"
     return parts.Row(cells, parts.row_data(standing, finding.alert, finding.subject, finding.operator))
+
+
+def _team(team: str | None, root: str) -> Content:
+    return tag("small", "team ", parts.filter_link(parts.name(team), root, FindingFilter(team=team))) if team else None
 
 
 def _status(finding: PastFinding, reading: Suspect | None, now: float) -> Content:

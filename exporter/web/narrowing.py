@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from exporter.findings import wording
-from exporter.findings.model import BlindSpot, Overview, Suspect
+from exporter.findings.model import BlindSpot, OperatorSummary, Overview, Suspect
 from exporter.history.finding_log import blame_of
 from exporter.history.model import FindingFilter, PastFinding
+from exporter.signals.silences import SilenceSummary
 
 
 def narrowed(overview: Overview, wanted: FindingFilter, findings: Sequence[PastFinding]) -> Overview:
@@ -21,14 +22,15 @@ def narrowed(overview: Overview, wanted: FindingFilter, findings: Sequence[PastF
     kinds = [each for each in overview.kinds if _is_operator(wanted, each.operator) and _is_kind(wanted, each.kind)]
     others = {each.kind for each in overview.kinds if each.custom} - {each.kind for each in kinds}
     # An operator or a kind has none of these, so it passes if something of its own does.
-    if wanted.namespace or wanted.name or wanted.blame or wanted.alert:
+    if wanted.namespace or wanted.name or wanted.blame or wanted.alert or wanted.team:
         passing: list[Suspect | PastFinding] = [*suspects, *findings]
         their_operators, their_kinds = {each.operator for each in passing}, set(map(_kind_of, passing))
-        operators = [each for each in operators if each.operator in their_operators]
+        operators = [each for each in operators if each.operator in their_operators or _is_its_own(wanted, each)]
         kinds = [each for each in kinds if each.kind in their_kinds]
     # A built-in kind stays, as it may be any operator's child.
     blind = [spot for spot in overview.blind if spot.kind not in others and _reaches(wanted, spot)]
-    return replace(overview, suspects=suspects, operators=operators, kinds=kinds, blind=blind)
+    silences = [each for each in overview.silences if each.source == "config" or _holds_object(wanted, each)]
+    return replace(overview, suspects=suspects, operators=operators, kinds=kinds, blind=blind, silences=silences)
 
 
 def _admits(wanted: FindingFilter, suspect: Suspect) -> bool:
@@ -38,8 +40,18 @@ def _admits(wanted: FindingFilter, suspect: Suspect) -> bool:
         and _is(wanted.namespace, suspect.labels.get("object_namespace", ""))
         and _is(wanted.name, suspect.labels.get("object_name", ""))
         and _is(wanted.blame, blame_of(suspect))
+        and _is(wanted.team, suspect.team or "")
         and _is(wanted.alert, suspect.alert)
     )
+
+
+def _is_its_own(wanted: FindingFilter, operator: OperatorSummary) -> bool:
+    return bool(wanted.team) and _is(wanted.team, operator.team or "")
+
+
+def _holds_object(wanted: FindingFilter, annotated: SilenceSummary) -> bool:
+    group, kind, namespace, name = annotated.objects[0]
+    return _is_kind(wanted, f"{kind}.{group}") and _is(wanted.namespace, namespace) and _is(wanted.name, name)
 
 
 def _reaches(wanted: FindingFilter, spot: BlindSpot) -> bool:

@@ -9,6 +9,7 @@ from exporter.findings import wording
 from exporter.findings.model import KindSummary, OperatorSummary, Overview, Standing, Suspect, Unit
 from exporter.history.model import FindingFilter, FindingPage
 from exporter.kube.failures import Reason
+from exporter.signals.config_health import ConfigStatus
 from exporter.signals.history_health import StorageStatus
 from exporter.web import layout, links, parts
 from exporter.web.filter_form import filter_form
@@ -17,6 +18,7 @@ from exporter.web.links import HERE
 from exporter.web.markup import Content, Html, tag
 from exporter.web.narrowing import narrowed
 from exporter.web.parts import name, note, pill
+from exporter.web.settings_view import config_notices, silences_section
 
 _NAMES_UNFOLDED = 12
 _STANDING_TONES = {Standing.FAULT: "bad", Standing.PENDING: "warn"}
@@ -42,6 +44,7 @@ def render(
     grant_command: str,
     wanted: FindingFilter = _EVERYTHING,
     past: Past | None = None,
+    config: ConfigStatus | None = None,
 ) -> str:
     """`past` is None if the history did not answer."""
     findings = past.page.findings if past else []
@@ -55,10 +58,12 @@ def render(
     share = f"The filter keeps {shown.faults:,} of them." if shown.faults != overview.faults else None
     main = (
         layout.verdict(tone, headline, share, wording.coverage(overview)),
+        config_notices(config),
         filter_form(wanted, overview, past.choices if past else {}),
         _findings(past, wanted, readings, overview.read_at, is_filtered=is_filtered),
         _suspects(shown, _not_findings(shown.suspects, readings, wanted, past), is_filtered=is_filtered),
         _blind_spots(shown, grant_command),
+        silences_section(shown.silences, overview.read_at),
         _operators(shown.operators, is_filtered=is_filtered),
         _kinds(shown.kinds, is_filtered=is_filtered),
     )

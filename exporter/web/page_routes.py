@@ -7,6 +7,7 @@ from aiohttp import web
 
 from exporter.findings.model import Overview
 from exporter.history.keeper import History, HistoryUnavailable
+from exporter.signals.config_health import ConfigStatus
 from exporter.web import api, layout, links, object_page, page
 
 
@@ -16,6 +17,7 @@ def add_routes(
     overview: Callable[[], Overview],
     history: History,
     grant_command: str,
+    config: ConfigStatus | None = None,
 ) -> None:
     async def front(request: web.Request) -> web.Response:
         try:
@@ -26,7 +28,8 @@ def add_routes(
         ready, reading, past = is_ready(), overview(), None
         with suppress(HistoryUnavailable):
             past = page.Past(await history.findings(wanted), await history.choices(), history.status)
-        return _html(page.render(reading, ready=ready, grant_command=grant_command, wanted=wanted, past=past))
+        text = page.render(reading, ready=ready, grant_command=grant_command, wanted=wanted, past=past, config=config)
+        return _html(text)
 
     async def one_object(request: web.Request) -> web.Response:
         name, ready, reading = api.object_of(request), is_ready(), overview()

@@ -21,7 +21,7 @@ MAX_PROBLEMS = 100
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
     PRAGMA cache_size = -16384;
-    CREATE TABLE objects (api_group, kind, namespace, name, version, uid, revision, has_managers, body);
+    CREATE TABLE objects (api_group, kind, namespace, name, version, revision, has_managers, body);
     CREATE INDEX by_name ON objects (api_group, kind, namespace, name);
     CREATE TABLE requests (at, event);
     CREATE INDEX by_time ON requests (at);
@@ -80,15 +80,8 @@ class Dump:
             yield _decode(max(copies)[-1])
 
     def in_order(self) -> Iterator[Object]:
-        """All objects as they came. Two versions of one object are both there, but a mere repeat is not."""
-        rows = self._database.execute("""
-            SELECT body FROM objects AS this WHERE uid = '' OR revision = 0 OR NOT EXISTS (
-                SELECT 1 FROM objects WHERE rowid < this.rowid
-                AND (api_group, kind, namespace, name, uid, revision)
-                  = (this.api_group, this.kind, this.namespace, this.name, this.uid, this.revision)
-            ) ORDER BY rowid
-        """)
-        return (_decode(body) for (body,) in rows)
+        """All objects as they came, repeats too: a program may pair its input with `explain`'s lines."""
+        return (_decode(body) for (body,) in self._database.execute("SELECT body FROM objects ORDER BY rowid"))
 
     def audit_events(self) -> Iterator[tuple[float, bytes]]:
         """The time and the JSON of each audit event, oldest first, whichever file it was in."""
@@ -102,13 +95,13 @@ class Dump:
 
     def add_object(self, found: Object) -> None:
         group, version, kind = type_of(found)
-        namespace, name, uid, revision = (
-            text_of(dig(found, "metadata", key)) for key in ("namespace", "name", "uid", "resourceVersion")
+        namespace, name, revision = (
+            text_of(dig(found, "metadata", key)) for key in ("namespace", "name", "resourceVersion")
         )
         self._database.execute(
-            "INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (
-                *map(_storable, (group, kind, namespace, name, version, uid)),
+                *map(_storable, (group, kind, namespace, name, version)),
                 int(revision) if revision.isdecimal() and len(revision) < 19 else 0,
                 bool(dig(found, "metadata", "managedFields")),
                 zlib.compress(encode(found), 1),

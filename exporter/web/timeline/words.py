@@ -21,7 +21,7 @@ def sentence(entry: Entry) -> str:
             text = f"{writer(entry.by)} wrote the {entry.part}{whose}{idle}"
         case EntryType.STATE:
             reasons = ": ".join(filter(None, (entry.reason, entry.cause)))
-            text = f"Became {entry.state}" + (f" ({reasons})" if reasons else "")
+            text = f"{'Was' if entry.is_inferred else 'Became'} {entry.state}" + (f" ({reasons})" if reasons else "")
         case EntryType.ROLLOUT:
             text = "The operator was rolled out" + (f", at version {entry.version}" if entry.version else "")
         case EntryType.BLIND:

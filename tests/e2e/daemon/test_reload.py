@@ -41,23 +41,27 @@ def test_settings_change_and_no_state_is_lost(plane, mount, tmp_path):
         def value(name, **labels):
             return exporter.scrape().value(name, **labels)
 
+        def page():
+            return exporter.get("/").data.decode()
+
         services.delete("reloaded-web")
         first_age = wait_for(lambda: value(MISSING))
 
-        mount(BASE + "silences: [{labels: {stage: trial}, comment: Being rebuilt}]")
+        mount(BASE + "silences: [{labels: {stage: trial}, comment: Being <rebuilt>}]")
         wait_for(lambda: value(MISSING) is None)
+        assert all(text in page() for text in ("label stage=trial", "Being &lt;rebuilt&gt;"))
 
         mount(BASE + "silences: [{namespaces: shop}]")
         wait_for(lambda: value(SUCCESSFUL) == 0)
         assert value(MISSING) is None
         assert "Keeping the earlier settings" in exporter.log
-        assert "silences[0].namespaces: unknown key" in exporter.log
+        assert all("silences[0].namespaces: unknown key" in text for text in (exporter.log, page()))
 
         tuning = "thresholds: {child_missing_after: 1, confirm_for: 0}\nseverities: {OperatorChildMissing: critical}\n"
         mount(BASE + tuning + "team_keys: [team]")
         assert wait_for(lambda: value(MISSING)) > first_age + 2
         assert (value(SUCCESSFUL), value("reconcile_exporter_config_needs_restart", key="team_keys")) == (1, 1)
-        assert "The changes to team_keys take effect only with a restart" in exporter.log
+        assert all("changes to team_keys take effect only with a restart" in text for text in (exporter.log, page()))
         assert [each["severity"] for each in wait_for(exporter.findings)] == ["critical"]
 
         exporter.process.send_signal(signal.SIGHUP)

@@ -14,6 +14,7 @@ from tests.lab import Exporter, kinds, wait_for
 from tests.lab.alertmanager import AlertingPrometheus, Alertmanager
 from tests.lab.exporter import INSTALLED_COMMAND
 from tests.lab.fast import FAST
+from tests.lab.incidents.agreement import faults_on_page
 from tests.lab.incidents.workloads import workload
 
 GROUP = "teams.example.com"
@@ -40,6 +41,8 @@ def cluster(plane, tmp_path_factory):
         topics.within(f"of-{team}").by("helm").patch("orders", spec={"size": 2})
     make(certificates.within("of-tenant0"), "fine", ready())
     make(certificates.within("of-tenant0"), "lent", TYPO, annotations={"example.com/owner": "guests"})
+    make(certificates.within("of-tenant1"), "known", TYPO, annotations={"reconcile-exporter/silence": "true"})
+    make(certificates.within("of-tenant1"), "misspelt", ready(), annotations={"reconcile-exporter/silence": "yes"})
     make(issuers, "shared", TYPO, labels={"team": "security"})
 
     operators = []
@@ -94,6 +97,17 @@ def test_findings_name_the_team_that_their_alerts_do(cluster):
     findings = [each for each in cluster.exporter.findings() if each["name"]]
     assert {about(each["labels"], each["team"]) for each in findings} == {about(each, each["team"]) for each in alerts}
     assert [each["name"] for each in cluster.exporter.findings(team="Guests")] == ["lent"]
+
+
+def test_the_page_can_be_one_teams_and_shows_what_is_silenced(cluster):
+    page = cluster.exporter.get("/?team=tenant3").data.decode()
+    assert {fault.subject for fault in faults_on_page(cluster.exporter, "team=tenant3")} == {
+        "Certificate of-tenant3/typo"
+    }
+    assert '<option value="tenant3" selected' in page
+    silences = page.partition('id="silences"')[2].partition("</section>")[0].split("<tr>")
+    assert [("invalid" in row, "It silences nothing" in row) for row in silences if "misspelt" in row] == [(True, True)]
+    assert ["active" in row for row in silences if "of-tenant1/known" in row] == [True]
 
 
 def test_a_report_can_be_one_teams(cluster, plane):

@@ -2,7 +2,7 @@
 
 from prometheus_client import CollectorRegistry, Counter, start_http_server
 
-from tests.lab import demo
+from tests.lab import demo, kinds
 from tests.lab.fast import FAST
 from tests.lab.incidents import ROWS
 from tests.lab.incidents.row import fires, row
@@ -21,6 +21,8 @@ def dead_operator(stage):
     account = f"system:serviceaccount:{deployment.namespace}:{deployment.name}"
     stage.plane.grant(account, [stage.group], ["exchanges", "exchanges/status"], ["list", "watch", "patch"])
     teams = [stage.user.namespace(team) for team in TEAMS]
+    stage.user.resource(kinds.NAMESPACE).patch(TEAMS[0], metadata={"labels": {"team": "tenants"}})
+    stage.user.resource(kinds.NAMESPACE).patch(deployment.namespace, metadata={"labels": {"team": "queues"}})
     # Team by team in turn. A team that came late would take slots from objects whose alerts had already fired.
     objects = [
         (resource, resource.within(team).create(f"item-{number}", spec={"size": 1}))

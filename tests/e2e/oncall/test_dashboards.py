@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.e2e.oncall.replay import ONE, REPLICAS, SPLIT, Replay
+from tests.e2e.oncall.rows import TEAMS
 from tests.lab import programs
 from tests.lab.incidents.tiers import PLAIN
 from tests.unit.dashboards.grafana import (
@@ -160,3 +161,13 @@ def test_replicas_and_split_instances_give_the_figures_of_one(query, night, repl
 def test_the_api_server_has_the_metrics_that_rules_and_panels_name(night):
     text = night.run.plane.client().send("GET", "/metrics").data.decode()
     assert set(re.findall(r"^# TYPE (\w+)", text, re.MULTILINE)) >= APISERVER_METRICS - NOT_SERVED
+
+
+def test_a_team_sees_its_own(look):
+    _, operators = look(FLEET, OPERATORS, team="queues")
+    assert [row["operator"] for row in operators] == ["queue-operator"]
+    _, alerts = look(FLEET, "Firing alerts", team="queues")
+    assert {row["operator"] for row in alerts} == {"queue-operator"}
+    for team, namespaces in (("queues", set(TEAMS)), ("tenants", {TEAMS[0]})):
+        _, suspects = look(FLEET, "Suspect objects", team=team)
+        assert {row["object_namespace"] for row in suspects} == namespaces

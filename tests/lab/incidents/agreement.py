@@ -19,9 +19,9 @@ class Fault(NamedTuple):
     operator: str
 
 
-def faults_on_page(exporter):
+def faults_on_page(exporter, query=""):
     """Whether they are shown as findings or as suspects."""
-    page = exporter.get("/?status=open&limit=1000").data.decode()
+    page = exporter.get(f"/?status=open&limit=1000&{query}").data.decode()
     return [Fault(*map(html.unescape, row)) for row in _FAULT_ROW.findall(page)]
 
 

@@ -185,6 +185,7 @@ class Run:
         profiles = [profile for stage in stages for profile in stage.profiles]
         canaries = [canary for stage in stages for canary in stage.canaries]
         config = {"watch": {"config_maps": True}, "profiles": profiles, "canaries": canaries}
+        config["team_keys"] = ["team"]
         return json.dumps(config | {"thresholds": asdict(FAST)})
 
     def _look(self):

@@ -232,3 +232,13 @@ def test_the_columns_of_a_crd_in_the_input_are_used(run):
     moody = widget(status={"mood": "Failed"})
     assert reasons(run(moody)) == ["NoEvidence"]
     assert run([moody, crd])[1][0]["why"] == "status.mood reports a fault"
+
+
+def test_every_object_of_the_input_gets_its_line_even_under_one_identity(tmp_path, capsys):
+    metadata = {"name": "a", "uid": "u", "resourceVersion": "7"}
+    widget = {"apiVersion": "example.com/v1", "kind": "Widget", "metadata": metadata}
+    phases = ("Ready", "Failed", "Ready")
+    (tmp_path / "input").write_text("\n".join(json.dumps(widget | {"status": {"phase": each}}) for each in phases))
+    assert explain([str(tmp_path / "input")], "json", Judge([])) == 0
+    states = [json.loads(line)["state"] for line in capsys.readouterr().out.splitlines()]
+    assert states == ["converged", "failing", "converged"]

@@ -31,6 +31,7 @@ def test_it_begins_before_the_fault_and_goes_on_after_it(world):
     told = [(each.type, each.by or each.cause) for each in timeline.entries if each.part != "status"]
     assert told == [
         (EntryType.CREATED, ""),
+        (EntryType.STATE, ""),
         (EntryType.WRITE, "kubectl-edit"),
         (EntryType.STATE, "Upgrading"),
         (EntryType.STATE, "BackendFailed"),

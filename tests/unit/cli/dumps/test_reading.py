@@ -160,7 +160,7 @@ def test_of_several_copies_the_newest_counts_and_then_the_wanted_version(tmp_pat
     with read_dump([str(folder(tmp_path, {name: json.dumps(each) for name, each in contents.items()}))]) as dump:
         assert list(dump.objects("example.com", "Widget", version="v1")) == [A, newer]
         assert list(dump.objects("example.com", "Widget", "shop", "a", version="v1beta1")) == [beta]
-        assert list(dump.in_order()) == [B, newer, A]
+        assert list(dump.in_order()) == [B, newer, B, A, A, beta]
 
 
 def test_openshifts_own_kinds_are_not_custom(read):

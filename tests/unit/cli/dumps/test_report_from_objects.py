@@ -165,7 +165,7 @@ def test_flags_that_make_no_sense_for_a_dump_are_refused(command, flags):
 
 
 def test_explain_takes_the_same_input(command):
-    files = dump(widget("stuck", "False")) | {"again.json": as_json(widget("stuck", "False")), "a.log": "hello"}
+    files = dump(widget("stuck", "False")) | {"a.log": "hello"}
     status, out, err = command({"d.tgz": tar(files)}, "explain", "in")
     assert (status, err) == (0, "")
     assert [line.split()[:4] for line in out.splitlines()[1:]] == [["Widget", "shop", "stuck", "failing"]]
