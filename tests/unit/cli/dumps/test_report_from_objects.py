@@ -8,7 +8,6 @@ import pytest
 from tests.unit.cli.dumps.samples import (
     T0,
     ago,
-    as_json,
     as_yaml,
     deployment,
     faults,
