@@ -26,6 +26,12 @@ spec:
         )
       record: cluster:reconcile_exporter_restarted:info
     - expr: |-
+        group by (namespace, cluster, group, kind) (
+          last_over_time(reconcile_exporter_watch_not_granted[5m])
+          unless on (cluster, group, kind) max_over_time(reconcile_exporter_watch_up[1d]) == 1
+        )
+      record: kind:reconcile_not_granted:info
+    - expr: |-
         group by (cluster, group, kind, operator_namespace, operator, team) (
           reconcile_operator_info * on (cluster, operator_namespace, operator) group_left (team) topk by (cluster, operator_namespace, operator) (1, reconcile_operator_team_info)
           or on (cluster, group, kind, operator_namespace, operator) reconcile_operator_info
@@ -207,6 +213,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: Its owner still wants it, and the operator has not made it again.{{ if and $labels.operator (ne $labels.blame
           "object") }}{{ if printf `(time() - scalar(max(reconcile_child_missing_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
           object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q, target_name=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
@@ -216,10 +226,10 @@ spec:
           $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
           operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
           query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorChildMissing.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorChildMissing.md
         summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
           }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
           . }}/{{ end }}{{ $labels.object_name }}, has been gone for over 15m.{{ if $labels.operator }} Operator: {{ with
@@ -264,6 +274,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: The operator may have read a failed list as an empty one. What they held may be lost.{{ if and $labels.operator
           (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="mass_deletion",
           cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
@@ -273,10 +287,10 @@ spec:
           shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
           version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
           label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorChildThrashing.md
         summary: 'Most children of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
           }} were deleted at once and made again, though nobody edited it.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
           }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
@@ -320,6 +334,9 @@ spec:
       annotations:
         command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
           }} -n {{ $labels.operator_namespace }}{{ end }}'
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-operator?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: A program keeps making them, and whatever should use or delete them does not. They fill etcd.{{ if and
           $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing",
           form="flood", cluster=%q, group=%q, kind=%q, child_kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
@@ -328,8 +345,9 @@ spec:
           $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
           operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
           query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
-        runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{
+          end }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorChildThrashing.md
         summary: 'Objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} have been piling up for over 2h.{{
           if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
           end }}'
@@ -379,6 +397,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: Two writers want different values in one field. It is reported under {{ $labels.kind }} {{ with $labels.object_namespace
           }}{{ . }}/{{ end }}{{ $labels.object_name }}. The manager "unknown" is a writer that only removes, which leaves
           no name.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFieldFight",
@@ -391,10 +413,10 @@ spec:
           shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
           version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
           label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorFieldFight.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorFieldFight.md
         summary: '{{ $labels.manager }} keeps undoing {{ $labels.undone_manager }} on {{ $labels.field }} of {{ $labels.target_kind
           }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name
           }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
@@ -451,6 +473,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: The garbage collector deletes each of them, and the operator makes another.{{ if and $labels.operator
           (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="orphans",
           cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
@@ -460,10 +486,10 @@ spec:
           shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
           version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
           label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorChildThrashing.md
         summary: '{{ $labels.child_kind }} children are still made for {{ $labels.kind }} {{ with $labels.object_namespace
           }}{{ . }}/{{ end }}{{ $labels.object_name }}, which does not exist.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
           }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
@@ -508,6 +534,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: The operator does not recognise the children that it has made, or never cleans them up.{{ if and $labels.operator
           (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="growth",
           cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
@@ -517,10 +547,10 @@ spec:
           shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
           version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
           label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorChildThrashing.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} keeps gaining
           {{ $labels.child_kind }} children and loses none.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
           }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
@@ -566,10 +596,12 @@ spec:
         severity: warning
     - alert: ReconcileExporterConfigRejected
       annotations:
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-fleet{{ with $labels.cluster
+          }}?var-cluster={{ . | urlquery }}{{ end }}
         description: The earlier settings are still in force, and the exporter would not start with this file. Its page and
           its log name the key that is wrong.
-        page_url: http://localhost:9741/
-        runbook_url: http://localhost:9741/runbooks/ReconcileExporterConfigRejected.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/ReconcileExporterConfigRejected.md
         summary: reconcile-exporter refuses its changed config file.
       expr: |-
         group by (namespace, cluster, shard) (
@@ -580,11 +612,15 @@ spec:
         severity: warning
     - alert: ReconcileExporterBlind
       annotations:
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-operator?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: 'Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the exporter''s
-          log give the reason. If it is forbidden, as for an operator installed later, run the command on the exporter''s
-          page: by default, reconcile-exporter rbac | kubectl apply -f -'
-        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
-        runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
+          log give the reason. If it is forbidden, run the command on the exporter''s page: by default, reconcile-exporter
+          rbac | kubectl apply -f -'
+        page_url: http://reconcile-exporter.monitoring.svc:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{
+          end }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/ReconcileExporterBlind.md
         summary: reconcile-exporter cannot watch {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}.
       expr: |-
         group by (namespace, cluster, group, kind) (
@@ -595,10 +631,12 @@ spec:
               or last_over_time(reconcile_exporter_watch_delay_seconds[5m]) > 15
             )
             unless on (cluster, group, kind) (reconcile_exporter_watch_up == 1 unless reconcile_exporter_watch_delay_seconds > 15)
+            unless on (cluster, group, kind) kind:reconcile_not_granted:info
           )
           or on (cluster, group, kind) (
             (reconcile_exporter_watch_up == 0 or reconcile_exporter_watch_delay_seconds > 15)
             unless on (cluster, group, kind) (reconcile_exporter_watch_up == 1 unless reconcile_exporter_watch_delay_seconds > 15)
+            unless on (cluster, group, kind) kind:reconcile_not_granted:info
           )
         )
       for: 15m
@@ -607,15 +645,37 @@ spec:
         severity: warning
     - alert: ReconcileExporterBlind
       annotations:
+        command: reconcile-exporter rbac | kubectl apply -f -
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-fleet{{ with $labels.cluster
+          }}?var-cluster={{ . | urlquery }}{{ end }}
+        description: No alert can fire for them, and the other kinds are not affected. The exporter's page lists them. Grant
+          them with the command, or name them in watch.exclude.
+        page_url: http://reconcile-exporter.monitoring.svc:9741/
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/ReconcileExporterBlind.md
+        summary: reconcile-exporter has not been granted some custom kinds.
+      expr: |-
+        group by (namespace, cluster) (
+          kind:reconcile_not_granted:info
+        )
+      for: 15m
+      labels:
+        form: not_granted
+        severity: info
+    - alert: ReconcileExporterBlind
+      annotations:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: This says nothing about the operator, whose watch is no longer tested. reconcile_exporter_canary_writes_total
           and the exporter's log give the reason.
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/ReconcileExporterBlind.md
         summary: reconcile-exporter cannot change its canary, {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{
           end }}{{ $labels.object_name }}.
       expr: |-
@@ -635,10 +695,12 @@ spec:
         severity: warning
     - alert: ReconcileExporterBlind
       annotations:
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-fleet{{ with $labels.cluster
+          }}?var-cluster={{ . | urlquery }}{{ end }}
         description: This is a bug in the exporter, and its log says where. That signal's alerts may be missing or wrong.
           The other signals still work.
-        page_url: http://localhost:9741/
-        runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/ReconcileExporterBlind.md
         summary: reconcile-exporter's signal {{ $labels.signal }} keeps failing.
       expr: |-
         group by (namespace, cluster, shard, signal) (
@@ -657,9 +719,11 @@ spec:
         severity: warning
     - alert: ReconcileExporterDown
       annotations:
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-fleet{{ with $labels.cluster
+          }}?var-cluster={{ . | urlquery }}{{ end }}
         description: No alert about an operator can fire until one is back.
-        page_url: http://localhost:9741/
-        runbook_url: http://localhost:9741/runbooks/ReconcileExporterDown.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/ReconcileExporterDown.md
         summary: No reconcile-exporter{{ with $labels.shard }} of the shard {{ . }}{{ end }} can be scraped.
       expr: |-
         group by (namespace, cluster, shard) (
@@ -683,6 +747,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: A finalizer holds back its deletion, and that of its namespace.{{ if and $labels.operator (ne $labels.blame
           "object") }}{{ if printf `(time() - scalar(max(reconcile_object_terminating_seconds{cluster=%q, group=%q, kind=%q,
           object_namespace=%q, object_name=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -691,10 +759,10 @@ spec:
           was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
           operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
           . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorFinalizerStuck.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorFinalizerStuck.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has been
           terminating for over 1h.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end
           }}{{ $labels.operator }}.{{ end }}'
@@ -737,6 +805,9 @@ spec:
       annotations:
         command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
           }} -n {{ $labels.operator_namespace }}{{ end }}'
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-operator?var-operator_namespace={{
+          $labels.operator_namespace | urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{
+          . | urlquery }}{{ end }}
         description: None of its custom resources is being reconciled, and its admission webhooks may be refusing writes.{{
           if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorDown",
           cluster=%q, operator_namespace=%q, operator=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0))
@@ -745,9 +816,9 @@ spec:
           $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
           operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
           query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
-          }}
-        runbook_url: http://localhost:9741/runbooks/OperatorDown.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator
+          | urlquery }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorDown.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has had no ready
           pod for 10m.
       expr: |-
@@ -794,6 +865,9 @@ spec:
       annotations:
         command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
           }} -n {{ $labels.operator_namespace }}{{ end }}'
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-operator?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: These writes change only a lastTransitionTime, the order of a list, or nothing. reconcile_writes_total
           names the manager.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorHotLoop",
           form="fleet", cluster=%q, group=%q, kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) -
@@ -802,8 +876,9 @@ spec:
           | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
           operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
           query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
-        runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{
+          end }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorHotLoop.md
         summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} are rewritten again and again
           with nothing new.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
           }}.{{ end }}'
@@ -843,6 +918,9 @@ spec:
       annotations:
         command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
           }} -n {{ $labels.operator_namespace }}{{ end }}'
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-operator?var-operator_namespace={{
+          $labels.operator_namespace | urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{
+          . | urlquery }}{{ end }}
         description: Its Lease {{ $labels.lease }} has not been renewed for over 5m, and nobody has taken it over.{{ if and
           $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorLeaderLost",
           cluster=%q, operator_namespace=%q, operator=%q, lease=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or
@@ -852,9 +930,9 @@ spec:
           printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
           $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
           end }}{{ end }}
-        page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
-          }}
-        runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator
+          | urlquery }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorLeaderLost.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has ready pods
           and no leader.
       expr: |-
@@ -892,6 +970,9 @@ spec:
       annotations:
         command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
           }} -n {{ $labels.operator_namespace }}{{ end }}'
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-operator?var-operator_namespace={{
+          $labels.operator_namespace | urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{
+          . | urlquery }}{{ end }}
         description: A dead Pod has held its lock, the ConfigMap {{ $labels.lock }}, for over 5m. Deleting that Pod frees
           it.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_operator_lock_abandoned_seconds{cluster=%q,
           operator_namespace=%q, operator=%q, lock=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) -
@@ -900,9 +981,9 @@ spec:
           $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
           operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
           query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
-          }}
-        runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator
+          | urlquery }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorLeaderLost.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} has ready pods
           and no leader.
       expr: |-
@@ -942,6 +1023,9 @@ spec:
       annotations:
         command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
           }} -n {{ $labels.operator_namespace }}{{ end }}'
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-operator?var-operator_namespace={{
+          $labels.operator_namespace | urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{
+          . | urlquery }}{{ end }}
         description: A mutating webhook may be turning them back, or it sends them blindly. reconcile_object_noop_writes_per_second
           names the objects.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorNoopWrites",
           form="audit", cluster=%q, operator_namespace=%q, operator=%q, group=%q, kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
@@ -951,9 +1035,9 @@ spec:
           this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
           $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
           }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
-          }}
-        runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator
+          | urlquery }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorNoopWrites.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps sending writes
           to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that change nothing.
       expr: |-
@@ -990,6 +1074,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: At 1.5 MiB etcd by default refuses every write to it, also those that would report the trouble.{{ if
           and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorObjectTooLarge",
           cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
@@ -999,10 +1087,10 @@ spec:
           this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
           $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
           }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorObjectTooLarge.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorObjectTooLarge.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} is close
           to etcd''s size limit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{
           $labels.operator }}.{{ end }}'
@@ -1046,6 +1134,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: 'The operator has not reacted to a creation or a spec edit (evidence: {{ $labels.evidence }}). Its watch
           may be dead, or it may be stuck on an error, even if its pod is Ready.{{ if and $labels.operator (ne $labels.blame
           "object") }}{{ if printf `(time() - scalar(max(reconcile_object_pending_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
@@ -1055,10 +1147,10 @@ spec:
           | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
           operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
           query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}'
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorUnresponsive.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorUnresponsive.md
         summary: 'A change to {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
           }} has gone unanswered for over 10m.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
           . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
@@ -1104,6 +1196,9 @@ spec:
       annotations:
         command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
           }} -n {{ $labels.operator_namespace }}{{ end }}'
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-operator?var-operator_namespace={{
+          $labels.operator_namespace | urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{
+          . | urlquery }}{{ end }}
         description: The API server refuses the request, and the operator retries it without end.{{ if and $labels.operator
           (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="audit",
           cluster=%q, operator_namespace=%q, operator=%q, verb=%q, group=%q, resource=%q, code=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
@@ -1113,9 +1208,9 @@ spec:
           was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
           operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
           . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
-          }}
-        runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator
+          | urlquery }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorRequestsFailing.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
           $labels.code }} for {{ $labels.verb }} on {{ $labels.resource }}{{ with $labels.group }}.{{ . }}{{ end }}.
       expr: |-
@@ -1162,6 +1257,9 @@ spec:
       annotations:
         command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
           }} -n {{ $labels.operator_namespace }}{{ end }}'
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-operator?var-operator_namespace={{
+          $labels.operator_namespace | urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{
+          . | urlquery }}{{ end }}
         description: Its containers restarted 3 times or more in 30m. reconcile_operator_restarts_total has the reason.{{
           if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRestarting",
           cluster=%q, operator_namespace=%q, operator=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0))
@@ -1170,9 +1268,9 @@ spec:
           $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
           operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
           query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
-          }}
-        runbook_url: http://localhost:9741/runbooks/OperatorRestarting.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator
+          | urlquery }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorRestarting.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps restarting.
       expr: |-
         group by (namespace, cluster, operator_namespace, operator, team) (
@@ -1210,6 +1308,8 @@ spec:
         severity: warning
     - alert: OperatorWebhookFailing
       annotations:
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-fleet{{ with $labels.cluster
+          }}?var-cluster={{ . | urlquery }}{{ end }}
         description: It refuses each request for which the call fails. The webhook's certificate may have expired, or nothing
           serves it.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorWebhookFailing",
           cluster=%q, webhook=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
@@ -1218,8 +1318,8 @@ spec:
           printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
           $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
           end }}{{ end }}
-        page_url: http://localhost:9741/
-        runbook_url: http://localhost:9741/runbooks/OperatorWebhookFailing.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorWebhookFailing.md
         summary: 'The API server keeps failing to call the admission webhook {{ $labels.webhook }}.{{ if $labels.operator
           }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
@@ -1265,6 +1365,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: The operator replaces a child that it cannot update, or something else keeps deleting it.{{ if and $labels.operator
           (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="recreation",
           cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
@@ -1275,10 +1379,10 @@ spec:
           shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
           version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
           label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorChildThrashing.md
         summary: '{{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
           }}{{ . }}/{{ end }}{{ $labels.target_name }}, a child of {{ $labels.kind }} {{ with $labels.object_namespace }}{{
           . }}/{{ end }}{{ $labels.object_name }}, is deleted and made again without end.{{ if $labels.operator }} Operator:
@@ -1340,6 +1444,9 @@ spec:
       annotations:
         command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
           }} -n {{ $labels.operator_namespace }}{{ end }}'
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-operator?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: The fault is the operator's, or in something that the operator depends on. reconcile_regressed_objects
           counts them, and their own alerts give way to this one.{{ if and $labels.operator (ne $labels.blame "object") }}{{
           if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorKindRegressed", cluster=%q, group=%q, kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
@@ -1348,8 +1455,9 @@ spec:
           $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
           operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
           query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
-        runbook_url: http://localhost:9741/runbooks/OperatorKindRegressed.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{
+          end }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorKindRegressed.md
         summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} that had converged have been
           broken for over 1h, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
           end }}{{ $labels.operator }}.{{ end }}'
@@ -1414,6 +1522,9 @@ spec:
       annotations:
         command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
           }} -n {{ $labels.operator_namespace }}{{ end }}'
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-operator?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: Their status looks fine, but it is no longer kept up. The operator's timer or work queue may be stuck.
           reconcile_object_overdue_seconds names objects and the field that shows it.{{ if and $labels.operator (ne $labels.blame
           "object") }}{{ if printf `(time() - scalar(max(reconcile_overdue_seconds{cluster=%q, group=%q, kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
@@ -1422,8 +1533,9 @@ spec:
           $labels.operator | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
           operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
           query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
-        runbook_url: http://localhost:9741/runbooks/OperatorOverdue.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{
+          end }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorOverdue.md
         summary: 'Timed work has stopped on most objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}.{{
           if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
           end }}'
@@ -1471,6 +1583,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: Each write wakes the operator of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end
           }}{{ $labels.object_name }}, which writes again. That loads the API server and etcd, and delays other objects.{{
           if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorHotLoop",
@@ -1483,10 +1599,10 @@ spec:
           printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
           $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
           end }}{{ end }}
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorHotLoop.md
         summary: '{{ $labels.manager }} rewrites {{ $labels.field }} of {{ $labels.target_kind }}{{ with $labels.target_group
           }}.{{ . }}{{ end }} {{ with $labels.target_namespace }}{{ . }}/{{ end }}{{ $labels.target_name }} without pause.{{
           if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
@@ -1558,6 +1674,9 @@ spec:
       annotations:
         command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
           }} -n {{ $labels.operator_namespace }}{{ end }}'
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-operator?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: The API server accepts many more updates than any watch sees. A mutating webhook may be turning them
           back, or an operator sends them blindly. Only the audit log can tell who.{{ if and $labels.operator (ne $labels.blame
           "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorNoopWrites", form="apiserver", cluster=%q,
@@ -1567,8 +1686,9 @@ spec:
           this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
           $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
           }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
-        runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{
+          end }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorNoopWrites.md
         summary: 'Most writes to {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} change nothing.{{ if $labels.operator
           }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
       expr: |-
@@ -1613,6 +1733,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: That is one of its conditions, or a list of parts in its status. What it stands for is broken.{{ if and
           $labels.operator (ne $labels.blame "object") }}{{ if printf `(time() - scalar(max(reconcile_object_failing_part_seconds{cluster=%q,
           group=%q, kind=%q, object_namespace=%q, object_name=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0))
@@ -1622,10 +1746,10 @@ spec:
           printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
           $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
           end }}{{ end }}
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorRolloutStuck.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} reports
           success, but {{ $labels.condition }} has been failing for over 1h{{ with $labels.cause }} ({{ . }}){{ end }}.{{
           if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }}.{{
@@ -1692,6 +1816,9 @@ spec:
       annotations:
         command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
           }} -n {{ $labels.operator_namespace }}{{ end }}'
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-operator?var-operator_namespace={{
+          $labels.operator_namespace | urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{
+          . | urlquery }}{{ end }}
         description: By its own metrics. Its log, or the audit log, says for which resource.{{ if and $labels.operator (ne
           $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorRequestsFailing", form="client",
           cluster=%q, operator_namespace=%q, operator=%q, code=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or
@@ -1701,9 +1828,9 @@ spec:
           printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
           $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
           end }}{{ end }}
-        page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
-          }}
-        runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator
+          | urlquery }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorRequestsFailing.md
         summary: The operator {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator }} keeps getting {{
           $labels.code }} from the API server.
       expr: |-
@@ -1752,6 +1879,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: They live for less than the min_child_lifetime of its profile.{{ if and $labels.operator (ne $labels.blame
           "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="churn", cluster=%q,
           group=%q, kind=%q, object_namespace=%q, object_name=%q, child_kind=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q})
@@ -1761,10 +1892,10 @@ spec:
           shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
           version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
           label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorChildThrashing.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} keeps losing
           young {{ $labels.child_kind }} children.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{
           . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
@@ -1817,6 +1948,9 @@ spec:
       annotations:
         command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
           }} -n {{ $labels.operator_namespace }}{{ end }}'
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-operator?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: The fault is probably the operator's, or in something that the operator depends on. reconcile_object_recent_relapses
           names them, and their own alerts give way to this one.{{ if and $labels.operator (ne $labels.blame "object") }}{{
           if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFlapping", form="kind", cluster=%q, group=%q, kind=%q})))
@@ -1826,8 +1960,9 @@ spec:
           this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
           $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
           }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
-        runbook_url: http://localhost:9741/runbooks/OperatorFlapping.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{
+          end }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorFlapping.md
         summary: 'Many objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} keep breaking and recovering,
           with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{ end }}{{ $labels.operator
           }}.{{ end }}'
@@ -1877,6 +2012,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: '{{ if eq $labels.blame "object" }}The fault is in its own spec, or in something that it refers to. {{
           end }}{{ if eq $labels.blame "operator" }}The fault is the operator''s, or in something that the operator depends
           on. {{ end }}It has been progressing or failing all that time. reconcile_object_state_info names the condition or
@@ -1888,10 +2027,10 @@ spec:
           printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
           $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
           end }}{{ end }}'
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorRolloutStuck.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} has not
           converged for over 1h{{ with $labels.cause }} ({{ . }}){{ end }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
           }}{{ . }}/{{ end }}{{ $labels.operator }}.{{ end }}'
@@ -1997,6 +2136,9 @@ spec:
       annotations:
         command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
           }} -n {{ $labels.operator_namespace }}{{ end }}'
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-operator?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: '{{ if eq $labels.blame "object" }}The fault is in its own spec, or in something that it refers to. {{
           end }}{{ if eq $labels.blame "operator" }}The fault is the operator''s, or in something that the operator depends
           on. {{ end }}They are in namespaces that have no alert of their own for this kind. `kubectl get KIND -A -o yaml
@@ -2008,8 +2150,9 @@ spec:
           this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}`
           $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version"
           }}{{ end }}.{{ end }}{{ end }}'
-        page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
-        runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{
+          end }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorRolloutStuck.md
         summary: 'More objects of {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }} have not converged for over
           1h than the caps let it name.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
           end }}{{ $labels.operator }}.{{ end }}'
@@ -2065,6 +2208,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: Its {{ $labels.field }} {{ if eq $labels.evidence "deadline" }}shows missed work{{ else }}has stopped
           moving{{ end }}, although it is not paused and reports no fault.{{ if and $labels.operator (ne $labels.blame "object")
           }}{{ if printf `(time() - scalar(max(reconcile_object_overdue_seconds{cluster=%q, group=%q, kind=%q, object_namespace=%q,
@@ -2074,10 +2221,10 @@ spec:
           was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q,
           operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{
           . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorOverdue.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorOverdue.md
         summary: 'Timed work on {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name
           }} is overdue by more than 30m.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
           end }}{{ $labels.operator }}.{{ end }}'
@@ -2148,6 +2295,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: Each change restarts its Pods. The operator finds a difference at every reconcile.{{ if and $labels.operator
           (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorChildThrashing", form="roll",
           cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
@@ -2158,10 +2309,10 @@ spec:
           shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
           version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
           label "version" }}{{ end }}.{{ end }}{{ end }}
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorChildThrashing.md
         summary: 'The Pod template of {{ $labels.target_kind }}{{ with $labels.target_group }}.{{ . }}{{ end }} {{ with $labels.target_namespace
           }}{{ . }}/{{ end }}{{ $labels.target_name }} keeps changing, though nobody edits {{ $labels.kind }} {{ with $labels.object_namespace
           }}{{ . }}/{{ end }}{{ $labels.object_name }}.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace
@@ -2219,6 +2370,10 @@ spec:
         command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
           $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
           }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
+        dashboard_url: http://kube-prometheus-stack-grafana.monitoring.svc/d/reconcile-exporter-object?var-group={{ $labels.group
+          | urlquery }}&var-kind={{ $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery
+          }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+          end }}
         description: It has relapsed at least 5 times within an hour, so it may look fine just now.{{ if and $labels.operator
           (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFlapping", cluster=%q,
           group=%q, kind=%q, object_namespace=%q, object_name=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0))
@@ -2228,10 +2383,10 @@ spec:
           printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q, version!=""}` $labels.cluster
           $labels.operator_namespace $labels.operator | query }}, at version {{ . | first | label "version" }}{{ end }}.{{
           end }}{{ end }}
-        page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
-          "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
-          }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
-        runbook_url: http://localhost:9741/runbooks/OperatorFlapping.md
+        page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
+          `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
+          | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+        runbook_url: http://reconcile-exporter.monitoring.svc:9741/runbooks/OperatorFlapping.md
         summary: '{{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object_name }} keeps breaking
           and recovering, with no edit.{{ if $labels.operator }} Operator: {{ with $labels.operator_namespace }}{{ . }}/{{
           end }}{{ $labels.operator }}.{{ end }}'

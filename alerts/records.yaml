@@ -16,6 +16,14 @@
       )
     )
 
+# Custom kinds that nobody granted. A restarted exporter cannot tell them from those that lost the right; Prometheus can.
+- record: kind:reconcile_not_granted:info
+  expr: |
+    group by (namespace, cluster, %K) (
+      last_over_time(reconcile_exporter_watch_not_granted[%bridge:t])
+      unless on (cluster, %K) max_over_time(reconcile_exporter_watch_up[%exporter_memory:t]) == 1
+    )
+
 # What an alert on a kind or an object is labelled with for routing: the operator and its team, and the object's own team.
 - record: kind:reconcile_routing:info
   expr: |

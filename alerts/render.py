@@ -14,6 +14,7 @@ from typing import Any
 import yaml
 from msgspec.structs import asdict
 
+from exporter.cli.flags import GRANT_COMMAND
 from exporter.common.durations import spell
 from exporter.common.errors import UserError
 from exporter.config import load_config
@@ -31,6 +32,7 @@ RULES = HERE / "rules.yaml"
 # The exporter serves its page and the runbooks itself, so these work beside a local run or a port-forward.
 PAGE_BASE = "http://localhost:9741"
 RUNBOOK_BASE = f"{PAGE_BASE}/runbooks"
+GRAFANA_BASE = "http://localhost:3000"
 # Of an alert whose object is itself to blame.
 OWN_FAULT_SEVERITY = "info"
 BUILT_IN_PATTERN = "|".join(sorted({resource.group.replace(".", "[.]") for resource in BUILT_INS}))
@@ -79,8 +81,10 @@ def render(
     page_base: str = PAGE_BASE,
     *,
     severities: Mapping[str, str] | None = None,
+    grafana_base: str = GRAFANA_BASE,
 ) -> str:
-    values = {"runbook_base": runbook_base, "page_base": page_base, "own_fault_severity": OWN_FAULT_SEVERITY}
+    values = {"runbook_base": runbook_base, "page_base": page_base, "grafana_base": grafana_base}
+    values["own_fault_severity"] = OWN_FAULT_SEVERITY
     values |= {severity_setting(rule): severity_of(rule, severities or {}) for rule in all_rules()}
     for name, value in asdict(thresholds).items():
         values |= {name: str(value), f"{name}:t": spell(value)}
@@ -119,13 +123,16 @@ def _alert(rule: Rule) -> dict[str, Any]:
             "description": rule.description + (_rollout_note(rule) if rule.alert.startswith("Operator") else ""),
             "runbook_url": f"%runbook_base/{rule.alert}.md",
             "page_url": f"%page_base/{_page(rule)}",
+            "dashboard_url": f"%grafana_base/d/reconcile-exporter-{_dashboard(rule)}",
         }
         | ({"command": command} if (command := _command(rule)) else {}),
     }
 
 
 def _command(rule: Rule) -> str:
-    """The `why` to paste. It takes an operator's StatefulSet or DaemonSet for a Deployment too."""
+    """The command to paste. `why` takes an operator's StatefulSet or DaemonSet for a Deployment too."""
+    if rule.form == "not_granted":
+        return GRANT_COMMAND
     of_operator = "reconcile-exporter why deployment/{{ $labels.operator }} -n {{ $labels.operator_namespace }}"
     if "object_name" in rule.identity:
         return "reconcile-exporter why %object_argument{{ with $labels.object_namespace }} -n {{ . }}{{ end }}"
@@ -141,6 +148,17 @@ def _page(rule: Rule) -> str:
     if "operator" in rule.identity:
         return "?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}"
     return "?kind=%kind" if "kind" in rule.identity else ""
+
+
+def _dashboard(rule: Rule) -> str:
+    """The object's dashboard, else the operator's, narrowed to it or to the kind, else the fleet's."""
+    # Where `cluster` is an external label the rules do not see it, and the dashboard's default of All is right.
+    cluster = "var-cluster={{ . | urlquery }}{{ end }}"
+    for name, labels in (("object", OBJECT), ("operator", OPERATOR), ("operator", KIND)):
+        if labels[-1] in rule.identity:
+            variables = "&".join(f"var-{label}={{{{ $labels.{label} | urlquery }}}}" for label in labels)
+            return f"{name}?{variables}{{{{ with $labels.cluster }}}}&{cluster}"
+    return f"fleet{{{{ with $labels.cluster }}}}?{cluster}"
 
 
 def _severity(rule: Rule) -> str:

@@ -14,6 +14,12 @@ groups:
           and on (cluster) max_over_time(reconcile_exporter_first_lists[1m]) > 0
         )
       )
+  - record: kind:reconcile_not_granted:info
+    expr: |-
+      group by (namespace, cluster, group, kind) (
+        last_over_time(reconcile_exporter_watch_not_granted[5m])
+        unless on (cluster, group, kind) max_over_time(reconcile_exporter_watch_up[1d]) == 1
+      )
   - record: kind:reconcile_routing:info
     expr: |-
       group by (cluster, group, kind, operator_namespace, operator, team) (
@@ -245,6 +251,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -302,6 +311,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -361,6 +373,8 @@ groups:
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
       page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorFieldFight
@@ -432,6 +446,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -489,6 +506,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -550,6 +570,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -567,6 +590,8 @@ groups:
         its log name the key that is wrong.
       runbook_url: http://localhost:9741/runbooks/ReconcileExporterConfigRejected.md
       page_url: http://localhost:9741/
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-fleet{{ with $labels.cluster }}?var-cluster={{ . | urlquery
+        }}{{ end }}
   - alert: ReconcileExporterBlind
     expr: |-
       group by (namespace, cluster, group, kind) (
@@ -577,10 +602,12 @@ groups:
             or last_over_time(reconcile_exporter_watch_delay_seconds[5m]) > 15
           )
           unless on (cluster, group, kind) (reconcile_exporter_watch_up == 1 unless reconcile_exporter_watch_delay_seconds > 15)
+          unless on (cluster, group, kind) kind:reconcile_not_granted:info
         )
         or on (cluster, group, kind) (
           (reconcile_exporter_watch_up == 0 or reconcile_exporter_watch_delay_seconds > 15)
           unless on (cluster, group, kind) (reconcile_exporter_watch_up == 1 unless reconcile_exporter_watch_delay_seconds > 15)
+          unless on (cluster, group, kind) kind:reconcile_not_granted:info
         )
       )
     for: 15m
@@ -590,10 +617,30 @@ groups:
     annotations:
       summary: reconcile-exporter cannot watch {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}.
       description: 'Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the exporter''s
-        log give the reason. If it is forbidden, as for an operator installed later, run the command on the exporter''s page:
-        by default, reconcile-exporter rbac | kubectl apply -f -'
+        log give the reason. If it is forbidden, run the command on the exporter''s page: by default, reconcile-exporter rbac
+        | kubectl apply -f -'
       runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
       page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
+  - alert: ReconcileExporterBlind
+    expr: |-
+      group by (namespace, cluster) (
+        kind:reconcile_not_granted:info
+      )
+    for: 15m
+    labels:
+      severity: info
+      form: not_granted
+    annotations:
+      summary: reconcile-exporter has not been granted some custom kinds.
+      description: No alert can fire for them, and the other kinds are not affected. The exporter's page lists them. Grant
+        them with the command, or name them in watch.exclude.
+      runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
+      page_url: http://localhost:9741/
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-fleet{{ with $labels.cluster }}?var-cluster={{ . | urlquery
+        }}{{ end }}
+      command: reconcile-exporter rbac | kubectl apply -f -
   - alert: ReconcileExporterBlind
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name) (
@@ -619,6 +666,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -644,6 +694,8 @@ groups:
         other signals still work.
       runbook_url: http://localhost:9741/runbooks/ReconcileExporterBlind.md
       page_url: http://localhost:9741/
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-fleet{{ with $labels.cluster }}?var-cluster={{ . | urlquery
+        }}{{ end }}
   - alert: ReconcileExporterDown
     expr: |-
       group by (namespace, cluster, shard) (
@@ -667,6 +719,8 @@ groups:
       description: No alert about an operator can fire until one is back.
       runbook_url: http://localhost:9741/runbooks/ReconcileExporterDown.md
       page_url: http://localhost:9741/
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-fleet{{ with $labels.cluster }}?var-cluster={{ . | urlquery
+        }}{{ end }}
   - alert: OperatorFinalizerStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator, team) (
@@ -719,6 +773,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -777,6 +834,9 @@ groups:
       runbook_url: http://localhost:9741/runbooks/OperatorDown.md
       page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
         }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-operator_namespace={{ $labels.operator_namespace
+        | urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery
+        }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorHotLoop
@@ -826,6 +886,8 @@ groups:
         }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
       page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorLeaderLost
@@ -874,6 +936,9 @@ groups:
       runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
       page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
         }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-operator_namespace={{ $labels.operator_namespace
+        | urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery
+        }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorLeaderLost
@@ -924,6 +989,9 @@ groups:
       runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
       page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
         }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-operator_namespace={{ $labels.operator_namespace
+        | urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery
+        }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorNoopWrites
@@ -971,6 +1039,9 @@ groups:
       runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
       page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
         }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-operator_namespace={{ $labels.operator_namespace
+        | urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery
+        }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorObjectTooLarge
@@ -1026,6 +1097,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -1085,6 +1159,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -1144,6 +1221,9 @@ groups:
       runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
       page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
         }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-operator_namespace={{ $labels.operator_namespace
+        | urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery
+        }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRestarting
@@ -1194,6 +1274,9 @@ groups:
       runbook_url: http://localhost:9741/runbooks/OperatorRestarting.md
       page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
         }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-operator_namespace={{ $labels.operator_namespace
+        | urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery
+        }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorWebhookFailing
@@ -1248,6 +1331,8 @@ groups:
         }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorWebhookFailing.md
       page_url: http://localhost:9741/
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-fleet{{ with $labels.cluster }}?var-cluster={{ . | urlquery
+        }}{{ end }}
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator, team) (
@@ -1321,6 +1406,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -1396,6 +1484,8 @@ groups:
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorKindRegressed.md
       page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorOverdue
@@ -1452,6 +1542,8 @@ groups:
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorOverdue.md
       page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorHotLoop
@@ -1539,6 +1631,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -1594,6 +1689,8 @@ groups:
         }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
       page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRolloutStuck
@@ -1672,6 +1769,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -1731,6 +1831,9 @@ groups:
       runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
       page_url: http://localhost:9741/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery
         }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-operator_namespace={{ $labels.operator_namespace
+        | urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery
+        }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorChildThrashing
@@ -1796,6 +1899,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -1856,6 +1962,8 @@ groups:
         }}{{ end }}
       runbook_url: http://localhost:9741/runbooks/OperatorFlapping.md
       page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRolloutStuck
@@ -1976,6 +2084,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -2044,6 +2155,8 @@ groups:
         }}{{ end }}.{{ end }}{{ end }}'
       runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
       page_url: http://localhost:9741/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorOverdue
@@ -2126,6 +2239,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -2197,6 +2313,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -2271,6 +2390,9 @@ groups:
       page_url: http://localhost:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind
         "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20"
         }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}
+      dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{
+        $labels.kind | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}

@@ -35,6 +35,7 @@ tests:
               summary: 'Deployment shop/orders-db, a child of Database shop/orders, has been gone for over 15m. Operator:
                 db-system/db-operator.'
               description: Its owner still wants it, and the operator has not made it again.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorChildMissing.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop

@@ -37,6 +37,7 @@ tests:
               summary: 'Deployment shop/orders-db, a child of Database shop/orders, is deleted and made again without
                 end. Operator: db-system/db-operator.'
               description: The operator replaces a child that it cannot update, or something else keeps deleting it.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -76,6 +77,7 @@ tests:
             exp_annotations:
               summary: 'Database shop/orders keeps gaining Deployment children and loses none. Operator: db-system/db-operator.'
               description: The operator does not recognise the children that it has made, or never cleans them up.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -138,6 +140,7 @@ tests:
             exp_annotations:
               summary: The Pod template of Deployment.apps shop/db keeps changing, though nobody edits Database shop/orders.
               description: Each change restarts its Pods. The operator finds a difference at every reconcile.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -180,6 +183,7 @@ tests:
             exp_annotations:
               summary: Deployment children are still made for Database shop/orders, which does not exist.
               description: The garbage collector deletes each of them, and the operator makes another.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -209,6 +213,7 @@ tests:
             exp_annotations:
               summary: Database shop/orders keeps losing young Deployment children.
               description: They live for less than the min_child_lifetime of its profile.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -238,6 +243,7 @@ tests:
             exp_annotations:
               summary: Most children of Database shop/orders were deleted at once and made again, though nobody edited it.
               description: The operator may have read a failed list as an empty one. What they held may be lost.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -267,6 +273,7 @@ tests:
             exp_annotations:
               summary: Objects of Database.example.com have been piling up for over 2h.
               description: A program keeps making them, and whatever should use or delete them does not. They fill etcd.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-group=example.com&var-kind=Database
               runbook_url: http://localhost:9741/runbooks/OperatorChildThrashing.md
               page_url: http://localhost:9741/?kind=Database.example.com
               command: ""

@@ -27,6 +27,7 @@ tests:
               summary: The operator db-system/db-operator has had no ready pod for 10m.
               description: None of its custom resources is being reconciled, and its admission webhooks may be refusing
                 writes.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-operator_namespace=db-system&var-operator=db-operator
               runbook_url: http://localhost:9741/runbooks/OperatorDown.md
               page_url: http://localhost:9741/?operator=db-system/db-operator
               command: reconcile-exporter why deployment/db-operator -n db-system

@@ -30,6 +30,7 @@ tests:
             exp_annotations:
               summary: 'Database shop/orders has been terminating for over 1h. Operator: db-system/db-operator.'
               description: A finalizer holds back its deletion, and that of its namespace.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorFinalizerStuck.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -53,6 +54,7 @@ tests:
             exp_annotations:
               summary: "Odd a'; $(b) +?# has been terminating for over 1h."
               description: A finalizer holds back its deletion, and that of its namespace.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=&var-kind=Odd&var-object_namespace=&var-object_name=a%27%3B+%24%28b%29+%2B%3F%23
               runbook_url: http://localhost:9741/runbooks/OperatorFinalizerStuck.md
               page_url: http://localhost:9741/objects/_/Odd/_/a%27%3B%20%24%28b%29%20%2B%3F%23
               command: |-

@@ -24,6 +24,7 @@ tests:
             exp_annotations:
               summary: Database shop/orders keeps breaking and recovering, with no edit.
               description: It has relapsed at least 5 times within an hour, so it may look fine just now.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorFlapping.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -67,6 +68,7 @@ tests:
               summary: Many objects of Database.example.com keep breaking and recovering, with no edit.
               description: The fault is probably the operator's, or in something that the operator depends on.
                 reconcile_object_recent_relapses names them, and their own alerts give way to this one.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-group=example.com&var-kind=Database
               runbook_url: http://localhost:9741/runbooks/OperatorFlapping.md
               page_url: http://localhost:9741/?kind=Database.example.com
               command: ""

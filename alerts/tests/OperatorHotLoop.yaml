@@ -44,6 +44,7 @@ tests:
                 without pause. Operator: db-system/db-operator.'
               description: Each write wakes the operator of Database shop/orders, which writes again. That loads the
                 API server and etcd, and delays other objects.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -88,6 +89,7 @@ tests:
                 db-system/db-operator.'
               description: These writes change only a lastTransitionTime, the order of a list, or nothing. reconcile_writes_total
                 names the manager.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-group=example.com&var-kind=Database
               runbook_url: http://localhost:9741/runbooks/OperatorHotLoop.md
               page_url: http://localhost:9741/?kind=Database.example.com
               command: reconcile-exporter why deployment/db-operator -n db-system

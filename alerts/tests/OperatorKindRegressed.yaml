@@ -40,6 +40,7 @@ tests:
                 The fault is the operator's, or in something that the operator depends on. reconcile_regressed_objects
                 counts them, and their own alerts give way to this one. The operator was rolled out shortly before this
                 began.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-group=example.com&var-kind=Database
               runbook_url: http://localhost:9741/runbooks/OperatorKindRegressed.md
               page_url: http://localhost:9741/?kind=Database.example.com
               command: reconcile-exporter why deployment/db-operator -n db-system

@@ -27,6 +27,7 @@ tests:
             exp_annotations:
               summary: The operator db-system/db-operator has ready pods and no leader.
               description: Its Lease db-lock has not been renewed for over 5m, and nobody has taken it over.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-operator_namespace=db-system&var-operator=db-operator
               runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
               page_url: http://localhost:9741/?operator=db-system/db-operator
               command: reconcile-exporter why deployment/db-operator -n db-system
@@ -90,6 +91,7 @@ tests:
             exp_annotations:
               summary: The operator db-system/db-operator has ready pods and no leader.
               description: A dead Pod has held its lock, the ConfigMap db-lock, for over 5m. Deleting that Pod frees it.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-operator_namespace=db-system&var-operator=db-operator
               runbook_url: http://localhost:9741/runbooks/OperatorLeaderLost.md
               page_url: http://localhost:9741/?operator=db-system/db-operator
               command: reconcile-exporter why deployment/db-operator -n db-system

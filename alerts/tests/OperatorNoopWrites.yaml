@@ -40,6 +40,7 @@ tests:
               summary: 'Most writes to Database.example.com change nothing. Operator: db-system/db-operator.'
               description: The API server accepts many more updates than any watch sees. A mutating webhook may be turning
                 them back, or an operator sends them blindly. Only the audit log can tell who.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-group=example.com&var-kind=Database
               runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
               page_url: http://localhost:9741/?kind=Database.example.com
               command: reconcile-exporter why deployment/db-operator -n db-system
@@ -83,6 +84,7 @@ tests:
               summary: The operator db-system/db-operator keeps sending writes to Database.example.com that change nothing.
               description: A mutating webhook may be turning them back, or it sends them blindly. reconcile_object_noop_writes_per_second
                 names the objects.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-operator_namespace=db-system&var-operator=db-operator
               runbook_url: http://localhost:9741/runbooks/OperatorNoopWrites.md
               page_url: http://localhost:9741/?operator=db-system/db-operator
               command: reconcile-exporter why deployment/db-operator -n db-system

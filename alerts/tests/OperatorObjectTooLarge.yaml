@@ -30,6 +30,7 @@ tests:
             exp_annotations:
               summary: 'Database shop/orders is close to etcd''s size limit. Operator: db-system/db-operator.'
               description: At 1.5 MiB etcd by default refuses every write to it, also those that would report the trouble.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorObjectTooLarge.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop

@@ -33,6 +33,7 @@ tests:
             exp_annotations:
               summary: Timed work on Backup shop/orders is overdue by more than 30m.
               description: Its status.nextRun shows missed work, although it is not paused and reports no fault.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Backup&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorOverdue.md
               page_url: http://localhost:9741/objects/example.com/Backup/shop/orders
               command: reconcile-exporter why Backup.example.com/orders -n shop
@@ -73,6 +74,7 @@ tests:
               description: >-
                 Their status looks fine, but it is no longer kept up. The operator's timer or work queue may be stuck.
                 reconcile_object_overdue_seconds names objects and the field that shows it.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-group=example.com&var-kind=App
               runbook_url: http://localhost:9741/runbooks/OperatorOverdue.md
               page_url: http://localhost:9741/?kind=App.example.com
               command: reconcile-exporter why deployment/app-controller -n cd

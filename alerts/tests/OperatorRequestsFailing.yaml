@@ -30,6 +30,7 @@ tests:
             exp_annotations:
               summary: The operator db-system/db-operator keeps getting 403 for list on pods.
               description: The API server refuses the request, and the operator retries it without end.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-operator_namespace=db-system&var-operator=db-operator
               runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
               page_url: http://localhost:9741/?operator=db-system/db-operator
               command: reconcile-exporter why deployment/db-operator -n db-system
@@ -57,6 +58,7 @@ tests:
             exp_annotations:
               summary: The operator db-system/db-operator keeps getting 403 from the API server.
               description: By its own metrics. Its log, or the audit log, says for which resource.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-operator_namespace=db-system&var-operator=db-operator
               runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
               page_url: http://localhost:9741/?operator=db-system/db-operator
               command: reconcile-exporter why deployment/db-operator -n db-system
@@ -87,6 +89,7 @@ tests:
             exp_annotations:
               summary: The operator db-system/db-operator keeps getting 422 for patch on statefulsets.apps.
               description: The API server refuses the request, and the operator retries it without end.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-operator_namespace=db-system&var-operator=db-operator
               runbook_url: http://localhost:9741/runbooks/OperatorRequestsFailing.md
               page_url: http://localhost:9741/?operator=db-system/db-operator
               command: reconcile-exporter why deployment/db-operator -n db-system

@@ -27,6 +27,7 @@ tests:
               summary: The operator db-system/db-operator keeps restarting.
               description: Its containers restarted 3 times or more in 30m. reconcile_operator_restarts_total has the
                 reason.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-operator_namespace=db-system&var-operator=db-operator
               runbook_url: http://localhost:9741/runbooks/OperatorRestarting.md
               page_url: http://localhost:9741/?operator=db-system/db-operator
               command: reconcile-exporter why deployment/db-operator -n db-system

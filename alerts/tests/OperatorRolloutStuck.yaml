@@ -31,6 +31,7 @@ tests:
               summary: 'Database shop/orders has not converged for over 1h. Operator: db-system/db-operator.'
               description: It has been progressing or failing all that time. reconcile_object_state_info names the condition
                 or rule that says so.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -102,6 +103,7 @@ tests:
                 The fault is in its own spec, or in something that it refers to.
                 It has been progressing or failing all that time. reconcile_object_state_info names the condition
                 or rule that says so.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -147,6 +149,7 @@ tests:
               description: >-
                 It has been progressing or failing all that time. reconcile_object_state_info names the condition
                 or rule that says so. The operator was rolled out shortly before this began, at version 2.1.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -195,6 +198,7 @@ tests:
               description: >-
                 It has been progressing or failing all that time. reconcile_object_state_info names the condition
                 or rule that says so. The operator was rolled out shortly before this began, at version 2.1.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -238,6 +242,7 @@ tests:
               description: >-
                 It has been progressing or failing all that time. reconcile_object_state_info names the condition
                 or rule that says so.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -281,6 +286,7 @@ tests:
               description: >-
                 It has been progressing or failing all that time. reconcile_object_state_info names the condition
                 or rule that says so.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -310,6 +316,7 @@ tests:
               description: >-
                 They are in namespaces that have no alert of their own for this kind. `kubectl get KIND -A -o yaml |
                 reconcile-exporter explain` lists them all, and the config file's `suspects` raises the caps.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-operator?var-group=example.com&var-kind=Database
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
               page_url: http://localhost:9741/?kind=Database.example.com
               command: ""
@@ -426,6 +433,7 @@ tests:
                 (UploadFailed).
               description: That is one of its conditions, or a list of parts in its status. What it stands for is
                 broken.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorRolloutStuck.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop

@@ -32,6 +32,7 @@ tests:
               summary: 'A change to Database shop/orders has gone unanswered for over 10m. Operator: db-system/db-operator.'
               description: 'The operator has not reacted to a creation or a spec edit (evidence: generation). Its watch
                 may be dead, or it may be stuck on an error, even if its pod is Ready.'
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorUnresponsive.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
@@ -60,6 +61,7 @@ tests:
               summary: A change to Database orders has gone unanswered for over 10m.
               description: 'The operator has not reacted to a creation or a spec edit (evidence: generation). Its watch
                 may be dead, or it may be stuck on an error, even if its pod is Ready.'
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorUnresponsive.md
               page_url: http://localhost:9741/objects/example.com/Database/_/orders
               command: reconcile-exporter why Database.example.com/orders

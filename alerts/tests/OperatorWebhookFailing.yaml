@@ -22,6 +22,7 @@ tests:
               description: >-
                 It refuses each request for which the call fails. The webhook's certificate may have expired, or nothing
                 serves it.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-fleet
               runbook_url: http://localhost:9741/runbooks/OperatorWebhookFailing.md
               page_url: http://localhost:9741/
 

@@ -20,6 +20,7 @@ tests:
               description: >-
                 The earlier settings are still in force, and the exporter would not start with this file. Its page and
                 its log name the key that is wrong.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-fleet
               runbook_url: http://localhost:9741/runbooks/ReconcileExporterConfigRejected.md
               page_url: http://localhost:9741/
 

@@ -21,6 +21,7 @@ tests:
             exp_annotations:
               summary: No reconcile-exporter can be scraped.
               description: No alert about an operator can fire until one is back.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-fleet?var-cluster=east
               runbook_url: http://localhost:9741/runbooks/ReconcileExporterDown.md
               page_url: http://localhost:9741/
 
@@ -41,6 +42,7 @@ tests:
             exp_annotations:
               summary: No reconcile-exporter can be scraped.
               description: No alert about an operator can fire until one is back.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-fleet
               runbook_url: http://localhost:9741/runbooks/ReconcileExporterDown.md
               page_url: http://localhost:9741/
 
@@ -60,6 +62,7 @@ tests:
             exp_annotations:
               summary: No reconcile-exporter can be scraped.
               description: No alert about an operator can fire until one is back.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-fleet
               runbook_url: http://localhost:9741/runbooks/ReconcileExporterDown.md
               page_url: http://localhost:9741/
 
@@ -95,5 +98,6 @@ tests:
             exp_annotations:
               summary: No reconcile-exporter of the shard crossplane can be scraped.
               description: No alert about an operator can fire until one is back.
+              dashboard_url: http://localhost:3000/d/reconcile-exporter-fleet
               runbook_url: http://localhost:9741/runbooks/ReconcileExporterDown.md
               page_url: http://localhost:9741/

@@ -50,7 +50,14 @@ rbac:
   # Grant the kinds of the cluster's CRDs by name, at each install and upgrade. `helm template` finds none.
   # auto: unless config.watch.namespaces is set, because a namespace's admin may not read CRDs.
   lookup: auto
-  # Further kinds, by their CRD's name: certificates.cert-manager.io.
+  # Grant the API groups of popular operators, installed or not, without the kinds known to hold credentials.
+  # auto: unless config.watch.namespaces is set, because a namespace's admin cannot grant what they do not hold.
+  popular: auto
+  # Bind the cluster's `view` role, to which many operators add their kinds. It also opens ConfigMaps and Pods' logs.
+  view: false
+  # Grant list and watch on everything, now and later. That includes every Secret.
+  everything: false
+  # Further kinds, by their CRD's name: topics.kafka.example.com. `reconcile-exporter rbac --output values` lists them.
   resources: []
   # Further API groups, with every kind that they have now or later. Built-in groups are refused.
   groups: []
@@ -170,8 +177,12 @@ prometheusRule:
   objectFaultSeverity: info
   # Names of alerts to leave out.
   disabled: []
-  # Where your on-call reaches the exporter's page. Empty: runbookBase without its /runbooks, else localhost:9741.
+  # Where your on-call reaches the exporter's page. Default: runbookBase without its /runbooks, else the Service.
   pageBase: ""
+  # Default: the page's /runbooks.
+  runbookBase: ""
+  # Where your on-call reaches Grafana. Default: the Service of prometheusRelease's Grafana, in dashboards.namespace.
+  grafanaBase: ""
   # A time is a duration such as 1h30m, or seconds. A rate is a second.
 # From here on, written by `make generate`.
   thresholds:
@@ -228,4 +239,3 @@ prometheusRule:
     exporter_down_for: 10m
     exporter_memory: 1d
     blind_for: 15m
-  runbookBase: http://localhost:9741/runbooks

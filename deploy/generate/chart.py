@@ -5,9 +5,11 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-from alerts.render import RUNBOOK_BASE
+import yaml
+
+from deploy.generate.popular import popular_groups
 from deploy.generate.rules import default_thresholds, open_groups, threshold_sorts
-from deploy.generate.schema import values_schema
+from deploy.generate.schema import needed_defaults, values_schema
 from deploy.generate.text import GENERATED, to_yaml
 from exporter import __version__
 from exporter.common.api_groups import BUILT_IN_GROUPS
@@ -23,10 +25,14 @@ _MARK = "# From here on, written by `make generate`.\n"
 
 
 def chart_files() -> dict[Path, str]:
-    rule_values = {"thresholds": default_thresholds(), "runbookBase": RUNBOOK_BASE}
+    values = _with_end(CHART / "values.yaml", indent(to_yaml({"thresholds": default_thresholds()}), "  "))
+    defaults = needed_defaults(yaml.safe_load(values[CHART / "values.yaml"]), values_schema())
     return {
         **_with_end(CHART / "Chart.yaml", to_yaml({"version": __version__, "appVersion": __version__})),
-        **_with_end(CHART / "values.yaml", indent(to_yaml(rule_values), "  ")),
+        **values,
+        # A template cannot read values.yaml.
+        CHART / "files/defaults.yaml": GENERATED + to_yaml(defaults),
+        CHART / "files/popular.yaml": GENERATED + to_yaml(_popular()),
         CHART / "values.schema.json": json.dumps(values_schema(), indent=1) + "\n",
         CHART / "files/kinds.yaml": GENERATED + to_yaml(_kinds()),
         CHART / "files/thresholds.yaml": GENERATED + to_yaml(default_thresholds()),
@@ -39,6 +45,13 @@ def chart_files() -> dict[Path, str]:
 def _with_end(path: Path, end: str) -> dict[Path, str]:
     text = path.read_text("utf-8")
     return {path: text[: text.index(_MARK)] + _MARK + end}
+
+
+def _popular() -> dict[str, Any]:
+    return {
+        name: {"whole": not group.left_out, "plurals": {kind: group.plural(kind) for kind in group.kinds}}
+        for name, group in popular_groups().items()
+    }
 
 
 def _kinds() -> dict[str, Any]:

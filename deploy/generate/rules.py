@@ -19,7 +19,8 @@ def open_groups() -> list[dict[str, Any]]:
     # Not Helm's own braces: the annotations are full of Prometheus's, which look the same.
     names = [f"{field.name}{suffix}" for field in fields(Thresholds) for suffix in ("", ":t")]
     names += map(severity_setting, all_rules())
-    return groups({name: f"@{{{name}}}" for name in (*names, "runbook_base", "page_base", "own_fault_severity")})
+    names += ("runbook_base", "page_base", "grafana_base", "own_fault_severity")
+    return groups({name: f"@{{{name}}}" for name in names})
 
 
 def threshold_sorts() -> dict[str, Sort]:

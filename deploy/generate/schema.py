@@ -17,12 +17,13 @@ def _closed(*required: str, **properties: Schema) -> Schema:
     return schema | ({"required": list(required)} if required else {})
 
 
-def _whole(**properties: Schema) -> Schema:
-    """Helm drops a key that is set to null, which the templates bear only for a list or a free map."""
-    free = [
-        key for key, each in properties.items() if each.get("type") in ("array", "object") and "properties" not in each
-    ]
-    return _closed(*(key for key in properties if key not in free), **properties)
+def needed_defaults(values: dict[str, Any], schema: Schema) -> dict[str, Any]:
+    """The values that the templates cannot do without: all but the lists and free maps, which null empties."""
+    return {
+        key: needed_defaults(value, schema["properties"][key]) if isinstance(value, dict) else value
+        for key, value in values.items()
+        if not isinstance(value, dict | list) or (value and "properties" in schema["properties"][key])
+    }
 
 
 def _text(pattern: str) -> Schema:
@@ -46,6 +47,7 @@ _TEXT = {"type": "string"}
 _NAME = _text(rf"{_WORD}(\.{_WORD})*")
 _NAME_OR_NONE = _text(rf"|{_WORD}(\.{_WORD})*")
 _LABELS = _map({"type": ["string", "number", "boolean", "null"]})
+_BASE_URL = _text(r"""(https?://[^\s"'{}\\?#]+)?""")
 _DURATION = "([0-9]+(ms|[wdhms]))+"
 # Passed on as it is, for the API server to check.
 _OBJECT = {"type": "object"}
@@ -68,47 +70,51 @@ def values_schema() -> Schema:
         replicas=_COUNT,
         resources=_OBJECT,
     )
-    values = _whole(
-        image=_whole(
+    values = _closed(
+        image=_closed(
             repository=_text(r"([^\s@/]+/)*[^\s@/:]+"),
             tag={"type": ["string", "integer"]},
             digest=_text("|sha256:[0-9a-f]{64}"),
             pullPolicy={"enum": ["Always", "IfNotPresent", "Never"]},
             pullSecrets=_list(_NAME),
         ),
-        log=_whole(level={"enum": list(logs.LEVELS)}, format={"enum": list(logs.FORMATS)}),
+        log=_closed(level={"enum": list(logs.LEVELS)}, format={"enum": list(logs.FORMATS)}),
         # The roles could not follow these.
         extraArgs=_list(_TEXT | {"not": _text(r"--(namespaces|include|exclude|config\.file)(=.*)?")}),
         replicas=_COUNT,
         shards=_list(shard),
-        storage=_whole(
+        storage=_closed(
             retentionTime=_text("([0-9]+[wdhms])+"),
             retentionSize=_text("[1-9][0-9]*[MG](i|i?B)"),
-            claim=_whole(
+            claim=_closed(
                 enabled=_SWITCH, size=_text("[1-9][0-9]*[MGT]i?"), storageClass=_NAME_OR_NONE, annotations=_LABELS
             ),
         ),
-        rbac=_whole(
+        rbac=_closed(
             create=_SWITCH,
             lookup=_AUTO,
+            popular=_AUTO,
+            view=_SWITCH,
+            everything=_SWITCH,
             resources=_list(_text(rf"{_WORD}\.{_GROUP}")),
-            groups=_list(_text(_GROUP)),
+            # The template refuses a partial wildcard, and says how to expand it.
+            groups=_list(_text(rf"(\*\.)?{_GROUP}")),
             plurals=_map(_text(_WORD)),
         ),
-        serviceAccount=_whole(create=_SWITCH, name=_NAME_OR_NONE, annotations=_LABELS),
-        web=_whole(tlsSecret=_NAME_OR_NONE, basicAuthUsers=_map(_text(r"\$2[aby]\$[0-9]{2}\$[./A-Za-z0-9]{53}"))),
-        service=_whole(annotations=_LABELS),
-        audit=_whole(
+        serviceAccount=_closed(create=_SWITCH, name=_NAME_OR_NONE, annotations=_LABELS),
+        web=_closed(tlsSecret=_NAME_OR_NONE, basicAuthUsers=_map(_text(r"\$2[aby]\$[0-9]{2}\$[./A-Za-z0-9]{53}"))),
+        service=_closed(annotations=_LABELS),
+        audit=_closed(
             enabled=_SWITCH,
             tokenSecret=_NAME_OR_NONE,
             tlsSecret=_NAME_OR_NONE,
             fanOut=_SWITCH,
-            service=_whole(
+            service=_closed(
                 type={"enum": ["ClusterIP", "NodePort", "LoadBalancer"]}, clusterIP=_TEXT, annotations=_LABELS
             ),
         ),
         prometheusRelease=_NAME_OR_NONE,
-        serviceMonitor=_whole(
+        serviceMonitor=_closed(
             enabled=_AUTO,
             labels=_LABELS,
             interval=_text(_DURATION),
@@ -118,19 +124,20 @@ def values_schema() -> Schema:
             relabelings=_OBJECTS,
             metricRelabelings=_OBJECTS,
         ),
-        prometheusRule=_whole(
+        prometheusRule=_closed(
             enabled=_AUTO,
             labels=_LABELS,
             alertLabels=_LABELS,
             objectFaultSeverity={"enum": ["info", "warning"]},
             severities=_map({"enum": list(Severity)}) | {"propertyNames": {"enum": alert_names()}},
             disabled=_list({"enum": alert_names()}),
-            thresholds=_whole(**{name: _THRESHOLDS[sort] for name, sort in threshold_sorts().items()}),
-            pageBase=_text(r"""(https?://[^\s"'{}\\?#]+)?"""),
-            runbookBase=_text(r"""https?://[^\s"'{}\\]+"""),
+            thresholds=_closed(**{name: _THRESHOLDS[sort] for name, sort in threshold_sorts().items()}),
+            pageBase=_BASE_URL,
+            grafanaBase=_BASE_URL,
+            runbookBase=_text(r"""(https?://[^\s"'{}\\]+)?"""),
         ),
-        dashboards=_whole(enabled=_SWITCH, namespace=_NAME_OR_NONE, labels=_LABELS, annotations=_LABELS),
-        networkPolicy=_whole(enabled=_SWITCH, metricsFrom=_OBJECTS, auditFrom=_OBJECTS, egress=_OBJECTS),
+        dashboards=_closed(enabled=_SWITCH, namespace=_NAME_OR_NONE, labels=_LABELS, annotations=_LABELS),
+        networkPolicy=_closed(enabled=_SWITCH, metricsFrom=_OBJECTS, auditFrom=_OBJECTS, egress=_OBJECTS),
     )
     values["properties"] |= {
         "config": _setting(inspect.type_info(Config)),

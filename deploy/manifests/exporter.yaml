@@ -32,6 +32,13 @@ rules:
   - list
   - watch
 - apiGroups:
+  - acme.cert-manager.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - admissionregistration.k8s.io
   resources:
   - mutatingwebhookconfigurations
@@ -56,6 +63,31 @@ rules:
   - list
   - watch
 - apiGroups:
+  - argoproj.io
+  resources:
+  - applications
+  - applicationsets
+  - appprojects
+  - experiments
+  - rollouts
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - autoscaling.k8s.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - barmancloud.cnpg.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - batch
   resources:
   - cronjobs
@@ -64,9 +96,298 @@ rules:
   - list
   - watch
 - apiGroups:
+  - bitnami.com
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ceph.rook.io
+  resources:
+  - cephblockpoolradosnamespaces
+  - cephblockpools
+  - cephbucketnotifications
+  - cephclients
+  - cephclusters
+  - cephcosidrivers
+  - cephfilesystemmirrors
+  - cephfilesystems
+  - cephfilesystemsubvolumegroups
+  - cephnfses
+  - cephobjectrealms
+  - cephobjectstores
+  - cephobjectstoreusers
+  - cephobjectzonegroups
+  - cephobjectzones
+  - cephrbdmirrors
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - cert-manager.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - cilium.io
+  resources:
+  - ciliumbgpadvertisements
+  - ciliumbgpclusterconfigs
+  - ciliumbgpnodeconfigoverrides
+  - ciliumbgpnodeconfigs
+  - ciliumbgppeerconfigs
+  - ciliumbgppeeringpolicies
+  - ciliumcidrgroups
+  - ciliumclusterwidenetworkpolicies
+  - ciliumegressgatewaypolicies
+  - ciliuml2announcementpolicies
+  - ciliumloadbalancerippools
+  - ciliumlocalredirectpolicies
+  - ciliumnetworkpolicies
+  - ciliumnodeconfigs
+  - ciliumnodes
+  - ciliumpodippools
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - cluster.x-k8s.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - coordination.k8s.io
   resources:
   - leases
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - core.strimzi.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - dragonflydb.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - elasticsearch.k8s.elastic.co
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - elbv2.k8s.aws
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - eventing.keda.sh
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - eventing.knative.dev
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - external-secrets.io
+  resources:
+  - clusterexternalsecrets
+  - clusterpushsecrets
+  - externalsecrets
+  - pushsecrets
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - externaldns.k8s.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - flagger.app
+  resources:
+  - canaries
+  - metrictemplates
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - grafana.integreatly.org
+  resources:
+  - grafanaalertrulegroups
+  - grafanadashboards
+  - grafanafolders
+  - grafanalibrarypanels
+  - grafanamutetimings
+  - grafananotificationpolicies
+  - grafananotificationpolicyroutes
+  - grafananotificationtemplates
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - helm.toolkit.fluxcd.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - http.keda.sh
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - image.toolkit.fluxcd.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - k8s.mariadb.com
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - kafka.strimzi.io
+  resources:
+  - kafkabridges
+  - kafkaconnects
+  - kafkamirrormaker2s
+  - kafkanodepools
+  - kafkarebalances
+  - kafkas
+  - kafkatopics
+  - kafkausers
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - karpenter.sh
+  resources:
+  - nodeclaims
+  - nodeoverlays
+  - nodepools
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - keda.sh
+  resources:
+  - scaledjobs
+  - scaledobjects
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - kibana.k8s.elastic.co
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - kueue.x-k8s.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - kustomize.toolkit.fluxcd.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - kyverno.io
+  resources:
+  - cleanuppolicies
+  - clustercleanuppolicies
+  - clusterpolicies
+  - globalcontextentries
+  - policies
+  - policyexceptions
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - metallb.io
+  resources:
+  - bfdprofiles
+  - bgpadvertisements
+  - communities
+  - ipaddresspools
+  - l2advertisements
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - mongodbcommunity.mongodb.com
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - monitoring.coreos.com
+  resources:
+  - alertmanagers
+  - podmonitors
+  - probes
+  - prometheusrules
+  - scrapeconfigs
+  - servicemonitors
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - networking.istio.io
+  resources:
+  - destinationrules
+  - gateways
+  - proxyconfigs
+  - serviceentries
+  - sidecars
+  - virtualservices
+  - workloadentries
+  - workloadgroups
   verbs:
   - list
   - watch
@@ -79,9 +400,93 @@ rules:
   - list
   - watch
 - apiGroups:
+  - nfd.k8s-sigs.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - notification.toolkit.fluxcd.io
+  resources:
+  - alerts
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - nvidia.com
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - onepassword.com
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - operator.tigera.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - pkg.crossplane.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - policy
   resources:
   - poddisruptionbudgets
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - policy.linkerd.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - postgres-operator.crunchydata.com
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - postgresql.cnpg.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - projectcontour.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - pxc.percona.com
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - rabbitmq.com
+  resources:
+  - '*'
   verbs:
   - list
   - watch
@@ -92,6 +497,134 @@ rules:
   - clusterroles
   - rolebindings
   - roles
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - redis.redis.opstreelabs.in
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - secrets.hashicorp.com
+  resources:
+  - hcpauths
+  - hcpvaultsecretsapps
+  - secrettransformations
+  - vaultdynamicsecrets
+  - vaultpkisecrets
+  - vaultstaticsecrets
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - security.istio.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - serving.knative.dev
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - serving.kserve.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - sloth.slok.dev
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - snapshot.storage.k8s.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - source.toolkit.fluxcd.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - sparkoperator.k8s.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - tailscale.com
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - telemetry.istio.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - templates.gatekeeper.sh
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - trust.cert-manager.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - upgrade.cattle.io
+  resources:
+  - '*'
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - velero.io
+  resources:
+  - backuprepositories
+  - backups
+  - backupstoragelocations
+  - datadownloads
+  - datauploads
+  - deletebackuprequests
+  - podvolumebackups
+  - podvolumerestores
+  - restores
+  - schedules
+  - serverstatusrequests
+  - volumesnapshotlocations
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - volsync.backube
+  resources:
+  - '*'
   verbs:
   - list
   - watch

@@ -74,6 +74,20 @@ def print_roles(credentials: Credentials, selection: Selection, config: Config, 
     return 0
 
 
+def print_values(credentials: Credentials, selection: Selection, config: Config, release: Release) -> int:
+    """Only the custom kinds: the chart grants the built-in ones by its `config`."""
+    kinds, _ = asyncio.run(_look_up(credentials, selection, release))
+    values: dict[str, object] = {"resources": sorted(f"{kind.plural}.{kind.group}" for kind in kinds.selected)}
+    watched = [*selection.built_ins(), *kinds.selected]
+    patched = [_kind_of(each, watched, selection, f"canaries[{number}]") for number, each in enumerate(config.canaries)]
+    if plurals := {kind.name: kind.plural for kind in patched if kind.custom}:
+        values["plurals"] = plurals
+    print_lines(yaml.safe_dump({"rbac": values}, sort_keys=False).splitlines())
+    for warning in unmatched_kind_names(config, selection, kinds.served):
+        warn(warning)
+    return 0
+
+
 def roles_for(selection: Selection, custom: Iterable[Resource], canaries: Sequence[Canary]) -> Roles:
     """Every kind is granted by name: a CRD can share its group with built-in kinds or an aggregated API."""
     watched = [*selection.built_ins(), *custom]

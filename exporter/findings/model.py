@@ -111,6 +111,8 @@ class Overview(Struct, frozen=True, kw_only=True):
     # How many more suspects the caps kept out.
     suspects_dropped: int
     blind: list[BlindSpot]
+    # The kinds among those that are custom, and that the exporter has never been allowed to watch.
+    not_granted: list[str] = []
     # The signals, and alert rules, that have raised an exception lately, whose suspects may be missing.
     failed_signals: list[str]
     operators: list[OperatorSummary]

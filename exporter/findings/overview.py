@@ -39,6 +39,7 @@ def build_overview(evaluator: FindingEvaluator, index: Index, silences: Sequence
         suspects=suspects,
         suspects_dropped=int(sum(history.values(exporter_health.SUSPECTS_DROPPED).values())),
         blind=sorted(_blind_spots(history, index), key=lambda spot: (spot.reason, spot.kind)),
+        not_granted=sorted(kind.name for kind in index.kinds.values() if kind.is_not_granted),
         failed_signals=sorted(failed_signals | evaluator.failed_rules),
         operators=sorted(_operators(history, suspects), key=lambda each: (-each.faults, -each.suspects, each.operator)),
         kinds=sorted(_kinds(history, index, suspects, operators), key=_busiest_first),

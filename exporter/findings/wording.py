@@ -13,12 +13,14 @@ from exporter.signals.support.metrics import OBJECT, TARGET
 LISTING = "listing"
 CANARY = "canary"
 NOT_IN_DUMP = "not_in_dump"
+NOT_GRANTED = "not granted"
 ABOUT_WAITS = "What was found in the first minute counts at once: an alert's 'for' cannot be applied to it."
 
 _CAUSES: dict[str, str] = {
     LISTING: "The list is still running.",
     CANARY: "The canary is not found or cannot be changed, so the operator's watch is not tested.",
     NOT_IN_DUMP: "The dump lacks some of an operator's Pods, so it does not show whether that is up.",
+    NOT_GRANTED: "The exporter's role does not cover these. If they do not matter, name them in watch.exclude.",
     Reason.FORBIDDEN: "The rights to list and watch are missing.",
     Reason.UNREACHABLE: "The API server cannot be reached. Check the network, and the kubeconfig's context.",
     Reason.TLS: "TLS with the API server failed. Check the kubeconfig's certificates.",

@@ -95,7 +95,7 @@ class ClusterWatcher:
                 log.error("Not watching %s because of a bug: %s", name, describe_bug(error))
                 continue
             log.debug("Watching %s at %s", name, resource.version)
-            health = StreamHealth(name, sink, self._outages)
+            health = StreamHealth(name, sink, self._outages, custom=resource.custom)
             stream = Stream(self._client, collection, sink, health, self._shared)
             streams.append(_Running(self._tasks.create_task(stream.run(), name=name), health))
 

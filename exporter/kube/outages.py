@@ -35,6 +35,17 @@ class OutageLog:
         # The streams in the present server-wide outage, and when each of its reasons was last logged.
         self._in_outage: set[str] = set()
         self._logged_at: dict[Reason, float] = {}
+        self._not_granted: set[str] = set()
+
+    def not_granted(self, stream: str) -> None:
+        """One line for all such streams, and another only once those have all been granted."""
+        if not self._not_granted:
+            log.info(
+                "Some custom kinds are not granted, such as %s. The page lists them, with this install's form of "
+                "the command that grants them: reconcile-exporter rbac | kubectl apply -f -",
+                stream,
+            )
+        self._not_granted.add(stream)
 
     def went_blind(self, stream: str, failure: Failure) -> None:
         reason = failure.reason
@@ -62,6 +73,7 @@ class OutageLog:
     def forget(self, stream: str) -> None:
         self._reasons.pop(stream, None)
         self._logged_streams.discard(stream)
+        self._not_granted.discard(stream)
         self._leave_outage(stream)
 
     def _leave_outage(self, stream: str) -> None:

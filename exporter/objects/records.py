@@ -9,6 +9,7 @@ from hashlib import blake2b
 
 from msgspec import Struct
 
+from exporter.kube.failures import Reason
 from exporter.kube.model import Resource
 from exporter.objects.fields import FieldTree
 from exporter.objects.managers import ManagerRoles
@@ -64,6 +65,13 @@ class Kind:
     def up(self) -> bool:
         """Whether all of its streams are live. If not, the exporter is "blind" to the kind, at least in part."""
         return all(stream.live for stream in self.streams.values())
+
+    @property
+    def is_not_granted(self) -> bool:
+        """Whether it is a custom kind that is blind only for want of a right that the exporter has never had."""
+        blind = [stream for stream in self.streams.values() if not stream.live]
+        never_allowed = (stream.failure == Reason.FORBIDDEN and stream.last_contact is None for stream in blind)
+        return self.custom and bool(blind) and all(never_allowed)
 
     @property
     def size(self) -> int:

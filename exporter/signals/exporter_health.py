@@ -16,6 +16,12 @@ WATCH_UP = Metric(
     KIND,
     "1 while the kind's records are current. While it is 0, verdicts that depend on the kind are withheld.",
 )
+NOT_GRANTED = Metric(
+    "reconcile_exporter_watch_not_granted",
+    "gauge",
+    KIND,
+    "1 for a custom kind that has been forbidden ever since the exporter found it. Absent for every other.",
+)
 WATCH_DELAY = Metric(
     "reconcile_exporter_watch_delay_seconds",
     "gauge",
@@ -102,6 +108,7 @@ class ExporterHealth(Signal):
 
     metrics = (
         WATCH_UP,
+        NOT_GRANTED,
         WATCH_DELAY,
         LAST_CONTACT,
         WATCH_EVENTS,
@@ -146,6 +153,8 @@ class ExporterHealth(Signal):
 
 def _watch_samples(kind: Kind) -> Iterator[Sample]:
     yield WATCH_UP.sample(kind.key, int(kind.up))
+    if kind.is_not_granted:
+        yield NOT_GRANTED.sample(kind.key, 1)
     contacts = [stream.last_contact for stream in kind.streams.values() if stream.last_contact is not None]
     if contacts:
         yield LAST_CONTACT.sample(kind.key, min(contacts))

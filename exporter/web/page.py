@@ -139,16 +139,22 @@ def _blind_spots(overview: Overview, grant_command: str) -> Html | None:
     if not overview.blind:
         return None
     advice = (tag("p", "To grant them to the exporter's ServiceAccount:"), tag("pre", grant_command))
+    not_granted, tones = set(overview.not_granted), {wording.NOT_GRANTED: "plain"}
+    spots = [replace(spot, reason=wording.NOT_GRANTED) if spot.kind in not_granted else spot for spot in overview.blind]
     cards = (
         tag(
             "div.card.padded",
-            tag("h3", pill("warn", reason), wording.count(len(kinds), "kind")),
+            tag(
+                "h3",
+                pill(tones.get(reason, "warn"), reason),
+                wording.count(len(kinds), "kind"),
+            ),
             tag("p", wording.cause(reason)),
-            advice if reason == Reason.FORBIDDEN else None,
+            advice if reason in (Reason.FORBIDDEN, wording.NOT_GRANTED) else None,
             parts.names(kinds[:_NAMES_UNFOLDED]),
             parts.folded_names("more", kinds[_NAMES_UNFOLDED:]),
         )
-        for reason, kinds in wording.by_reason(overview.blind).items()
+        for reason, kinds in wording.by_reason(spots).items()
     )
     runbook = tag("a", "ReconcileExporterBlind", href=links.to_runbook("ReconcileExporterBlind"))
     meaning = tag("p.muted", "Verdicts that depend on these kinds are withheld. Runbook: ", runbook)

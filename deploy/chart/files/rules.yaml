@@ -68,6 +68,12 @@ groups:
           and on (cluster) max_over_time(reconcile_exporter_first_lists[1m]) > 0
         )
       )
+  - record: kind:reconcile_not_granted:info
+    expr: |-
+      group by (namespace, cluster, group, kind) (
+        last_over_time(reconcile_exporter_watch_not_granted[@{bridge:t}])
+        unless on (cluster, group, kind) max_over_time(reconcile_exporter_watch_up[@{exporter_memory:t}]) == 1
+      )
   - record: kind:reconcile_routing:info
     expr: |-
       group by (cluster, group, kind, operator_namespace, operator, team) (
@@ -300,6 +306,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -357,6 +366,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -417,6 +429,8 @@ groups:
         }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorChildThrashing.md'
       page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorFieldFight
@@ -488,6 +502,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -545,6 +562,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -606,6 +626,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -623,6 +646,8 @@ groups:
         its log name the key that is wrong.
       runbook_url: '@{runbook_base}/ReconcileExporterConfigRejected.md'
       page_url: '@{page_base}/'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-fleet{{ with $labels.cluster }}?var-cluster={{ . | urlquery }}{{
+        end }}'
   - alert: ReconcileExporterBlind
     expr: |-
       group by (namespace, cluster, group, kind) (
@@ -633,10 +658,12 @@ groups:
             or last_over_time(reconcile_exporter_watch_delay_seconds[@{bridge:t}]) > 15
           )
           unless on (cluster, group, kind) (reconcile_exporter_watch_up == 1 unless reconcile_exporter_watch_delay_seconds > 15)
+          unless on (cluster, group, kind) kind:reconcile_not_granted:info
         )
         or on (cluster, group, kind) (
           (reconcile_exporter_watch_up == 0 or reconcile_exporter_watch_delay_seconds > 15)
           unless on (cluster, group, kind) (reconcile_exporter_watch_up == 1 unless reconcile_exporter_watch_delay_seconds > 15)
+          unless on (cluster, group, kind) kind:reconcile_not_granted:info
         )
       )
     for: '@{blind_for:t}'
@@ -646,10 +673,30 @@ groups:
     annotations:
       summary: reconcile-exporter cannot watch {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}.
       description: 'Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the exporter''s
-        log give the reason. If it is forbidden, as for an operator installed later, run the command on the exporter''s page:
-        by default, reconcile-exporter rbac | kubectl apply -f -'
+        log give the reason. If it is forbidden, run the command on the exporter''s page: by default, reconcile-exporter rbac
+        | kubectl apply -f -'
       runbook_url: '@{runbook_base}/ReconcileExporterBlind.md'
       page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
+  - alert: ReconcileExporterBlind
+    expr: |-
+      group by (namespace, cluster) (
+        kind:reconcile_not_granted:info
+      )
+    for: '@{blind_for:t}'
+    labels:
+      severity: '@{own_fault_severity}'
+      form: not_granted
+    annotations:
+      summary: reconcile-exporter has not been granted some custom kinds.
+      description: No alert can fire for them, and the other kinds are not affected. The exporter's page lists them. Grant
+        them with the command, or name them in watch.exclude.
+      runbook_url: '@{runbook_base}/ReconcileExporterBlind.md'
+      page_url: '@{page_base}/'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-fleet{{ with $labels.cluster }}?var-cluster={{ . | urlquery }}{{
+        end }}'
+      command: reconcile-exporter rbac | kubectl apply -f -
   - alert: ReconcileExporterBlind
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name) (
@@ -675,6 +722,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -700,6 +750,8 @@ groups:
         other signals still work.
       runbook_url: '@{runbook_base}/ReconcileExporterBlind.md'
       page_url: '@{page_base}/'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-fleet{{ with $labels.cluster }}?var-cluster={{ . | urlquery }}{{
+        end }}'
   - alert: ReconcileExporterDown
     expr: |-
       group by (namespace, cluster, shard) (
@@ -723,6 +775,8 @@ groups:
       description: No alert about an operator can fire until one is back.
       runbook_url: '@{runbook_base}/ReconcileExporterDown.md'
       page_url: '@{page_base}/'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-fleet{{ with $labels.cluster }}?var-cluster={{ . | urlquery }}{{
+        end }}'
   - alert: OperatorFinalizerStuck
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, operator_namespace, operator, team) (
@@ -775,6 +829,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -832,6 +889,9 @@ groups:
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorDown.md'
       page_url: '@{page_base}/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-operator?var-operator_namespace={{ $labels.operator_namespace |
+        urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+        end }}'
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorHotLoop
@@ -881,6 +941,8 @@ groups:
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorHotLoop.md'
       page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorLeaderLost
@@ -928,6 +990,9 @@ groups:
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorLeaderLost.md'
       page_url: '@{page_base}/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-operator?var-operator_namespace={{ $labels.operator_namespace |
+        urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+        end }}'
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorLeaderLost
@@ -977,6 +1042,9 @@ groups:
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorLeaderLost.md'
       page_url: '@{page_base}/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-operator?var-operator_namespace={{ $labels.operator_namespace |
+        urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+        end }}'
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorNoopWrites
@@ -1023,6 +1091,9 @@ groups:
         "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorNoopWrites.md'
       page_url: '@{page_base}/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-operator?var-operator_namespace={{ $labels.operator_namespace |
+        urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+        end }}'
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorObjectTooLarge
@@ -1078,6 +1149,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -1137,6 +1211,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -1195,6 +1272,9 @@ groups:
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorRequestsFailing.md'
       page_url: '@{page_base}/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-operator?var-operator_namespace={{ $labels.operator_namespace |
+        urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+        end }}'
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRestarting
@@ -1244,6 +1324,9 @@ groups:
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorRestarting.md'
       page_url: '@{page_base}/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-operator?var-operator_namespace={{ $labels.operator_namespace |
+        urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+        end }}'
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorWebhookFailing
@@ -1298,6 +1381,8 @@ groups:
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorWebhookFailing.md'
       page_url: '@{page_base}/'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-fleet{{ with $labels.cluster }}?var-cluster={{ . | urlquery }}{{
+        end }}'
   - alert: OperatorChildThrashing
     expr: |-
       group by (namespace, cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind, operator_namespace, operator, team) (
@@ -1371,6 +1456,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -1446,6 +1534,8 @@ groups:
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorKindRegressed.md'
       page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorOverdue
@@ -1502,6 +1592,8 @@ groups:
         }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorOverdue.md'
       page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorHotLoop
@@ -1589,6 +1681,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -1644,6 +1739,8 @@ groups:
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorNoopWrites.md'
       page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRolloutStuck
@@ -1723,6 +1820,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -1781,6 +1881,9 @@ groups:
         | first | label "version" }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorRequestsFailing.md'
       page_url: '@{page_base}/?operator={{ $labels.operator_namespace | urlquery }}/{{ $labels.operator | urlquery }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-operator?var-operator_namespace={{ $labels.operator_namespace |
+        urlquery }}&var-operator={{ $labels.operator | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
+        end }}'
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorChildThrashing
@@ -1846,6 +1949,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -1906,6 +2012,8 @@ groups:
         }}{{ end }}.{{ end }}{{ end }}
       runbook_url: '@{runbook_base}/OperatorFlapping.md'
       page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorRolloutStuck
@@ -2026,6 +2134,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -2094,6 +2205,8 @@ groups:
         "version" }}{{ end }}.{{ end }}{{ end }}'
       runbook_url: '@{runbook_base}/OperatorRolloutStuck.md'
       page_url: '@{page_base}/?kind={{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-operator?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: '{{ if and $labels.operator $labels.operator_namespace }}reconcile-exporter why deployment/{{ $labels.operator
         }} -n {{ $labels.operator_namespace }}{{ end }}'
   - alert: OperatorOverdue
@@ -2176,6 +2289,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -2247,6 +2363,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}
@@ -2321,6 +2440,9 @@ groups:
       page_url: '@{page_base}/objects/{{ or $labels.group "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.kind "_"
         | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_" | urlquery | reReplaceAll `\+` "%20" }}/{{
         or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}'
+      dashboard_url: '@{grafana_base}/d/reconcile-exporter-object?var-group={{ $labels.group | urlquery }}&var-kind={{ $labels.kind
+        | urlquery }}&var-object_namespace={{ $labels.object_namespace | urlquery }}&var-object_name={{ $labels.object_name
+        | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{ end }}'
       command: reconcile-exporter why {{ $labels.kind }}{{ with $labels.group }}.{{ . }}{{ end }}/{{ if match `^[A-Za-z0-9._:-]+$`
         $labels.object_name }}{{ $labels.object_name }}{{ else }}'{{ reReplaceAll "'" `'\''` $labels.object_name }}'{{ end
         }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}

@@ -1,10 +1,11 @@
-{{/* The rules of each role by its namespace, "" being the cluster. It mirrors exporter/rbac.py. */}}
+{{/* The rules of each role by its namespace, "" being the cluster. It mirrors exporter/cli/rbac.py. */}}
 {{- define "reconcile-exporter.roles" -}}
 {{- $watch := include "reconcile-exporter.watch" . | fromJson }}
 {{- $watched := include "reconcile-exporter.watchedKinds" . | fromJsonArray }}
 {{- $builtInGroups := (.Files.Get "files/kinds.yaml" | fromYaml).builtInGroups }}
 
-{{- $read := $watched }}
+{{- $read := concat $watched (include "reconcile-exporter.popularKinds" . | fromJsonArray) }}
+{{- if .Values.rbac.everything }}{{ $read = append $read (dict "group" "*" "plural" "*") }}{{ end }}
 {{- if not $watch.namespaces }}
   {{- $read = append $read (dict "group" "apiextensions.k8s.io" "plural" "customresourcedefinitions") }}
 {{- end }}
@@ -13,7 +14,9 @@
   {{- $read = append $read (dict "group" $parts._1 "plural" $parts._0) }}
 {{- end }}
 {{- range .Values.rbac.groups }}
-  {{- if has . $builtInGroups }}
+  {{- if hasPrefix "*." . }}
+    {{- fail (printf "rbac.groups: RBAC has no partial wildcards. For the values to write in place of %s, run: reconcile-exporter rbac --output values --include '%s'" . .) }}
+  {{- else if has . $builtInGroups }}
     {{- fail (printf "rbac.groups: %s is built into Kubernetes; name its custom kinds in rbac.resources" .) }}
   {{- end }}
   {{- $read = append $read (dict "group" . "plural" "*") }}
@@ -24,7 +27,8 @@
 {{- end }}
 {{- $rules := list }}
 {{- range $group, $names := $plurals }}
-  {{- $rules = append $rules (dict "apiGroups" (list $group) "resources" (uniq $names | sortAlpha) "verbs" (list "list" "watch")) }}
+  {{- $resources := has "*" $names | ternary (list "*") (uniq $names | sortAlpha) }}
+  {{- $rules = append $rules (dict "apiGroups" (list $group) "resources" $resources "verbs" (list "list" "watch")) }}
 {{- end }}
 {{- $roles := dict }}
 {{- range $watch.namespaces | default (list "") }}{{ $_ := set $roles . $rules }}{{ end }}
@@ -53,10 +57,36 @@
 {{- toJson $roles }}
 {{- end }}
 
+{{/* Takes the root, the binding's namespace and name, and the role's kind and name. */}}
+{{- define "reconcile-exporter.binding" -}}
+{{- $root := first . -}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ empty (index . 1) | ternary "ClusterRoleBinding" "RoleBinding" }}
+metadata:
+  name: {{ index . 2 | quote }}
+  {{- with index . 1 }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- include "reconcile-exporter.labels" (list $root) | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: {{ index . 3 }}
+  name: {{ index . 4 | quote }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ include "reconcile-exporter.serviceAccount" $root | quote }}
+    namespace: {{ quote $root.Release.Namespace }}
+{{- end }}
+
 {{/* The command that grants this release the kinds that it watches, also those installed after it. */}}
 {{- define "reconcile-exporter.grantCommand" -}}
 {{- $watch := include "reconcile-exporter.watch" . | fromJson }}
 {{- $globs := $watch.include }}
+{{- $also := list }}
+{{- range (.Files.Get "files/kinds.yaml" | fromYaml).builtIn }}
+{{- if and .optIn (get $watch (.optIn | default "")) }}{{ $also = append $also .plural }}{{ end }}
+{{- end }}
 {{- if $globs }}
 {{- range .Values.shards }}{{ range .groups }}{{ $globs = append $globs (print "*." .) }}{{ end }}{{ end }}
 {{- end -}}
@@ -65,6 +95,7 @@ reconcile-exporter rbac
 {{- if ne .Release.Namespace "monitoring" }} --release-namespace {{ .Release.Namespace }}{{ end }}
 {{- with .Values.serviceAccount.name }} --service-account {{ . }}{{ end }}
 {{- with $watch.namespaces }} --namespaces {{ join "," . }}{{ end }}
+{{- range $also }} --also {{ . }}{{ end }}
 {{- with $globs }} --include {{ join "," . | replace "'" "" | squote }}{{ end }}
 {{- with $watch.exclude }} --exclude {{ join "," . | replace "'" "" | squote }}{{ end }} | kubectl apply -f -
 {{- end }}

@@ -99,6 +99,44 @@
 {{- toJson $shards }}
 {{- end }}
 
+{{/* Takes the shards, a custom kind, its group and whether it is bulky. Empty unless some shard watches it. */}}
+{{- define "reconcile-exporter.wanted" -}}
+{{- $bare := index . 1 }}
+{{- $name := print $bare "." (index . 2) }}
+{{- $key := index . 3 | ternary "includedIfBulky" "included" }}
+{{- range first . }}
+  {{- $included := or (regexMatch (get . $key) $name) (regexMatch (get . $key) $bare) }}
+  {{- if and $included (not (or (regexMatch .excluded $name) (regexMatch .excluded $bare))) }}true{{ end }}
+{{- end }}
+{{- end }}
+
+{{/* The popular operators' kinds that some shard watches, each as its group and its plural or "*". */}}
+{{- define "reconcile-exporter.popularKinds" -}}
+{{- $found := list }}
+{{- if include "reconcile-exporter.grantsPopular" . }}
+  {{- $watch := include "reconcile-exporter.watch" . | fromJson }}
+  {{- /* A glob may tell apart the kinds that a group gains later, and "*" could not follow it. */}}
+  {{- $narrowed := or $watch.include $watch.exclude }}
+  {{- $shards := include "reconcile-exporter.shards" . | fromJsonArray }}
+  {{- range $group, $_ := .Files.Get "files/popular.yaml" | fromYaml }}
+    {{- if and .whole (not $narrowed) }}
+      {{- $found = append $found (dict "group" $group "plural" "*") }}
+    {{- else }}
+      {{- range $kind, $plural := .plurals }}
+        {{- if include "reconcile-exporter.wanted" (list $shards $kind $group false) }}
+          {{- $found = append $found (dict "group" $group "plural" $plural) }}
+        {{- end }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- toJson $found }}
+{{- end }}
+
+{{- define "reconcile-exporter.grantsPopular" -}}
+{{- include "reconcile-exporter.switchedOn" (list . .Values.rbac.popular "apiextensions.k8s.io/v1") }}
+{{- end }}
+
 {{/* Every kind that some shard watches, of the built-in ones and those that the lookup finds. */}}
 {{- define "reconcile-exporter.watchedKinds" -}}
 {{- $watch := include "reconcile-exporter.watch" . | fromJson }}
@@ -116,15 +154,8 @@
   {{- $shards := include "reconcile-exporter.shards" . | fromJsonArray }}
   {{- $bulky := include "reconcile-exporter.pattern" $kinds.bulky }}
   {{- range (lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" "").items }}
-    {{- $name := print .spec.names.kind "." .spec.group }}
-    {{- $key := regexMatch $bulky $name | ternary "includedIfBulky" "included" }}
-    {{- $bare := .spec.names.kind }}
-    {{- $wanted := false }}
-    {{- range $shards }}
-      {{- $included := or (regexMatch (get . $key) $name) (regexMatch (get . $key) $bare) }}
-      {{- $wanted = or $wanted (and $included (not (or (regexMatch .excluded $name) (regexMatch .excluded $bare)))) }}
-    {{- end }}
-    {{- if $wanted }}
+    {{- $isBulky := regexMatch $bulky (print .spec.names.kind "." .spec.group) }}
+    {{- if include "reconcile-exporter.wanted" (list $shards .spec.names.kind .spec.group $isBulky) }}
       {{- $namespaced := eq .spec.scope "Namespaced" }}
       {{- $found = append $found (dict "group" .spec.group "kind" .spec.names.kind "plural" .spec.names.plural "namespaced" $namespaced) }}
     {{- end }}

@@ -26,10 +26,10 @@
 {{/* files/rules.yaml with the values in place of its @{placeholders}. */}}
 {{- define "reconcile-exporter.rules" -}}
 {{- $values := .Values.prometheusRule }}
-{{- $text := .Files.Get "files/rules.yaml" | replace "@{runbook_base}" (trimSuffix "/" $values.runbookBase) }}
-{{- $runbooks := trimSuffix "/" $values.runbookBase }}
-{{- $page := hasSuffix "/runbooks" $runbooks | ternary (trimSuffix "/runbooks" $runbooks) "http://localhost:9741" }}
-{{- $text = replace "@{page_base}" ($values.pageBase | default $page | trimSuffix "/") $text }}
+{{- $text := .Files.Get "files/rules.yaml" }}
+{{- range $name, $address := include "reconcile-exporter.links" . | fromJson }}
+  {{- $text = replace (printf "@{%s_base}" $name) $address $text }}
+{{- end }}
 {{- $text = replace "@{own_fault_severity}" $values.objectFaultSeverity $text }}
 {{- range $alert, $severity := $values.severities }}
   {{- $text = regexReplaceAll (printf `@\{(warning|critical)_%s\}` $alert) $text $severity }}

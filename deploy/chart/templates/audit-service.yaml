@@ -1,3 +1,4 @@
+{{- include "reconcile-exporter.defaults" . -}}
 {{- with .Values.audit }}
 {{- if .enabled }}
 {{- $pods := 0 }}

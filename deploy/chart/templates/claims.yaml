@@ -1,3 +1,4 @@
+{{- include "reconcile-exporter.defaults" . -}}
 {{- $claim := .Values.storage.claim }}
 {{- if $claim.enabled }}
 {{- range include "reconcile-exporter.shards" . | fromJsonArray }}

@@ -1,3 +1,4 @@
+{{- include "reconcile-exporter.defaults" . -}}
 {{- range include "reconcile-exporter.shards" . | fromJsonArray }}
 ---
 apiVersion: v1

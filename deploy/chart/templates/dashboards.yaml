@@ -1,3 +1,4 @@
+{{- include "reconcile-exporter.defaults" . -}}
 {{- if .Values.dashboards.enabled }}
 {{- range $path, $_ := .Files.Glob "files/dashboards/*.json" }}
 ---

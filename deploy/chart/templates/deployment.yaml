@@ -1,3 +1,4 @@
+{{- include "reconcile-exporter.defaults" . -}}
 {{- $values := .Values }}
 {{- $webConfig := include "reconcile-exporter.webConfig" . }}
 {{- $scheme := empty $values.web.tlsSecret | ternary "HTTP" "HTTPS" }}

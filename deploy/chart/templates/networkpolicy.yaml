@@ -1,3 +1,4 @@
+{{- include "reconcile-exporter.defaults" . -}}
 {{- with .Values.networkPolicy }}
 {{- if .enabled }}
 {{- /* To Kubernetes, a rule with no peers admits everybody. */}}

@@ -1,3 +1,4 @@
+{{- include "reconcile-exporter.defaults" . -}}
 {{- if include "reconcile-exporter.alerted" . }}
 {{- $values := .Values.prometheusRule }}
 {{- $groups := (include "reconcile-exporter.rules" . | fromYaml).groups }}
@@ -21,6 +22,10 @@
       {{- /* For the alerts that name no team of their own. */}}
       {{- with $added.team }}
         {{- $_ := set $labels "team" (printf "{{ or $labels.team %q }}" .) }}
+      {{- end }}
+      {{- if eq (get $labels "form") "not_granted" }}
+        {{- /* Prometheus would take braces in a glob for a template. */}}
+        {{- $_ := set .annotations "command" (include "reconcile-exporter.grantCommand" $ | replace "{{" "{{ `{{` }}") }}
       {{- end }}
       {{- $kept = append $kept (set . "labels" $labels) }}
     {{- end }}

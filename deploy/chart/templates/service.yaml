@@ -1,3 +1,4 @@
+{{- include "reconcile-exporter.defaults" . -}}
 apiVersion: v1
 kind: Service
 metadata:

@@ -1,3 +1,4 @@
+{{- include "reconcile-exporter.defaults" . -}}
 {{- if include "reconcile-exporter.monitored" . }}
 {{- $monitor := .Values.serviceMonitor }}
 apiVersion: monitoring.coreos.com/v1

@@ -1,3 +1,4 @@
+{{- include "reconcile-exporter.defaults" . -}}
 {{- with include "reconcile-exporter.webConfig" . }}
 apiVersion: v1
 kind: Secret

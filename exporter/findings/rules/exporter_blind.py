@@ -10,6 +10,7 @@ from exporter.signals.support.metrics import KIND, OBJECT
 # A kind that is behind is reported as down. Its delay counts too, since that verdict needs the server's help.
 _LATE = DEFAULT_TIMINGS.behind_after
 _SEES = f"(reconcile_exporter_watch_up == 1 unless reconcile_exporter_watch_delay_seconds > {_LATE})"
+_NOT_GRANTED = "kind:reconcile_not_granted:info"
 
 RULES = (
     Rule(
@@ -19,11 +20,12 @@ RULES = (
         wait="blind_for",
         summary="reconcile-exporter cannot watch %kind.",
         description="Nothing that depends on this kind can fire. reconcile_exporter_watch_errors_total and the "
-        "exporter's log give the reason. If it is forbidden, as for an operator installed later, run the command on "
+        "exporter's log give the reason. If it is forbidden, run the command on "
         "the exporter's page: by default, reconcile-exporter rbac | kubectl apply -f -",
         fires=f"""
             (reconcile_exporter_watch_up == 0 or reconcile_exporter_watch_delay_seconds > {_LATE})
             unless on (cluster, %K) {_SEES}
+            unless on (cluster, %K) {_NOT_GRANTED}
         """,
         keeps_firing=f"""
             (
@@ -31,7 +33,19 @@ RULES = (
               or last_over_time(reconcile_exporter_watch_delay_seconds[%bridge:t]) > {_LATE}
             )
             unless on (cluster, %K) {_SEES}
+            unless on (cluster, %K) {_NOT_GRANTED}
         """,
+    ),
+    Rule(
+        alert="ReconcileExporterBlind",
+        form="not_granted",
+        severity="info",
+        identity=(),
+        wait="blind_for",
+        summary="reconcile-exporter has not been granted some custom kinds.",
+        description="No alert can fire for them, and the other kinds are not affected. The exporter's page lists "
+        "them. Grant them with the command, or name them in watch.exclude.",
+        fires=_NOT_GRANTED,
     ),
     Rule(
         alert="ReconcileExporterBlind",

@@ -61,6 +61,9 @@ class Pod:
         self.wait_ready()
         return Scrape(self.request("GET", "http", "metrics", "/metrics").data.decode())
 
+    def log(self):
+        return Path(self._directory.name, "log").read_text()
+
     def kinds(self, *, up):
         watches = self.scrape().series("reconcile_exporter_watch_up")
         return {"{kind}.{group}".format(**each.labels).rstrip(".") for each in watches if each.value == up}

@@ -45,6 +45,8 @@ class Site:
         programs_in = [INSTALLED_COMMAND.parent, programs.find("kubectl").parent, os.defpath]
         env = {"PATH": os.pathsep.join(map(str, programs_in)), "HOME": str(self.plane.directory)}
         env["KUBECONFIG"] = str(self._kubeconfig(user))
+        # This checkout's code, wherever the command was installed from.
+        env["PYTHONPATH"] = str(ROOT)
         command = ["bash", "-o", "pipefail", "-c", line]
         return subprocess.run(command, input=stdin, cwd=ROOT, env=env, capture_output=True, text=True, timeout=120)
 

@@ -1,7 +1,6 @@
 """The docs' commands on the real API server, and the real exporter with the rights that they give it."""
 
 import base64
-import json
 import shlex
 
 import pytest
@@ -52,7 +51,7 @@ def test_the_default_install_is_blind_to_nothing_and_one_step_grants_a_later_gro
     assert GRANT in site.helm(*arguments_of(INSTALL))
 
     (rules,) = site.installed("monitoring").rules().values()
-    assert "*" not in json.dumps(rules)
+    assert not [rule for rule in rules if "*" in rule["apiGroups"]]
     assert {verb for rule in rules for verb in rule["verbs"]} == {"list", "watch"}
     account = site.plane.client(token=site.plane.service_account_token("reconcile-exporter", "monitoring"))
     for path in (
@@ -74,7 +73,7 @@ def test_the_default_install_is_blind_to_nothing_and_one_step_grants_a_later_gro
         assert wait_until_blind_to_nothing(pod) == seen | {"Cache.later.example"}
 
     # Helm neither trips over the granted role nor takes it away, and looks the new kind up itself.
-    site.helm("upgrade", "reconcile-exporter", "deploy/chart", "--namespace", "monitoring")
+    site.helm("upgrade", "reconcile-exporter", "deploy/chart", "--namespace", "monitoring", "--set=rbac.popular=false")
     granted = site.admin.resource(kinds.CLUSTER_ROLE).get("reconcile-exporter:monitoring:granted")
     assert site.installed("monitoring").rules() == {None: granted["rules"]}
 

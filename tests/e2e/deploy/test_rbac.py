@@ -1,9 +1,10 @@
 import json
 
 import pytest
+import yaml
 
 from tests.lab import kinds, wait_for
-from tests.lab.helm import Manifests
+from tests.lab.helm import Manifests, render
 from tests.lab.process import free_port
 
 WITH_CONFIG = "reconcile-exporter rbac --config.file /dev/stdin"
@@ -28,7 +29,7 @@ def subjects(manifests):
     ],
 )
 def test_the_command_and_the_chart_grant_the_same(site, config, namespaces):
-    values = {"config": config, "rbac": {"lookup": True}}
+    values = {"config": config, "rbac": {"lookup": True, "popular": False}}
     charted = Manifests(site.helm("template", "ops", "deploy/chart", "--dry-run=server", "-n", "tools", values=values))
     command = f"{WITH_CONFIG} --release ops --release-namespace tools"
     printed = Manifests(site.shell(command, stdin=json.dumps(config)).stdout)
@@ -88,3 +89,21 @@ def test_an_unreachable_server_is_named(site):
     result = site.shell(f"reconcile-exporter rbac --kubeconfig {site.plane.kubeconfig(server=f'https://{address}')}")
     assert (result.returncode, result.stdout) == (1, "")
     assert f"cannot connect to {address}" in result.stderr
+
+
+def test_its_values_make_a_chart_with_no_cluster_grant_what_its_manifests_do(site):
+    config = {"watch": {"include": ["*.data.example"]}, "canaries": [TOPIC]}
+    values = yaml.safe_load(site.run(f"{WITH_CONFIG} --output values", stdin=json.dumps(config)))
+    assert values["rbac"]["resources"] == ["backups.jobs.data.example", "topics.data.example"]
+    printed = Manifests(site.shell(WITH_CONFIG, stdin=json.dumps(config)).stdout)
+    assert render(values=values | {"config": config}).rules() == printed.rules()
+
+
+def test_the_command_that_the_chart_shows_covers_the_built_in_kinds_that_the_config_adds(site):
+    values = {"config": {"team_keys": ["team"], "watch": {"config_maps": True}}, "rbac": {"popular": False}}
+    made = Manifests(site.helm("template", "deploy/chart", "--dry-run=server", values=values))
+    (container,) = made.one("Deployment")["spec"]["template"]["spec"]["containers"]
+    (flag,) = (each for each in container["args"] if each.startswith("--web.grant-command="))
+    printed = Manifests(site.shell(flag.partition("=")[2].partition("|")[0]).stdout)
+    assert printed.rules() == made.rules()
+    assert {"namespaces", "configmaps"} <= set(printed.rules()[None][0]["resources"])

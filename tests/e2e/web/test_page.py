@@ -47,6 +47,7 @@ def test_it_shows_faults_blind_spots_and_kinds(page, shop):
     stuck = page.locator("tr", has_text="Order default/stuck").inner_text()
     assert all(text in stuck for text in ("open", "OperatorRolloutStuck", "2h", "threshold 1h", "Ready"))
     assert page.locator("#blind li").all_inner_texts() == [f"Cart.{shop.group}"]
+    assert page.locator("#blind .pill.plain").all_text_contents() == ["not granted"]
     assert page.inner_text("#blind pre") == "reconcile-exporter rbac | kubectl apply -f -"
     assert "planted-value" not in page.content()
 

@@ -72,10 +72,10 @@ def test_a_canary_goes_to_the_shard_that_watches_it():
 
 
 def test_groups_and_kinds_can_be_named():
-    rbac = {"groups": ["gateway.networking.k8s.io"], "resources": ["extras.storage.k8s.io"]}
+    rbac = {"groups": ["multicluster.k8s.io"], "resources": ["extras.storage.k8s.io"]}
     added = [rule for rule in render(values={"rbac": rbac}).rules()[None] if rule not in render().rules()[None]]
     assert added == [
-        {"apiGroups": ["gateway.networking.k8s.io"], "resources": ["*"], "verbs": ["list", "watch"]},
+        {"apiGroups": ["multicluster.k8s.io"], "resources": ["*"], "verbs": ["list", "watch"]},
         {"apiGroups": ["storage.k8s.io"], "resources": ["extras"], "verbs": ["list", "watch"]},
     ]
 
@@ -129,6 +129,7 @@ def test_a_network_policy_with_no_peers_admits_nobody():
         ({"prometheusRule": {"disabled": ["OperatorHotloop"]}}, "OperatorHotLoop"),
         ({"prometheusRule": {"enabled": True, "alertLabels": {"cluster": "prod"}}}, "external label"),
         ({"rbac": {"groups": ["*"]}}, "groups"),
+        ({"rbac": {"groups": ["*.fluxcd.io"]}}, "rbac --output values --include '*.fluxcd.io'"),
         ({"rbac": {"groups": [""]}}, "groups"),
         ({"rbac": {"groups": ["apps"]}}, "groups"),
         ({"rbac": {"groups": ["certificates.k8s.io"]}}, "built into Kubernetes"),

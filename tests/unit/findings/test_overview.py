@@ -227,3 +227,15 @@ def test_no_name_can_steer_a_terminal(rig):
     lines = list(table.lines(overview, 60))
     assert all(line.isprintable() for line in lines)
     assert lines[1].count(r"\x1b[2J\r\n\x9b\u202e{0}") == 5
+
+
+def test_only_a_kind_that_was_never_allowed_counts_as_not_granted(rig):
+    rig.stream("Gadget").down("forbidden")
+    rig.stream("Gizmo").down("server_error")
+    lost = rig.stream("Widget")
+    lost.up()
+    lost.down("forbidden")
+    overview = rig.after(0)
+    assert (len(overview.blind), overview.not_granted) == (3, ["Gadget.example.com"])
+    text = page.render(overview, ready=True, grant_command="grant")
+    assert all(pill in text for pill in ('plain">not granted<', 'warn">forbidden<'))
