@@ -28,8 +28,9 @@ MAX_STUCK_WATCHES = 5
 _NEED_A_LIST = (Reason.EXPIRED, Reason.NOT_FOUND, Reason.BEHIND)
 # The number of separate timeouts into which the wait for a silent watch is split.
 _SETTLE_SLICES = 4
-# A chunk is handled in pieces of about this size, between which another stream may get its turn.
-_PIECE_BYTES = 32 << 10
+# A chunk is handled in pieces of about this size, between which another stream may get its turn. Cutting costs CPU,
+# so the chunks of a stream that keeps up fit in one.
+_PIECE_BYTES = 128 << 10
 
 
 class StreamState(Enum):
@@ -224,7 +225,7 @@ class Stream:
         start = 0
         while start < len(chunk):
             if self._turns.used_up:
-                await chunks.pause_during(self._turns.wait)
+                await (chunks.pause_during(self._turns.wait) if self._turns.has_queue else self._turns.wait())
             end = chunk.find(b"\n", start + _PIECE_BYTES) + 1 or len(chunk)
             began = time.monotonic()
             events.feed(chunk[start:end])

@@ -31,7 +31,7 @@ class Timings(Struct, frozen=True, kw_only=True):
     gather: float = 0.2
 
     # How often the delay of a stream that is not silent is measured.
-    delay_interval: float = 0.5
+    delay_interval: float = 1
     # A stream that has not been known to be current for this long asks the server for its resourceVersion.
     checkpoint_after: float = 4
     # A stream that is later than this is behind, and counts as down. It must stay under the 30 s of a suspect.

@@ -3,7 +3,7 @@
 import asyncio
 
 # How long the watches may work, all together, before the event loop gets to do anything else.
-TURN_SECONDS = 0.005
+TURN_SECONDS = 0.01
 
 
 class Turns:
@@ -17,6 +17,11 @@ class Turns:
     def used_up(self) -> bool:
         """Whether a stream must `wait` before it handles more events."""
         return self._spent >= TURN_SECONDS
+
+    @property
+    def has_queue(self) -> bool:
+        """Whether a `wait` may be a long one."""
+        return self._queue.locked()
 
     def spend(self, seconds: float) -> None:
         self._spent += seconds

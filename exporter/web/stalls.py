@@ -9,7 +9,7 @@ from aiohttp.typedefs import Handler
 # A longer gap between two beats means that the process was not running.
 _STALL_SECONDS = 3.0
 # How long requests are held back after a stall: time enough for each watch to catch up, or to be found behind.
-_CATCH_UP_SECONDS = 1.5
+_CATCH_UP_SECONDS = 2.5
 # These tell nothing about any object, and the kubelet gives them one second.
 _PROBES = ("/healthz", "/readyz")
 

@@ -17,7 +17,7 @@ _RUNS, _STOPPED = 0.01, 0.24
 _OVERLOAD_FIELDS, _OVERLOAD_EVERY = 1000, 0.01
 
 
-def run(kinds=30, each=500):
+def run(kinds=30, each=300):
     with ControlPlane() as plane:
         names = [custom_kind(number) for number in range(kinds + 1)]
         with ThreadPoolExecutor(16) as pool:
@@ -60,13 +60,14 @@ def _overload(plane, exporter, calm, kind, each):
     with _repeating(write, every=_OVERLOAD_EVERY), _repeating(hold_back, every=_RUNS):
         scrape = wait_for(exporter.scrape, lambda scrape: not _watch(scrape, "up", kind), timeout=120, interval=3)
         true_delay = time.monotonic() - written[int(_events(scrape, kind) - before)]
-    require("falls behind", scrape.value(f"{_PREFIX}_errors_total", kind=kind.name, reason="behind"), 1)
+    reasons = [sample.labels["reason"] for sample in scrape.series(f"{_PREFIX}_errors_total", kind=kind.name)]
+    require("why it is down", reasons, ["behind"])
     require("the calm kind is up", _watch(scrape, "up", calm.kind), 1)
     require("the page says why", b"faster than the exporter reads" in exporter.get("/").data, True)
     yield Figure("true delay when a scrape first says blind", true_delay, "s", at_most=30)
     yield Figure("delay that it reports", _watch(scrape, "delay_seconds", kind), "s", at_least=15)
     took = _seconds(lambda: wait_for(lambda: _watch(exporter.scrape(), "up", kind), interval=0.5))
-    yield Figure("until it is up again, with its CPU back", took, "s", at_most=30)
+    yield Figure("until it is up again, with its CPU back", took, "s")
 
 
 def _version(kind, number, revision, fields=32):

@@ -15,7 +15,7 @@ TIMINGS = replace(
 )
 OBJECTS, REVISIONS = 20, 15
 BACKLOG = OBJECTS * REVISIONS
-# Each event is then a piece of its own, after which another stream may have a turn.
+# A few events then fill a piece, after which another stream may have a turn.
 PADDING = "x" * 33_000
 
 

@@ -1,4 +1,4 @@
-"""When a stream counts as behind, on a simulated watch: hours of writes and reads, half a second at a time."""
+"""When a stream counts as behind, on a simulated watch: hours of writes and reads, one check at a time."""
 
 import itertools
 from collections import deque
@@ -53,7 +53,7 @@ class Watch:
             if self.stamps:
                 self.gauge.was_current(written_at)
         progress, silence = Progress(self.now, str(self.version), self.events), self.now - self.heard_at
-        self.gauge.review(progress, silence if silence >= 1 else 0)
+        self.gauge.review(progress, silence if silence >= 2 else 0)
         self.verdicts.append(self.gauge.behind)
         if self.gauge.list_is_cheaper(progress, self.objects):
             self.lists, self.version = self.lists + 1, self.server_version
