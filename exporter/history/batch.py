@@ -58,5 +58,6 @@ class Saved(Struct, frozen=True):
     alive_at: float | None
     # Some objects of its cluster.
     witnesses: list[ObjectIdentity]
-    open_findings: list[StoredFinding]
+    # Those that were open, or had ended so lately that they may turn out to go on.
+    recent_findings: list[StoredFinding]
     notes: dict[str, bytes]

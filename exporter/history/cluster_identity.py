@@ -29,4 +29,4 @@ def is_same_cluster(index: Index, known: list[ObjectIdentity]) -> bool | None:
     # Every cluster has objects of the same names, such as its ClusterRoles.
     are_namesakes = sum(record is not None for record, _ in records) >= _PER_KIND
     sees_anything = any(kind.live_streams() for kind in index.kinds.values())
-    return False if are_namesakes or (sees_anything and all(in_sight)) else None
+    return False if are_namesakes or (sees_anything and 2 * sum(in_sight) >= len(in_sight)) else None

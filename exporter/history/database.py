@@ -33,7 +33,12 @@ _THIN = """
         SELECT rowid FROM entries WHERE subject = ? AND episode = ? AND number >= ?
         ORDER BY until DESC, number DESC LIMIT -1 OFFSET ?)"""
 _EXPIRE_ENTRIES = """
-    DELETE FROM entries WHERE explains = ? AND until < ? AND subject NOT IN (SELECT value FROM json_each(?))"""
+    DELETE FROM entries WHERE explains = ? AND until < ? AND subject NOT IN (
+        SELECT value FROM json_each(?)
+        UNION
+        SELECT printf('object/%s/%s/%s/%s', api_group, kind, namespace, name) FROM findings WHERE ended IS NULL)"""
+_RECENT_FINDINGS = "SELECT body FROM findings WHERE ended IS NULL OR ended > ? ORDER BY ended"
+_ENDED_LATELY = 900.0
 _TRIM_ENTRIES = "DELETE FROM entries WHERE rowid IN (SELECT rowid FROM entries ORDER BY explains, until LIMIT ?)"
 _TRIM_FINDINGS = """
     DELETE FROM findings WHERE rowid IN (SELECT rowid FROM findings WHERE ended NOT NULL ORDER BY ended LIMIT ?)"""
@@ -62,13 +67,17 @@ class Database:
     def pragma(self, name: str) -> int:
         return int(self.connection.execute(f"PRAGMA {name}").fetchone()[0])
 
+    def create(self) -> None:
+        if not self.pragma("user_version"):
+            self.connection.executescript(_SCHEMA)
+
     def prepare_to_write(self) -> None:
+        """For a file, whose size limit is a hard one."""
         # Unlike a write-ahead log, this journal works on a network volume, and needs no file in a read-only folder.
         self.connection.execute("PRAGMA journal_mode = TRUNCATE")
         # A container's root file system may be read-only.
         self.connection.execute("PRAGMA temp_store = MEMORY")
-        if not self.pragma("user_version"):
-            self.connection.executescript(_SCHEMA)
+        self.create()
         self._trim()
         self.pragma(f"max_page_count = {int(self._retention.size * _LARGEST_FILE) // self.pragma('page_size')}")
 
@@ -81,7 +90,7 @@ class Database:
         return Saved(
             next(iter(alive_at), None),
             next(iter(witnesses), []),
-            decoded(execute("SELECT body FROM findings WHERE ended IS NULL"), StoredFinding),
+            decoded(execute(_RECENT_FINDINGS, (max(alive_at, default=0) - _ENDED_LATELY,)), StoredFinding),
             dict(execute("SELECT topic, CAST(body AS BLOB) FROM notes")),
         )
 
@@ -110,6 +119,11 @@ class Database:
                     row = other.connection.execute(f"SELECT * FROM {table} WHERE rowid = ?", rowid).fetchone()
                     self.connection.execute(f"{insert} ({', '.join('?' * len(row))})", row)
             self._trim()
+
+    def forget_until(self, at: float) -> None:
+        with self.connection as db:
+            db.execute("DELETE FROM findings WHERE ended <= ?", (at,))
+            db.execute("DELETE FROM entries WHERE until <= ?", (at,))
 
     def close(self) -> None:
         self.connection.close()
@@ -152,9 +166,10 @@ class Database:
         limit = self._retention.size
         if not always and self.size <= limit * _TRIM_FROM:
             return
-        # So few rows at a time that the journal stays small, even if each is on pages of its own.
-        step = max(limit // 2**17, 8)
-        while self.size > limit * _TRIM_TO:
+        while (size := self.size) > limit * _TRIM_TO:
+            # So few rows at a time that the journal stays small, even if each is on pages of its own. A file that is
+            # past a limit which was lowered has no such worry.
+            step = max(limit // 2**17, (size - limit) // 2**12, 8)
             with self.connection as db:
                 (entries,) = db.execute("SELECT count(*) FROM entries").fetchone()
                 (ended,) = db.execute("SELECT count(*) FROM findings WHERE ended NOT NULL").fetchone()

@@ -53,9 +53,13 @@ class FindingLog:
         self._rate_rules = {(rule.alert, rule.form) for rule in all_rules() if rule.windows(evaluator.limits)}
 
     def resume(self, findings: Iterable[StoredFinding], now: float) -> None:
-        """Takes over what an earlier process left open."""
+        """Takes over what an earlier process left open, or had just ended."""
         for stored in findings:
             key = (stored.finding.alert, stored.finding.form, stored.identity)
+            if stored.finding.ended is not None:
+                if stored.finding.ending is not Ending.DELETED:
+                    self._lately_ended[key] = _Followed(stored, stored.finding.ended)
+                continue
             if (own := self._open.get(key)) is not None:
                 self._unwritten.pop(own.stored.finding.id, None)
                 self._dropped.append(own.stored.finding.id)

@@ -114,8 +114,10 @@ class History:
             return
         async with self._turn:
             self._saved, self._is_believed = await self._in_thread(self._store.open), None
-        if self._saved is not None and not self._lists_began:
-            self.recorder.expect(self._saved)
+        if self._saved is not None:
+            self.recorder.expect(self._saved, lists_began=self._lists_began)
+        elif self.status.problem is StorageProblem.LOCKED and not self._lists_began:
+            self.recorder.notebook.watch_until_loaded(self._clock())
         # Another process leaves as a rollout ends, and a try costs nothing. Otherwise each checks the whole file.
         if self.status.problem is not StorageProblem.LOCKED:
             self._try_at = self._clock() + self._between_tries
@@ -123,7 +125,8 @@ class History:
 
     async def _write(self, *, is_last: bool = False, for_reading: bool = False) -> None:
         async with self._turn:
-            if self._saved is not None and self._is_believed is not None:
+            # Not for a reader, who may stop waiting half way.
+            if self._saved is not None and self._is_believed is not None and not for_reading:
                 self._saved, batch = None, self.recorder.take_batch(with_notes=True, everything=True)
                 await self._in_thread(partial(self._store.use_file, batch, is_foreign=not self._is_believed))
                 return

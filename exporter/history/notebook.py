@@ -25,6 +25,7 @@ MAX_OBJECTS = 2000
 LONGEST_WAIT = 3600.0
 # It is needed before the lists, so it is no `Memory`.
 RESTAMPING = "restamping"
+_OTHERS_LAST_WRITE = 30.0
 
 
 class _ObjectMarks(Struct, array_like=True, gc=False):
@@ -63,6 +64,7 @@ class Notebook(Observer):
         # The notes from before the restart that have not been handed back, by topic, and when the oldest was made.
         self._waiting: dict[str, list[_Note]] = {}
         self._waiting_since = 0.0
+        self._awaits_notes = False
         self._first_recall_at: float | None = None
         self._written: dict[Record, float] = {}
         self._restamping: list[KindKey] = []
@@ -71,8 +73,17 @@ class Notebook(Observer):
     def all_memories(self) -> Sequence[Memory]:
         return (*self._index.memories, *self._more)
 
+    def watch_until_loaded(self, now: float) -> None:
+        """For a store that another process is still writing. Its last notes will be no older than about now."""
+        self._awaits_notes, self._waiting_since = True, now - _OTHERS_LAST_WRITE
+
+    def can_load(self, saved_at: float) -> bool:
+        """Whether it knows what was written since then, although the lists have begun."""
+        return self._awaits_notes and saved_at >= self._waiting_since
+
     def load(self, topics: Mapping[str, bytes], saved_at: float) -> None:
-        """Call it before the lists begin, since only they show what was written in the gap."""
+        """Call it before the lists begin, since only they show what was written in the gap, or see `can_load`."""
+        self._awaits_notes = False
         for topic, body in topics.items():
             try:
                 if topic == RESTAMPING:
@@ -85,13 +96,14 @@ class Notebook(Observer):
         self._waiting_since = min((each.at for each in chain(*self._waiting.values())), default=saved_at)
 
     def disbelieve(self) -> None:
+        self._awaits_notes = False
         self._waiting, self._written, self._index.known_restamping = {}, {}, {}
         for kind in filter(None, map(self._index.kinds.get, self._restamping)):
             kind.restamps_conditions = None
         self._restamping = []
 
     def sighted(self, seen: ObjectVersion) -> None:
-        if self._waiting:
+        if self._waiting or self._awaits_notes:
             self._note_last_write(seen)
 
     def forgotten(self, record: Record) -> None:
@@ -99,7 +111,7 @@ class Notebook(Observer):
 
     def recall(self, now: float) -> None:
         """Hands back the notes whose kinds have been listed. Call it again now and then for the rest."""
-        self._first_recall_at = self._first_recall_at or now
+        self._first_recall_at, self._awaits_notes = self._first_recall_at or now, False
         due = {topic: [each for each in notes if self._can_check(each)] for topic, notes in self._waiting.items()}
         for at in sorted({each.at for each in chain(*due.values())}):
             notes = {topic: [each for each in some if each.at == at] for topic, some in due.items()}

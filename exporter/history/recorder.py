@@ -36,9 +36,8 @@ class Recorder:
         self._reviewed_at = self._upkeep_at = 0.0
         self._has_resumed = False
 
-    def expect(self, saved: Saved) -> None:
-        """Call it before the lists begin."""
-        if saved.alive_at is not None:
+    def expect(self, saved: Saved, *, lists_began: bool = False) -> None:
+        if saved.alive_at is not None and (not lists_began or self.notebook.can_load(saved.alive_at)):
             self.notebook.load(saved.notes, saved.alive_at)
 
     def believe(self, saved: Saved, watching_since: float) -> bool | None:
@@ -51,7 +50,7 @@ class Recorder:
             self.notebook.recall(now)
             # The signals drop what the lists have shown to be over.
             self._index.tick()
-            self._findings.resume(saved.open_findings, now)
+            self._findings.resume(saved.recent_findings, now)
             if saved.alive_at is not None and saved.alive_at < watching_since:
                 self._circumstances.note_gap(saved.alive_at, watching_since)
             # The last evaluation knew nothing of all this.

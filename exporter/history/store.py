@@ -35,6 +35,8 @@ class Store:
         self._file: Database | None = None
         self._memory: Database | None = self._new_memory()
         self._has_salvaged = False
+        # Until when another process was storing what this one saw too.
+        self._shared_until: float | None = None
 
     @property
     def is_on_disk(self) -> bool:
@@ -44,10 +46,13 @@ class Store:
         """None if there is no file to use just now. A spoilt one is set aside, and a new one begun."""
         for _ in range(2) if self._folder else ():
             try:
-                return self._open_file().read_saved()
+                saved = self._open_file().read_saved()
             except _FAILURES as error:
                 if not self._give_up_file(error):
                     break
+            else:
+                self._shared_until = saved.alive_at if self.status.problem is StorageProblem.LOCKED else None
+                return saved
         return None
 
     def use_file(self, batch: Batch, *, is_foreign: bool) -> None:
@@ -57,6 +62,8 @@ class Store:
         try:
             if is_foreign:
                 self._set_aside("other-cluster", "it is from another cluster")
+            elif self._shared_until is not None:
+                self._memory.forget_until(self._shared_until)
             self._folder.lock()
             file = self._file or self._open_file()
             file.prepare_to_write()
@@ -93,7 +100,7 @@ class Store:
 
     def _new_memory(self) -> Database:
         memory = Database(":memory:", replace(self._retention, size=IN_MEMORY_SIZE))
-        memory.prepare_to_write()
+        memory.create()
         return memory
 
     def _open_file(self) -> Database:

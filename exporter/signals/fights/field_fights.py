@@ -174,7 +174,8 @@ class FieldFights(Signal):
         fight = self._fights[target.kind].get(target) or {}
         for side, minutes in note.sides:
             if not self._is_silenced(target, target.kind.tree.field_at(side[0]), *side[1:]):
-                fight.setdefault(side, Counter()).update(minutes)
+                # Two processes that ran side by side have counted the same reverts.
+                fight[side] = fight.get(side, Counter()) | Counter(minutes)
         _forget_before(int(gap.ended // 60) - 60, fight)
         self._fights[target.kind].put_as_oldest(target, fight, note.last_revert_at)
         if note.accounts is not None:

@@ -51,7 +51,7 @@ def as_json(value):
 def test_its_findings_are_whole(opened):
     saved, ask = opened
     assert holds(as_json(ask(queries.findings, FindingFilter()).findings), CONTENTS["findings"])
-    assert len(saved.open_findings) == sum(each["ended"] is None for each in CONTENTS["findings"]) > 0
+    assert len(saved.recent_findings) == len(CONTENTS["findings"])
 
 
 def test_its_timelines_are_whole(opened):

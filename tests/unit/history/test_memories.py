@@ -1,12 +1,14 @@
 """What the signals have learnt outlasts a kill, under the shipped thresholds. The incident suite has further cases."""
 
+import asyncio
+
 import pytest
 
 from exporter.history.model import Ending, EntryType
 from exporter.objects.fields import FieldTree
 from tests.bench.databases import stamp
 from tests.lab import kinds
-from tests.unit.history.world import WIDGET
+from tests.unit.history.world import WIDGET, World
 
 MINUTE, HOUR = 60, 3600
 PENDING = "reconcile_object_pending_seconds"
@@ -203,3 +205,48 @@ def test_a_stored_path_leads_to_its_field_whether_or_not_an_object_has_it_yet(ke
     field = walk(seen)
     assert seen.field_at(field.path) is field
     assert unseen.field_at(field.path) is walk(unseen)
+
+
+def test_a_store_that_is_still_locked_at_the_start_is_taken_over_whole(world):
+    finding, old = ignored_edit(world), world.history
+    world.start().wait(MINUTE)
+    assert (world.history.status.problem, world.values(PENDING)) == ("locked", {})
+    asyncio.run(old.close())
+    world.wait(20 * MINUTE, step=MINUTE)
+    assert world.values(PENDING)["a"] > 36 * MINUTE
+    assert [(each.id, each.ended) for each in world.findings()] == [(finding.id, None)]
+
+
+def test_what_two_processes_both_saw_is_stored_once(tmp_path):
+    both = [started(World(tmp_path)), started(World(tmp_path))]
+    for late, each in enumerate(both):
+        each.wait(late)
+        each.put("a", status=ready(each, False, "BackendFailed"))
+        each.wait(2 * HOUR, step=10 * MINUTE)
+        each.put("a", status=ready(each))
+        each.wait(20 * MINUTE, step=10 * MINUTE)
+    both[0].kill()
+    both[1].wait(30)
+    assert (both[1].history.status.problem, len(both[1].findings())) == (None, 1)
+    assert [each.cause for each in both[1].timeline("a").entries if each.cause] == ["BackendFailed"]
+
+
+def test_an_open_findings_timeline_does_not_expire_while_its_kind_is_out_of_sight(world):
+    ignored_edit(world)
+    world.wait(8 * 24 * HOUR, step=24 * HOUR)
+    world.kill()
+    world.start(blind_to=[WIDGET]).wait(2 * MINUTE, step=MINUTE)
+    assert ("spec.size",) in [each.paths for each in world.timeline("a").entries]
+
+
+def test_a_fault_that_is_back_just_after_a_restart_is_the_same_finding(world):
+    started(world).delete("a-web", kinds.SERVICE)
+    world.wait(20 * MINUTE, step=MINUTE)
+    (finding,) = world.findings()
+    world.put("a", annotations={"reconcile-exporter/silence": "true"})
+    world.wait(20)
+    assert [each.ending for each in world.findings()] == [Ending.CLEARED]
+    world.restart()
+    world.put("a", annotations={})
+    world.wait(20)
+    assert [(each.id, each.ended) for each in world.findings()] == [(finding.id, None)]

@@ -162,6 +162,12 @@ def test_a_limit_that_was_lowered_holds_from_the_start(tmp_path):
     assert (tmp_path / "history.db").stat().st_size <= MIB
 
 
+def test_more_open_findings_than_memory_has_room_for_are_not_lost():
+    store = Store(None, Retention())
+    store.write(Batch(0.0, [finding(number) for number in range(12_000)]))
+    assert len(ids(store)) == 12_000
+
+
 def test_the_history_in_memory_is_bounded():
     store = Store(None, Retention())
     for first in range(0, 20_000, 500):

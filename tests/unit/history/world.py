@@ -31,7 +31,7 @@ class World:
         """For the next start."""
         self._config = convert(config, Config)
 
-    def put(self, name, *, kind=WIDGET, by=None, owner=None, **parts):
+    def put(self, name, *, kind=WIDGET, by=None, owner=None, annotations=None, **parts):
         """Sets the spec or the status, as the API server would."""
         before = self._objects[kind].get(name)
         metadata = {"name": name, "namespace": "shop", "uid": f"uid-{next(self._numbers)}", "generation": 1}
@@ -44,6 +44,8 @@ class World:
             subresource = {"subresource": "status"} if part == "status" else {}
             entries[part] = entry(kind, manager, self.now, {part: content}) | subresource
         metadata["managedFields"] = list(entries.values())
+        if annotations is not None:
+            metadata["annotations"] = annotations
         if owner:
             uid = self._objects[WIDGET][owner]["metadata"]["uid"]
             reference = {"apiVersion": WIDGET.api_version, "kind": WIDGET.name, "name": owner, "uid": uid}

@@ -29,7 +29,7 @@ _EVENTS = {
     EntryType.CHILD_DELETED: "{target} was deleted{by}",
     EntryType.WRITE: "{paths} was written{by}",
     EntryType.STATE: "It became {entry.state}{why}",
-    EntryType.ROLLOUT: "Its operator was rolled out {entry.version}",
+    EntryType.ROLLOUT: "Its operator was rolled out{version}",
     EntryType.BLIND: "The exporter could not watch {target}{why}",
     EntryType.GAP: "The exporter was not running",
     EntryType.OMITTED: "Entries were left out",
@@ -80,7 +80,11 @@ def _as_cause(finding: PastFinding, rank: Rank, case: Case) -> Cause:
     whose = "Both writers'" if rank is Rank.FIGHT else operators_fault(case) if blame is Blame.OPERATOR else "Not known"
     summary = finding.evidence if is_its_own else f"{finding.subject}: {finding.evidence}"
     details = (f"The exporter has seen this for {case.age(finding.began)} ({finding.alert})",)
-    return Cause(rank, summary, whose, blame, details, needs_symptom=not (is_its_own or case.operated))
+    advice = ""
+    if rank is Rank.LACKS_RIGHT:
+        whose = f"{operators_fault(case)}, or that of whoever wrote its roles"
+        advice = "Give it the right if that is a 403; otherwise its log has the server's reason. A restart may not help"
+    return Cause(rank, summary, whose, blame, details, advice, needs_symptom=not (is_its_own or case.operated))
 
 
 def _is_back(finding: PastFinding, case: Case) -> bool:
@@ -96,6 +100,7 @@ def _told(entry: Entry) -> str:
         entry=entry,
         by=f' by "{entry.by}"' if entry.by else "",
         target=target,
+        version=f", at version {entry.version}" if entry.version else "",
         paths=(listed(list(entry.paths)) or entry.part) + (f" of {target}" if target else ""),
         why=f" ({why})" if why else "",
     )

@@ -68,7 +68,7 @@ def blame_the_silence(case: Case, cause: Cause) -> Cause:
     notes = [f"{alive}, so its watch may be dead, or its work hung or stuck on an error"]
     if doubtful := doubtful_rights(case):
         notes.append(f"If that error is a 403: it may not {doubtful}")
-    advice = cause.advice or f"{_logs(operator)}, and then restart it"
+    advice = cause.advice or f"{_logs(operator)}, and {'if it shows no 403' if doubtful else 'then'} restart it"
     return replace(cause, details=(*cause.details, *notes), advice=advice)
 
 

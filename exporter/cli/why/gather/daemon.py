@@ -1,5 +1,6 @@
 """Asks a running exporter what it remembers of an object and of its operator."""
 
+import re
 import ssl
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -49,6 +50,8 @@ class Daemon:
         if flags.password_file and not url.user:
             raise UserError("--url.password-file needs a user in --url, as in https://USER@HOST:9741")
         self._base = str(url.with_user(None).with_query(None).with_fragment(None)).rstrip("/")
+        # An alert's `page_url` will do too.
+        self._base = re.sub(r"/objects(/[^/]+){4}$", "", self._base)
         try:
             password = url.password or ""
             if flags.password_file:

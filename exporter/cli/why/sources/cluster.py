@@ -31,7 +31,7 @@ _MAX_WATCH_BYTES = 16 << 20
 _LOG = {"tailLines": "300", "limitBytes": str(1 << 20)}
 # The refusal of a watch that starts too early ends with the earliest version that the watch cache would accept.
 _EARLIEST_VERSION = re.compile(r"too old resource version: \d+ \((\d+)\)")
-_WATCH_ATTEMPTS = 3
+_WATCH_ATTEMPTS = 8
 
 
 class _Missing(Unavailable):
@@ -78,14 +78,17 @@ class ClusterSource:
 
     async def changes(self, query: Query, seconds: float) -> list[Change]:
         """The watch cache keeps at least the last hundred changes of each kind, however old. This starts with those."""
-        collection, version = _collection(query), "1"
+        collection, version, refused_at = _collection(query), 1, 0
         for _ in range(_WATCH_ATTEMPTS):
-            events = await self._watch(query, version, seconds)
+            events = await self._watch(query, str(version), seconds)
             if not events or events[0].get("type") != "ERROR":
                 break
             if not (earliest := _EARLIEST_VERSION.search(text(events[0], "object", "message"))):
                 return await self._coming_changes(query, seconds)
-            version = earliest[1]
+            # On a busy kind the cache moves on between the refusal and the next try, so that aims further ahead.
+            moved = int(earliest[1]) - refused_at if refused_at else 0
+            refused_at = int(earliest[1])
+            version = refused_at + 2 * moved
         else:
             return await self._coming_changes(query, seconds)
         return _as_changes(collection.resource, events)
