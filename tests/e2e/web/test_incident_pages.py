@@ -1,6 +1,5 @@
 """An incident is read in Chromium: findings are filtered, and lead to timelines. It spans a restart."""
 
-import secrets
 import time
 from types import SimpleNamespace
 
@@ -13,8 +12,8 @@ from tests.lab.incidents.agreement import faults_on_page
 from tests.lab.incidents.workloads import SERVICE_SPEC, workload
 from tests.unit.dashboards import grafana
 
-GROUP = f"pages-{secrets.token_hex(3)}.example.com"
-EAST, WEST = (f"{side}-{secrets.token_hex(3)}" for side in ("east", "west"))
+GROUP = "incident-pages.example.com"
+EAST, WEST = "pages-east", "pages-west"
 OPERATOR = f"{EAST}/shop-operator"
 CONFIG = f"""
 thresholds: {{confirm_for: 0, child_missing_after: 1, bridge: 20}}

@@ -31,7 +31,7 @@ def test_any_name_stays_text(text):
     assert json.loads(render.as_json(result).encode("ascii"))["failures"][0]["problem"] == "fight"
 
 
-@pytest.mark.parametrize("outcome", set(Outcome) - {Outcome.BROKEN}, ids=str)
+@pytest.mark.parametrize("outcome", [each for each in Outcome if each is not Outcome.BROKEN], ids=str)
 def test_only_a_sound_run_is_green_in_junit(outcome):
     root = ElementTree.fromstring(render.junit(Result(outcome=outcome, exit_status=0, summary="Because.")))
     assert int(root.get("failures")) + int(root.get("errors")) == (outcome is not Outcome.SOUND)
