@@ -63,11 +63,18 @@ inhibit_rules:
 receivers:
   - name: pager
     slack_configs:
-      - api_url_file: &slack /etc/alertmanager/slack-url
+      - &message
+        api_url_file: /etc/alertmanager/slack-url
         channel: '#{{ or .CommonLabels.team "platform" }}-pages'
+        # A cluster's names must not become Slack's mentions or links.
+        text: |-
+          {{ range $number, $alert := .Alerts }}{{ if lt $number 10 -}}
+          {{ .Annotations.summary | reReplaceAll "<" "&lt;" }} <{{ .Annotations.runbook_url }}|Runbook>
+          {{ with .Annotations.command }}`{{ . | reReplaceAll "<" "&lt;" }}`
+          {{ end }}{{ end }}{{ end }}{{ if gt (len .Alerts) 10 }}These are the first 10 of {{ len .Alerts }}.{{ end }}
   - name: tickets
     slack_configs: &alerts-channel
-      - api_url_file: *slack
+      - <<: *message
         channel: '#{{ or .CommonLabels.team "platform" }}-alerts'
   - name: tenants
     slack_configs: *alerts-channel

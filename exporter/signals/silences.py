@@ -69,7 +69,8 @@ class Silences(Signal):
         record, raw = seen.record, bytes(seen.item.metadata.annotations)
         self.forgotten(record)
         # A child's count for nothing, and Kubernetes copies a Deployment's to the objects below it.
-        if _MARK in raw and record.subject is record and (silence := read_annotations(msgspec.json.decode(raw))):
+        is_marked = _MARK in raw.lower() and record.subject is record
+        if is_marked and (silence := read_annotations(msgspec.json.decode(raw))):
             self._asked[record] = silence
             if silence.faults and seen.at < silence.until:
                 self.policy.annotated.setdefault(record.kind, {})[record] = silence.faults
@@ -94,7 +95,7 @@ class Silences(Signal):
             self.index.reconfigured()
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
-        counts = Counter((record.kind, _status(silence, scrape.now)) for record, silence in self._asked.items())
+        counts = Counter((record.kind, _status(self._asked[record], scrape.now)) for record in self._subjects())
         for (kind, status), count in counts.items():
             yield ANNOTATED.sample((*kind.key, status), count)
 
@@ -103,10 +104,14 @@ class Silences(Signal):
         now, configured = self.index.clock(), self.policy.configured_silences
         kinds = self.index.custom_kinds() if configured else ()
         troubled = [each for kind in kinds for each in kind.records() if _is_troubled(each)]
-        annotated = sorted(self._asked, key=lambda each: (not self._asked[each].problem, not _is_troubled(each)))
+        annotated = sorted(self._subjects(), key=lambda each: (not self._asked[each].problem, not _is_troubled(each)))
         return [_of_config(silence, troubled, now) for silence in configured] + [
             _of_annotation(record, self._asked[record], now) for record in annotated[:MAX_ANNOTATIONS_SHOWN]
         ]
+
+    def _subjects(self) -> Iterator[Record]:
+        """A child may have been listed before its owner."""
+        return (record for record in self._asked if record.subject is record)
 
 
 def _is_troubled(record: Record) -> bool:

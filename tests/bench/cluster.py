@@ -30,14 +30,14 @@ _STEPS_A_SECOND = 10
 _PATIENCE = 600
 
 
-def run(kinds=300, resources=10_000, pods=30_000, applications=500, seconds=45):
+def run(kinds=300, resources=10_000, pods=30_000, applications=500, seconds=45, store=1):
     with tempfile.TemporaryDirectory() as directory, Audit() as audit:
         cluster = _Cluster(kinds, resources, pods, applications)
-        return asyncio.run(_measure(cluster, seconds, Path(directory), audit))
+        return asyncio.run(_measure(cluster, seconds, Path(directory), audit, store))
 
 
-async def _measure(cluster, seconds, directory, audit):
-    flags = (*audit.exporter_flags, f"--storage.path={directory / 'store'}")
+async def _measure(cluster, seconds, directory, audit, has_store):
+    flags = [*audit.exporter_flags, *([f"--storage.path={directory / 'store'}"] if has_store else [])]
     async with cluster.server.serving(directory / "kubeconfig"):
         started = time.monotonic()
         # Starting it waits only for /healthz, which needs nothing of the server.

@@ -84,9 +84,9 @@ class Alertmanager:
         config = yaml.safe_load(EXAMPLE.read_bytes())
         for receiver in config["receivers"]:
             receiver["webhook_configs"] = [{"url": webhook}]
-            receiver["slack_configs"] = [
-                {"api_url": f"{webhook}slack", "channel": each["channel"]} for each in receiver["slack_configs"]
-            ]
+            for slack in receiver["slack_configs"]:
+                slack.pop("api_url_file", None)
+                slack["api_url"] = f"{webhook}slack"
         self._shorten(config["route"])
         return json.dumps(config)
 

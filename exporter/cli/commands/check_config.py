@@ -2,14 +2,18 @@
 
 import argparse
 import time
+from typing import Any
 
 from exporter.cli.commands import Command
 from exporter.cli.flags import add_config_flags
 from exporter.cli.output import print_lines, warn
+from exporter.common.documents import load_documents
 from exporter.common.errors import UserError
 from exporter.common.text import printable
-from exporter.config import Config, load_config
+from exporter.config import Config
+from exporter.config.file import config_in, read_documents
 from exporter.state.judge import Judge
+from exporter.state.values import dig
 
 
 def _add_flags(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +32,7 @@ def _check(path: str) -> int:
     from exporter.findings.severities import check_alert_names
 
     try:
-        config = load_config(path)
+        config = config_in(_out_of_the_chart(read_documents(path), path), path)
         check_alert_names(config.severities, path)
     except UserError as error:
         warn(str(error))
@@ -40,10 +44,18 @@ def _check(path: str) -> int:
     return 0
 
 
+def _out_of_the_chart(documents: list[Any], path: str) -> list[Any]:
+    """The config file within the ConfigMap, if these are the manifests that `helm template` prints."""
+    texts = [dig(each, "data", "config.yaml") for each in documents if dig(each, "kind") == "ConfigMap"]
+    text = next((each for each in texts if isinstance(each, str)), None)
+    return documents if text is None else load_documents(text.encode(), f"{path}: config.yaml")
+
+
 COMMAND = Command(
     name="check-config",
     summary="say whether a config file is valid; needs no cluster",
-    description="Reads config files as the exporter would. It needs no cluster, so it cannot tell whether kinds exist.",
+    description="Reads config files as the exporter would, also from the manifests that `helm template` prints. "
+    "It needs no cluster, so it cannot tell whether kinds exist.",
     epilog="Exits 0 if all are valid, else 1.",
     add_flags=_add_flags,
     run=_run,

@@ -155,7 +155,10 @@ class FileWalker:
             self._visit(File(_shown(name), _COMPRESSED_SUFFIX.sub("", name), head, stream, is_named))
 
     def _open_tar(self, name: str, stream: IO[bytes], level: int) -> None:
-        with tarfile.open(fileobj=stream, mode="r|", tarinfo=_StrictHeader, bufsize=_HEAD_BYTES) as archive:
+        # Archives that were joined with `cat` have zeros between them.
+        with tarfile.open(
+            fileobj=stream, mode="r|", tarinfo=_StrictHeader, bufsize=_HEAD_BYTES, ignore_zeros=True
+        ) as archive:
             while member := archive.next():
                 # tarfile would keep every member's header.
                 archive.members.clear()  # type: ignore[attr-defined]

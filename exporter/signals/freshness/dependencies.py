@@ -19,6 +19,8 @@ MAX_PARENTS = 500
 
 # A field that says which controller is to act on the object.
 _CHOOSES_A_CONTROLLER = re.compile(r"(?i)(class(name|ref\.name)?|controller(name|id)?|managed-?by|provisioner)$")
+# Classes that an operator only passes on to its Pods, its volumes or a cloud.
+_PASSED_ON = re.compile(r"(?i)(storage|priority|runtime|attributes|instance)_?class(name)?$")
 _REFERS_TO_AN_OBJECT = re.compile(r"(?i)(refs?(\[\])?\.name|ref|(?<=[a-z])name|\.name)$")
 
 
@@ -87,7 +89,7 @@ class Dependencies:
         fields = record.kind.tree.fields
         for number, value in field_hashes(record.spec_digest).items():
             known, path = self._values.get(number, []), fields[number].path
-            if value in known:
+            if value in known or _PASSED_ON.search(path):
                 continue
             if _CHOOSES_A_CONTROLLER.search(path):
                 return True

@@ -11,6 +11,7 @@ from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.dispatch import name_of
 from exporter.objects.index import Index
 from exporter.objects.memory import Gap, Memory, PlainMemory
+from exporter.objects.records import Record
 from exporter.operators.directory import Operator, OperatorDirectory
 from exporter.signals.requests.audit_event import Denial, Request
 from exporter.signals.requests.feed import AuditFeed
@@ -89,10 +90,14 @@ class LastingRefusals(Signal):
                 continue
             kind = kinds.get((key.group, key.resource))
             record = kind.find(key.namespace, retries.name) if kind else None
-            if record and self.policy.silences(Fault.REFUSAL, record.subject, record):
+            if record and self._is_silenced(record):
                 continue
             if self._operators.known_operator_of(retries.user) == key.operator:
                 yield key, retries
+
+    def _is_silenced(self, record: Record) -> bool:
+        policy, subject = self.policy, record.subject
+        return policy.silences(Fault.REFUSAL, subject, record) or policy.is_annotated(Fault.REFUSAL, subject)
 
     def _is_given_up(self, retries: Retries, now: float) -> bool:
         return retries.is_given_up(now, self.policy.thresholds.refusal_pause)

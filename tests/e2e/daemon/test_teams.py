@@ -78,6 +78,13 @@ def cluster(plane, tmp_path_factory):
             yield SimpleNamespace(exporter=exporter, manager=manager, prometheus=prometheus, flags=flags)
 
 
+def test_a_message_says_what_is_wrong_and_what_to_run(cluster):
+    texts = {each["channel"]: each["attachments"][0]["text"] for each in cluster.manager.chat_messages}
+    assert "`reconcile-exporter why " in texts["#security-alerts"]
+    assert texts["#streaming-pages"].count("|Runbook>") == 10
+    assert "These are the first 10 of 1" in texts["#streaming-pages"]
+
+
 def test_each_team_gets_its_own_and_a_deaf_operator_pages_one_team_once(cluster):
     channels = Counter(each["channel"] for each in cluster.manager.chat_messages)
     assert channels == {f"#{team}-alerts": 1 for team in (*TEAMS, "guests", "security")} | {"#streaming-pages": 1}

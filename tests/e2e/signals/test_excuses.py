@@ -94,6 +94,7 @@ class TestParentsAndControllers:
             ({"issuerRef": {"name": "other"}, "secretName": "s9"}, set()),
             ({"issuerRef": {"name": "shared"}, "secretName": "s9", "ingressClassName": "other"}, set()),
             ({"issuerRef": {"name": "shared"}, "secretName": "s9"}, {"new"}),
+            ({"issuerRef": {"name": "shared"}, "storageClassName": "fast", "priorityClassName": "high"}, {"new"}),
         ],
     )
     def test_a_reference_or_a_class_that_no_answered_sibling_has(self, scene, widgets, spec, expected):

@@ -6,6 +6,7 @@ import re
 import pytest
 import yaml
 
+from exporter.cli import main
 from exporter.config import Config
 from exporter.config.validation import validate
 from tests.lab.helm import CHART, ROOT, VERSIONS, helm, render, template
@@ -211,3 +212,11 @@ def test_namespaces_may_be_read_only_where_teams_are_looked_for():
 
     assert (may_read(), may_read(team_keys=["team"])) == (False, True)
     assert not may_read(team_keys=["team"], watch={"namespaces": ["shop"]})
+
+
+@pytest.mark.parametrize(("wait", "status"), [("1h", 0), ("soon", 1)])
+def test_check_config_reads_the_manifests(tmp_path, capsys, wait, status):
+    made = helm("template", CHART, *OPERATOR_KINDS, f"--set=config.patience[0].kind=A,config.patience[0].wait={wait}")
+    (tmp_path / "all.yaml").write_text(made.stdout)
+    assert main(["check-config", str(tmp_path / "all.yaml")]) == status
+    assert ("patience[0].wait" in capsys.readouterr().err) == bool(status)

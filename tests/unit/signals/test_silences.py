@@ -40,6 +40,7 @@ def reload(rig, **config):
     [
         ({ANNOTATION: "true"}, "active"),
         ({ANNOTATION: " True\n"}, "active"),
+        ({ANNOTATION.title(): "true"}, "active"),
         ({ANNOTATION: "Hot-Loop, rollout"}, "active"),
         ({ANNOTATION: "true", UNTIL: "2100-01-01"}, "active"),
         ({ANNOTATION: "true", UNTIL: "2100-01-01t08:00:00+01:00"}, "active"),
@@ -101,6 +102,13 @@ def test_a_childs_annotation_does_not_silence_its_owner(annotated, fights):
     assert suspects(rig, "reconcile_fight_recent_reverts") == fights
     reload(rig, silences=[{"manager": "policy", "field": "spec.size"}])
     assert suspects(rig, "reconcile_fight_recent_reverts") == set()
+
+
+def test_a_child_that_is_listed_before_its_owner_is_not_shown_as_silenced():
+    owner, rig = widget(KIND, "owner"), Rig(Config())
+    rig.list(kinds.SERVICE, [widget(kinds.SERVICE, "child", owner=owner, annotations={ANNOTATION: "true"})])
+    rig.list(KIND, [owner])
+    assert rig.assembly.silences.summaries() == []
 
 
 @pytest.mark.parametrize(

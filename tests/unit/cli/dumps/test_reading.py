@@ -56,6 +56,7 @@ def read(tmp_path, monkeypatch):
         FILES,
         {"d.tar.gz": tar(FILES)},
         {"d.tar": tar(FILES, "")},
+        {"joined.tar.gz": b"".join(tar({name: content}) for name, content in FILES.items())},
         {"d.tar.xz": tar(FILES, "xz")},
         {"d.tbz": tar(FILES, "bz2")},
         {"d.zip": zipped(FILES)},

@@ -27,6 +27,7 @@ class Rig:
         # How far the API server's clock is ahead.
         self.skew = 0.0
         self.unsent = []
+        self.annotations = {}
         self.assembly = assembly = Assembly(validate(config, Config), Judge(load_profiles(())), lambda: self.now)
         self.feed = AuditFeed(assembly.index)
         for signal in (ApiRequests, LastingRefusals, NoopWrites):
@@ -77,6 +78,7 @@ class Rig:
             for manager, (_, time) in writers.items()
         ]
         metadata = {"name": name, "namespace": "shop", "uid": name, "managedFields": entries}
+        metadata["annotations"] = self.annotations.get(name, {})
         spec = {manager: count for manager, (count, _) in writers.items()}
         return decode_item(json.dumps({"metadata": metadata, "spec": spec}).encode())
 

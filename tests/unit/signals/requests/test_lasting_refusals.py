@@ -131,8 +131,10 @@ def test_one_odd_answer_does_not_rename_a_lasting_refusal(rig):
     assert list(rig.series(REFUSED, "code")) == ["422"]
 
 
-def test_a_silence_holds_for_its_object_alone():
-    rig = Rig(silences=[{"name": "a", "faults": ["refusal"]}])
+@pytest.mark.parametrize("by_annotation", [False, True])
+def test_a_silence_holds_for_its_object_alone(by_annotation):
+    rig = Rig(silences=[] if by_annotation else [{"name": "a", "faults": ["refusal"]}])
+    rig.annotations = {"a": {"reconcile-exporter/silence": "refusal"}} if by_annotation else {}
     rig.relist("b")
     assert play(rig, EACH_MINUTE, request("update", 422)) == 0
     play(rig, [60] * 4, request("update", 422), request("update", 422, name="b"))
