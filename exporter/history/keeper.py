@@ -125,8 +125,7 @@ class History:
 
     async def _write(self, *, is_last: bool = False, for_reading: bool = False) -> None:
         async with self._turn:
-            # Not for a reader, who may stop waiting half way.
-            if self._saved is not None and self._is_believed is not None and not for_reading:
+            if self._saved is not None and self._is_believed is not None:
                 self._saved, batch = None, self.recorder.take_batch(with_notes=True, everything=True)
                 await self._in_thread(partial(self._store.use_file, batch, is_foreign=not self._is_believed))
                 return
@@ -139,7 +138,8 @@ class History:
     async def _read(self, query: Callable[[Connection], Result]) -> Result:
         try:
             async with asyncio.timeout(LONGEST_READ):
-                await self._write(for_reading=True)
+                # A reader may stop waiting, and a write must not stop half way.
+                await asyncio.shield(self._write(for_reading=True))
                 async with self._turn:
                     return await self._in_thread(lambda: self._store.run(lambda database: query(database.connection)))
         except TimeoutError:

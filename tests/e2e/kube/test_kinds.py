@@ -44,7 +44,9 @@ def test_a_crd_is_followed_as_it_is_added_changed_deleted_and_made_again(plane, 
         until(lambda: watching.watcher.ready)
         admin.define("Widget", group, schema=SCHEMA).create("a")
         first = watching.sink("Widget").wait_up()
-        assert first.resource == Resource(group, "v1", "widgets", "Widget", True, map_fields=frozenset({"spec.nodes"}))
+        assert first.resource == Resource(
+            group, "v1", "widgets", "Widget", True, map_fields=frozenset({"spec.nodes"}), status_has_fields=False
+        )
 
         crds.patch(name, metadata={"labels": {"beside": "the-point"}}, spec={"names": {"shortNames": ["wdg"]}})
         admin.define("Widget", group, schema=SCHEMA, versions=("v2", "v1"))

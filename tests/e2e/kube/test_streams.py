@@ -159,7 +159,9 @@ def test_a_kind_that_may_be_listed_but_not_watched_neither_flaps_nor_relists(pla
         account.grant([group], verbs=["watch"])
         assert sink.wait_up().versions == versions
     assert sink.methods.count("list_started") == 1
-    assert [message.split()[0] for message in caplog.messages] == ["Blind", "Watching"] * 2
+    # A right that it never had gets a calm notice, and one that it loses a warning.
+    assert "are not granted" in caplog.messages[0]
+    assert [message.split()[0] for message in caplog.messages[1:]] == ["Blind", "Watching"]
 
 
 def test_retry_after_is_honoured(plane, widgets, group):

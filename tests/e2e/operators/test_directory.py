@@ -315,7 +315,7 @@ def test_a_stated_operator_is_named_where_workloads_cannot_be_seen(scene, cluste
     ("entry", "message"),
     [
         ("{kind: Widget, name: acme}", r"operators\[0\]: expected the key `namespace`"),
-        ("{kind: Widget, namespace: x, name: deployment/acme}", r"operators\[0\]\.name: expected text matching"),
+        ("{kind: Widget, namespace: x, name: deployment/acme}", r"operators\[0\]\.name: expected a whole name"),
     ],
 )
 def test_a_wrong_config_entry_names_its_key(tmp_path, entry, message):

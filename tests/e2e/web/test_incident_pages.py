@@ -110,7 +110,7 @@ def test_the_keyboard_alone_filters_and_opens_a_timeline(tab, story):
 
     tab.goto(f"{story.url}/")
     tab_to("select[name=namespace]")
-    tab.keyboard.type("east")
+    tab.keyboard.type(EAST)
     tab_to("button")
     with tab.expect_navigation():
         tab.keyboard.press("Enter")

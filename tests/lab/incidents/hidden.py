@@ -43,7 +43,7 @@ def attach_loop(stage):
         return lambda: operator.status("data", state=state, robustness=robustness)
 
     attaching, detaching = reports("attaching", "unknown"), reports("detaching", "faulted")
-    _cycle(stage, (attaching, 5), (detaching, 5), (reports("detached", "unknown"), 0.2))
+    _cycle(stage, (attaching, 12), (detaching, 12), (reports("detached", "unknown"), 0.1))
 
 
 @row(fires("OperatorFlapping", "Bucket", "assets", needs_history=True))

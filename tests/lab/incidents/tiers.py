@@ -32,6 +32,7 @@ def scrape_jobs(plane, exporters, operator_targets):
         {
             "job_name": "apiserver",
             "scrape_interval": _SLOWLY,
+            "scrape_timeout": _SLOWLY,
             "scheme": "https",
             "tls_config": {"ca_file": str(plane.authority.certificate)},
             "authorization": {"credentials": plane.client().token},
