@@ -40,6 +40,7 @@ def render(timeline: Timeline, overview: Overview, storage: StorageStatus) -> st
                 tag("p", f"Suspected of {each.alert}: ", parts.name(each.detail), f". {wording.standing(each)}.")
                 for each in lesser
             ),
+            () if is_well else _faults_of(timeline.operator, overview),
             id="findings",
         ),
         tag("section", tag("h2", "Ask the cluster why"), _why(name), id="why"),
@@ -81,6 +82,14 @@ def unavailable(name: ObjectName) -> str:
 def why_command(name: ObjectName) -> str:
     namespace = ["-n", name.namespace] if name.namespace else []
     return shlex.join(["reconcile-exporter", "why", f"{_kind(name)}/{name.name}", *namespace])
+
+
+def _faults_of(operator: str | None, overview: Overview) -> Iterator[Html]:
+    """What is wrong with the operator as a whole, such as a refused request, may be the cause."""
+    for each in overview.suspects:
+        is_about_it = operator is not None and each.operator == operator and not each.labels.get("object_name")
+        if is_about_it and each.standing is not Standing.BELOW:
+            yield tag("p", f"Its operator has {each.alert}: ", parts.name(each.detail), ".")
 
 
 def _why(name: ObjectName) -> Html:

@@ -43,6 +43,8 @@ def test_an_open_finding_is_a_cause_and_the_history_outlasts_the_object(plane, t
         said = wait_for(lambda: ask(*trust, *password), lambda said: said.status == 1, interval=1)
         assert "undoes" in said.line("Cause: ")
         assert 'spec.path was written by "operator"' in said.section("History")
+        page = f"https://oncall@{address}/objects/{GROUP}/Bucket/default/assets"
+        assert "undoes" in ask(*trust, *password, "--url", page).line("Cause: ")
 
         buckets.delete("assets")
         gone = wait_for(lambda: ask(*trust, *password), lambda said: "It was deleted" in said.text, interval=1)

@@ -74,7 +74,8 @@ def test_a_canary_goes_to_the_shard_that_watches_it():
 
 def test_groups_and_kinds_can_be_named():
     rbac = {"groups": ["multicluster.k8s.io"], "resources": ["extras.storage.k8s.io"]}
-    added = [rule for rule in render(values={"rbac": rbac}).rules()[None] if rule not in render().rules()[None]]
+    default = render().rules()[None]
+    added = [rule for rule in render(values={"rbac": rbac}).rules()[None] if rule not in default]
     assert added == [
         {"apiGroups": ["multicluster.k8s.io"], "resources": ["*"], "verbs": ["list", "watch"]},
         {"apiGroups": ["storage.k8s.io"], "resources": ["extras"], "verbs": ["list", "watch"]},

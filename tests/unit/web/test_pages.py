@@ -6,13 +6,14 @@ import re
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestClient, TestServer
+from msgspec.structs import replace
 
 from exporter.history.keeper import HistoryUnavailable
-from exporter.history.model import FindingFilter
+from exporter.history.model import FindingFilter, ObjectName, Timeline
 from exporter.signals import operator_health
 from exporter.signals.children.missing_children import CHILD_MISSING
 from exporter.signals.history_health import StorageProblem, StorageStatus
-from exporter.web import layout, page_routes
+from exporter.web import layout, object_page, page_routes
 from exporter.web.narrowing import narrowed
 from tests.unit.findings.test_overview import WIDGET, Rig
 
@@ -53,6 +54,19 @@ def test_without_an_answer_from_the_store_an_objects_page_still_has_the_command(
     status, text = view(overview, "/objects/example.com/Widget/shop/a")
     assert status == 503
     assert "reconcile-exporter why Widget.example.com/a -n shop" in text
+
+
+@pytest.mark.parametrize(
+    ("operator", "state", "shown"),
+    [("system/widgeteer", "failing", 1), ("system/widgeteer", "converged", 0), ("system/other", "failing", 0)],
+)
+def test_the_page_of_an_object_in_trouble_says_what_is_wrong_with_its_operator(overview, operator, state, shown):
+    (of_a_sibling,) = overview.suspects
+    refused = replace(of_a_sibling, alert="OperatorRequestsFailing", labels={}, detail="It gets 403")
+    name = ObjectName(*WIDGET[:3], "b")
+    timeline = Timeline(object=name, read_at=0, operator=operator, state=state, findings=[], entries=[])
+    text = object_page.render(timeline, replace(overview, suspects=[of_a_sibling, refused]), StorageStatus())
+    assert (text.count("Its operator has"), text.count("It gets 403")) == (shown, shown)
 
 
 @pytest.mark.parametrize(
