@@ -26,6 +26,8 @@ LONGEST_WAIT = 3600.0
 # It is needed before the lists, so it is no `Memory`.
 RESTAMPING = "restamping"
 _OTHERS_LAST_WRITE = 30.0
+# Every note is made anew each time, so many notes are made less often than few.
+_NOTES_A_SECOND, _LONGEST_PAUSE = 100, 5.0
 
 
 class _ObjectMarks(Struct, array_like=True, gc=False):
@@ -65,6 +67,7 @@ class Notebook(Observer):
         self._waiting: dict[str, list[_Note]] = {}
         self._waiting_since = 0.0
         self._awaits_notes = False
+        self._due_at = 0.0
         self._first_recall_at: float | None = None
         self._written: dict[Record, float] = {}
         self._restamping: list[KindKey] = []
@@ -127,6 +130,9 @@ class Notebook(Observer):
 
     def changes(self, now: float, suspects: Collection[Record], *, everything: bool) -> dict[str, bytes]:
         """The topics that differ from what was last returned, or with `everything`, all of them."""
+        if now < self._due_at and not everything:
+            return {}
+        count = 0
         known = self._index.known_restamping | {
             key: kind.restamps_conditions
             for key, kind in self._index.kinds.items()
@@ -142,6 +148,8 @@ class Notebook(Observer):
                     log_once(log, f"The notes on {memory.topic} failed, and will not outlast a restart", error)
                     notes = []
                 topics[memory.topic] = _encode(notes) if notes else b""
+                count += len(notes)
+        self._due_at = now + min(count / _NOTES_A_SECOND, _LONGEST_PAUSE) if count > _NOTES_A_SECOND else now
         changed = {topic: body for topic, body in topics.items() if everything or self._stored.get(topic) != hash(body)}
         self._stored |= {topic: hash(body) for topic, body in changed.items()}
         return changed

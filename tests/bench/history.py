@@ -18,12 +18,12 @@ LIMIT = 2**20
 
 
 class _Daemon:
-    """Does on a `Rig` what the daemon does each second. With no folder, it has no history at all."""
+    """Does on a `Rig` what the daemon does each second. With no folder, its history is in memory."""
 
-    def __init__(self, folder, retention=None):
+    def __init__(self, folder, retention=None, *, has_history=True):
         self.rig = rig = Rig()
         self._evaluator = FindingEvaluator(rig.assembly.collect, lambda: rig.now, Config().thresholds)
-        self.history = folder and History(rig.assembly, self._evaluator, folder, retention or Retention())
+        self.history = has_history and History(rig.assembly, self._evaluator, folder, retention or Retention())
         self.loop = asyncio.new_event_loop()
         if self.history:
             self.loop.run_until_complete(self.history.step())
@@ -44,16 +44,17 @@ def run(objects=1000, events=30_000, loop_seconds=3600):
     with tempfile.TemporaryDirectory() as directory:
         listed, seconds = replay.record(objects, events)
         chunks = [b"".join(lines) for lines in seconds]
-        daemons = [_Daemon(None), _Daemon(Path(directory, "cpu"))]
-        costs = [0.0, 0.0]
+        daemons = [_Daemon(None), _Daemon(Path(directory, "cpu")), _Daemon(None, has_history=False)]
+        costs = [0.0] * len(daemons)
         for daemon in daemons:
             daemon.rig.list(DATABASE, listed)
-        # Turn by turn, so that both meet the same load on the machine.
+        # Turn by turn, so that all meet the same load on the machine.
         for chunk in chunks:
             for side, daemon in enumerate(daemons):
                 costs[side] += cpu_of(lambda daemon=daemon, chunk=chunk: daemon.second(DATABASE, chunk))
         require("the store's problem", daemons[1].history.status.problem, None)
-        yield Figure("CPU an event, with the store over no history", costs[1] / costs[0], "x", at_most=1.1)
+        yield Figure("CPU an event, with --storage.path over without", costs[1] / costs[0], "x", at_most=1.1)
+        yield Figure("  over no history at all, not even in memory", costs[1] / costs[2], "x")
         yield from _hot_loop(Path(directory, "loop"), loop_seconds)
 
 

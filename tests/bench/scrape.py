@@ -5,6 +5,7 @@ import zlib
 
 from exporter.config import Config
 from exporter.signals.support.policy import Caps
+from tests.bench.databases import stamp
 from tests.bench.figures import Figure, require
 from tests.bench.rig import START, Rig, cpu_of, custom_kind, ready, widget
 from tests.bench.suspects import SUSPECT_METRICS, misbehave
@@ -42,14 +43,15 @@ def troubled_rig(objects, traits, caps):
 
 def _aged(number, traits):
     """Each is older than those listed before it, which is the hardest order in which to find the oldest."""
-    return {"at": START - 600 - number / 100, **traits}
+    at = START - 600 - number / 100
+    return {"at": at, **(traits or {"creationTimestamp": stamp(at)})}
 
 
 def _scrape_after_changes(rig, traits, turn):
     """An object comes and another goes, so that nothing worked out for the last scrape still holds."""
     fleet = custom_kind(0)
     size = rig.assembly.index.kinds[fleet.group, fleet.name].size
-    rig.send(fleet, "ADDED", widget(fleet, f"new-{turn}", **traits))
+    rig.send(fleet, "ADDED", widget(fleet, f"new-{turn}", creationTimestamp=stamp(rig.now), at=rig.now, **traits))
     rig.send(fleet, "DELETED", widget(fleet, f"w-{turn}"))
     require("objects", rig.assembly.index.kinds[fleet.group, fleet.name].size, size)
     rig.wait(1)

@@ -50,6 +50,30 @@ class _Siblings:
         self.witnessed: set[Record] = set()
         # By namespace, when the youngest answered object was created.
         self.youngest_answered: dict[str, float] = {}
+        # Those whose default status says that no controller has taken them up.
+        self.unclaimed: dict[Record, None] = {}
+        self._oldest: tuple[list[Record], list[Record]] | None = None
+
+    def oldest(self, kind: Kind) -> tuple[list[Record], list[Record]]:
+        """The oldest that are owed an answer, and the oldest answered ones that came before the last of those."""
+        if self._oldest is None:
+            unanswered, excused = self.unanswered, _Unanswered.EXCUSED
+            unexcused = (each for each, how in unanswered.items() if how is not excused)
+            owed = nsmallest(MAX_COMPARED, unexcused, _CREATED_AT)
+            until = owed[-1].created_at if owed else -math.inf
+            older = (each for each in kind.records() if each.created_at < until and each not in unanswered)
+            self._oldest = owed, nsmallest(2 * MAX_COMPARED, older, _CREATED_AT) if owed else []
+        return self._oldest
+
+    def changed(self, record: Record) -> None:
+        """On a large kind, most changes are to objects that are too young to be among the oldest."""
+        owed = self._oldest[0] if self._oldest else []
+        if len(owed) < MAX_COMPARED or record.created_at <= owed[-1].created_at:
+            self._oldest = None
+        if record in self.unanswered and record.verdict.reason == reasons.NO_CONTROLLER:
+            self.unclaimed[record] = None
+        else:
+            self.unclaimed.pop(record, None)
 
 
 class UnansweredCreations(Evidence):
@@ -89,6 +113,7 @@ class UnansweredCreations(Evidence):
         else:
             standing = _Unanswered.SILENT
         siblings.unanswered[record] = standing
+        siblings.changed(record)
         self._changed(record.kind)
         if seen.first and seen.witnessed:
             siblings.witnessed.add(record)
@@ -109,6 +134,7 @@ class UnansweredCreations(Evidence):
             siblings = self._kinds[record.kind]
             siblings.unanswered.pop(record, None)
             siblings.witnessed.discard(record)
+            siblings.changed(record)
             self._changed(record.kind)
             if record.namespace not in record.stream.namespaces:
                 siblings.youngest_answered.pop(record.namespace, None)
@@ -150,6 +176,7 @@ class UnansweredCreations(Evidence):
     def _answer(self, record: Record, at: float | None) -> None:
         siblings = self._kinds[record.kind]
         siblings.unanswered.pop(record, None)
+        siblings.changed(record)
         self._changed(record.kind)
         youngest = siblings.youngest_answered
         youngest[record.namespace] = max(youngest.get(record.namespace, 0.0), record.created_at)
@@ -159,14 +186,9 @@ class UnansweredCreations(Evidence):
 
     def _find_pending(self, kind: Kind, siblings: _Siblings) -> Mapping[Record, float]:
         """Goes through the unanswered objects, oldest first. Each is a precedent for those that follow it."""
-        unanswered, excused = siblings.unanswered, _Unanswered.EXCUSED
-        if not unanswered or kind.size - len(unanswered) < OLDER_SIBLINGS_NEEDED:
+        if not siblings.unanswered or kind.size - len(siblings.unanswered) < OLDER_SIBLINGS_NEEDED:
             return {}
-        oldest = nsmallest(MAX_COMPARED, (each for each, how in unanswered.items() if how is not excused), _CREATED_AT)
-        if not oldest:
-            return {}
-        older = (each for each in kind.records() if each not in unanswered and each.created_at < oldest[-1].created_at)
-        answered = nsmallest(2 * MAX_COMPARED, older, _CREATED_AT)
+        oldest, answered = siblings.oldest(kind)
         if len(answered) < OLDER_SIBLINGS_NEEDED:
             return {}
         precedents = Precedents(answered, siblings.youngest_answered.keys())
@@ -188,8 +210,7 @@ class UnansweredCreations(Evidence):
 
     def _find_unclaimed(self, kind: Kind, siblings: _Siblings) -> Mapping[Record, float]:
         """The oldest whose default status waits for a controller that has taken up its class. It needs no siblings."""
-        waiting = (each for each in siblings.unanswered if each.verdict.reason == reasons.NO_CONTROLLER)
-        oldest = nsmallest(MAX_COMPARED, waiting, _CREATED_AT)
+        oldest = nsmallest(MAX_COMPARED, siblings.unclaimed, _CREATED_AT)
         if not oldest:
             return {}
         relatives = (each for each in self._index.custom_kinds() if each.resource.group == kind.resource.group)
