@@ -134,10 +134,11 @@ networkPolicy:
         - {port: 53, protocol: UDP}
         - {port: 53, protocol: TCP}
 
+# For 10,000 custom resources and 30,000 Pods. docs/performance.md has other sizes.
 resources:
   requests:
-    cpu: 50m
-    memory: 128Mi
+    cpu: 100m
+    memory: 192Mi
   limits:
     memory: 512Mi
 

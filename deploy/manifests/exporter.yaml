@@ -759,8 +759,8 @@ spec:
           limits:
             memory: 512Mi
           requests:
-            cpu: 50m
-            memory: 128Mi
+            cpu: 100m
+            memory: 192Mi
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:
