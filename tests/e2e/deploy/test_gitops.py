@@ -73,10 +73,10 @@ def test_an_upgrade_that_reuses_the_released_values_gets_the_defaults_of_the_new
     namespace = site.namespace(f"upgraded-{VERSIONS.index(version)}")
     site.helm("install", "reconcile-exporter", tmp_path, "--namespace", namespace, version=version)
     upgrade = ("upgrade", "reconcile-exporter", "deploy/chart", "--namespace", namespace, "--dry-run=server", "-o=yaml")
-    # Its default changed, and the old one is reused.
-    runbooks = "--set=prometheusRule.runbookBase="
+    # Their defaults changed, and the old ones are reused.
+    changed = "--set=prometheusRule.runbookBase=,resources.requests.cpu=100m,resources.requests.memory=192Mi"
     reused, reset = (
-        yaml.safe_load(site.helm(*upgrade, runbooks, flag, version=version))["manifest"]
+        yaml.safe_load(site.helm(*upgrade, changed, flag, version=version))["manifest"]
         for flag in ("--reuse-values", "--reset-values")
     )
     assert reused == reset
