@@ -1,10 +1,13 @@
 """Standard output for every command. A reader that has had enough, such as `head`, is no error."""
 
+import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
+
+import msgspec
 
 
 @contextmanager
@@ -26,6 +29,11 @@ def print_lines(lines: Iterable[str]) -> None:
     with reader_may_leave(sys.stdout):
         for line in lines:
             print(line.encode(encoding, "backslashreplace").decode(encoding))
+
+
+def as_json(value: object) -> str:
+    # Unlike msgspec, this escapes everything outside ASCII, and so whatever could steer a terminal.
+    return json.dumps(msgspec.to_builtins(value), indent=2)
 
 
 def warn(message: str) -> None:

@@ -88,3 +88,8 @@ class Caps(Struct, frozen=True, forbid_unknown_fields=True):
 
     per_kind: Annotated[int, Meta(ge=1, le=1000)] = 20
     in_all: Annotated[int, Meta(ge=1, le=10_000)] = 200
+
+
+# For a command that judges for itself how long a fault may last, and exports no series.
+NO_WAIT = (Patience(kind="*", wait=Duration(0)),)
+HIGHEST_CAPS = Caps(per_kind=1000, in_all=10_000)

@@ -1,7 +1,7 @@
 """The words that the page and the report share."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from exporter.common.durations import spell
 from exporter.findings.model import BlindSpot, Overview, Standing, Suspect, Unit
@@ -45,6 +45,11 @@ _NOUNS = {
 
 def count(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    """Such as "a, b and 4 more"."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def age(seconds: float) -> str:

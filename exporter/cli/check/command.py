@@ -12,7 +12,7 @@ from exporter.cli.check.result import Outcome, Result
 from exporter.cli.check.run import EXIT_STATUSES, Run
 from exporter.cli.check.settings import Settings, for_a_pipeline
 from exporter.cli.flags import selection_of
-from exporter.cli.output import print_lines
+from exporter.cli.output import as_json, print_lines
 from exporter.cli.report.command import log_little
 from exporter.cli.report.progress import ProgressBar
 from exporter.cli.report.watch import LiveCluster
@@ -31,7 +31,7 @@ def check(flags: argparse.Namespace, config: Config, judge: Judge) -> int:
         result = _run(flags, config, judge)
     except UserError as error:
         result = _could_not_check(str(error))
-    print_lines([render.as_json(result)] if flags.output == "json" else render.text(result))
+    print_lines([as_json(result)] if flags.output == "json" else render.text(result))
     _write_junit(flags.junit, result)
     return result.exit_status
 

@@ -18,7 +18,7 @@ from exporter.cli.check.subjects import Subject, Subjects
 from exporter.common.durations import spell
 from exporter.config.annotations import EVERY_FAULT
 from exporter.findings.evaluator import Finding, FindingEvaluator
-from exporter.signals.support.metrics import KIND
+from exporter.signals.support.metrics import KIND, TARGET
 from exporter.signals.support.timing import ONE_RECONCILE, PROMPT_REACTION
 
 # From this many relapses or reverts, an object that fails anyway is said to flap or to be fought over.
@@ -155,8 +155,7 @@ class Gate:
         return found
 
     def _is_on_a_child_left_out(self, problem: Problem, labels: Mapping[str, str]) -> bool:
-        kind = self._index.kinds.get((labels.get("target_group", ""), labels.get("target_kind", "")))
-        child = kind.find(labels["target_namespace"], labels["target_name"]) if kind else None
+        child = self._index.find(*(labels.get(name, "") for name in TARGET))
         return child is not None and problem.fault in self.subjects.left_out(child)
 
     def _note_deletion(self, subject: Subject, now: float) -> None:

@@ -1,11 +1,8 @@
-"""A result as text that is safe for a terminal, as JSON, and as JUnit XML."""
+"""A result as text that is safe for a terminal, and as JUnit XML."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
-
-import msgspec
 
 from exporter.cli.check.result import Failure, Name, Outcome, Result, Standing
 from exporter.common.text import printable
@@ -50,11 +47,6 @@ def _particulars(failure: Failure) -> Iterator[str]:
     facts = {"child": failure.child, "field": failure.field, "manager": ", ".join(failure.managers)}
     if line := "; ".join(f"{name}: {value}" for name, value in facts.items() if value):
         yield line
-
-
-def as_json(result: Result) -> str:
-    # Unlike msgspec, this escapes everything outside ASCII, and so whatever could steer a terminal.
-    return json.dumps(msgspec.to_builtins(result), indent=2)
 
 
 def junit(result: Result) -> bytes:

@@ -284,5 +284,4 @@ class Run:
 
 
 def _some(names: list[str]) -> str:
-    more = len(names) - _KINDS_NAMED
-    return ", ".join(names[:_KINDS_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    return wording.first_few(names, _KINDS_NAMED)

@@ -6,9 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from exporter.cli.check.leave_out import ObjectGlob
-from exporter.common.durations import Duration
 from exporter.config import Config
-from exporter.config.suspects import Caps, Patience
+from exporter.config.suspects import HIGHEST_CAPS, NO_WAIT
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -34,5 +33,4 @@ def for_a_pipeline(config: Config, settings: Settings) -> Config:
         fight_reverts=2 * config.thresholds.fight_reverts,
     )
     # Whatever is not converged is a suspect at once, and the gate decides how long that may last.
-    patience = (Patience(kind="*", wait=Duration(0)),)
-    return replace(config, thresholds=thresholds, patience=patience, suspects=Caps(per_kind=1000, in_all=10_000))
+    return replace(config, thresholds=thresholds, patience=NO_WAIT, suspects=HIGHEST_CAPS)

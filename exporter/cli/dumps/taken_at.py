@@ -10,6 +10,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from exporter.cli.dumps.contents import Object
+from exporter.objects.records import LEASE
 from exporter.objects.times import parse_time
 from exporter.state.values import dig, find_all
 
@@ -73,7 +74,7 @@ class TimeClues:
     def note_object(self, kind: tuple[str, str], found: Object) -> None:
         newest = max(map(self._past, _past_times(kind, found)))
         self._newest = max(self._newest, newest)
-        if kind == ("coordination.k8s.io", "Lease") and _is_cluster_heartbeat(found):
+        if kind == LEASE and _is_cluster_heartbeat(found):
             self._heartbeat = max(self._heartbeat, self._past(dig(found, "spec", "renewTime")))
 
     def conclude(self, end_of_audit_log: float | None) -> DumpTime:
@@ -99,7 +100,7 @@ def _past_times(kind: tuple[str, str], found: Object) -> Iterator[Any]:
     for condition in find_all(found, ("status", "conditions", "[]")):
         if isinstance(condition, dict):
             yield from map(condition.get, _CONDITION_TIMES)
-    if kind == ("coordination.k8s.io", "Lease"):
+    if kind == LEASE:
         yield dig(found, "spec", "renewTime")
     elif kind in (("", "Event"), ("events.k8s.io", "Event")):
         yield from (found.get("lastTimestamp"), found.get("eventTime"), dig(found, "series", "lastObservedTime"))

@@ -1,13 +1,12 @@
 """Prints what a watch found, and chooses the exit status."""
 
 import itertools
-import json
 import logging
 import sys
 
 import msgspec
 
-from exporter.cli.output import print_lines, warn
+from exporter.cli.output import as_json, print_lines, warn
 from exporter.cli.report import table
 from exporter.cli.report.progress import ProgressBar
 from exporter.cli.report.statuses import FAULT, SAW_NOTHING
@@ -74,5 +73,4 @@ def _json(watched: WatchResult) -> str:
         "interrupted": watched.interrupted_by is not None,
         "note": wording.ABOUT_WAITS,
     }
-    # Unlike msgspec, this escapes everything outside ASCII, and so whatever could steer a terminal.
-    return json.dumps(summary | msgspec.to_builtins(watched.overview), indent=2)
+    return as_json(summary | msgspec.to_builtins(watched.overview))

@@ -1,11 +1,9 @@
-"""The answer, as text and as JSON. `why -o json` prints these structs as they stand, so their names are public."""
+"""The answer, and its text. `why -o json` prints these structs as they stand, so their names are public."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from exporter.cli.why.case import Case
@@ -128,11 +126,6 @@ def _not_seen(gaps: Iterable[Gap]) -> list[NotSeen]:
     for gap in sorted(gaps):
         grouped[gap.section, gap.why].append(gap.what)
     return [NotSeen(section, what, why) for (section, why), what in grouped.items()]
-
-
-def as_json(answer: Answer) -> str:
-    # Unlike msgspec, this escapes everything outside ASCII, and so whatever could steer a terminal.
-    return json.dumps(msgspec.to_builtins(answer), indent=2)
 
 
 def as_text(answer: Answer, *, in_full: bool) -> Iterator[str]:

@@ -5,8 +5,8 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from exporter.cli.dumps import read_dump
-from exporter.cli.output import print_lines, warn
-from exporter.cli.why.answer import Answer, answer_for, answer_for_absent, as_json, as_text
+from exporter.cli.output import as_json, print_lines, warn
+from exporter.cli.why.answer import Answer, answer_for, answer_for_absent, as_text
 from exporter.cli.why.case import Case
 from exporter.cli.why.causes import causes_of
 from exporter.cli.why.causes.cause import listed

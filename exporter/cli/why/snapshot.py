@@ -7,9 +7,8 @@ from msgspec.structs import replace
 
 from exporter.assembly import Assembly
 from exporter.cli.why.objects import Obj, key_of
-from exporter.common.durations import Duration
 from exporter.config import Config
-from exporter.config.suspects import Caps, Patience
+from exporter.config.suspects import HIGHEST_CAPS, NO_WAIT
 from exporter.findings.evaluator import Finding, FindingEvaluator
 from exporter.kube.events import DECODE_ERRORS
 from exporter.kube.model import Resource
@@ -18,15 +17,12 @@ from exporter.objects.records import NOT_JUDGED, KindKey, Record
 from exporter.state.judge import Judge
 from exporter.state.verdict import Verdict
 
-_NO_WAIT = (Patience(kind="*", wait=Duration(0)),)
-_NO_CAPS = Caps(per_kind=1000, in_all=10_000)
-
 
 class Snapshot:
     """An index that is fed by hand. Somebody has asked about these objects, so no silence or patience applies."""
 
     def __init__(self, config: Config, judge: Judge, clock: Callable[[], float]) -> None:
-        config = replace(config, canaries=(), silences=(), patience=_NO_WAIT, suspects=_NO_CAPS)
+        config = replace(config, canaries=(), silences=(), patience=NO_WAIT, suspects=HIGHEST_CAPS)
         self.assembly = Assembly(config, judge, clock)
         self.index = self.assembly.index
         self._evaluator = FindingEvaluator(self.assembly.collect, clock, config.thresholds)
@@ -55,8 +51,7 @@ class Snapshot:
         return self._evaluator.findings
 
     def record(self, obj: Obj) -> Record | None:
-        kind = self.index.kinds.get(obj.kind)
-        return kind.find(obj.namespace, obj.name) if kind else None
+        return self.index.find(*obj.key)
 
     def verdict(self, obj: Obj) -> Verdict:
         """To save memory a record leaves out which field decided, so this asks the judge again."""

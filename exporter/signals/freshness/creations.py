@@ -113,8 +113,7 @@ class UnansweredCreations(Evidence):
         else:
             standing = _Unanswered.SILENT
         siblings.unanswered[record] = standing
-        siblings.changed(record)
-        self._changed(record.kind)
+        self._changed(record)
         if seen.first and seen.witnessed:
             siblings.witnessed.add(record)
 
@@ -134,14 +133,13 @@ class UnansweredCreations(Evidence):
             siblings = self._kinds[record.kind]
             siblings.unanswered.pop(record, None)
             siblings.witnessed.discard(record)
-            siblings.changed(record)
-            self._changed(record.kind)
+            self._changed(record)
             if record.namespace not in record.stream.namespaces:
                 siblings.youngest_answered.pop(record.namespace, None)
 
     def kind_closed(self, kind: Kind) -> None:
         self._kinds.pop(kind, None)
-        self._changed(kind)
+        self._pending.pop(kind.resource.group, None)
 
     def reconfigured(self) -> None:
         self._pending.clear()
@@ -162,9 +160,10 @@ class UnansweredCreations(Evidence):
     def may_be_at_work(self, kind: Kind, pending: Collection[Record]) -> Collection[Record]:
         return pending if creates_in_silence(kind) else ()
 
-    def _changed(self, kind: Kind) -> None:
-        """The object may be the parent that those of another kind in its group were waiting for."""
-        self._pending.pop(kind.resource.group, None)
+    def _changed(self, record: Record) -> None:
+        self._kinds[record.kind].changed(record)
+        # The object may be the parent that those of another kind in its group were waiting for.
+        self._pending.pop(record.kind.resource.group, None)
 
     def _is_served(self, record: Record) -> bool:
         """True also for a kind that never gets a status, and is only data."""
@@ -176,8 +175,7 @@ class UnansweredCreations(Evidence):
     def _answer(self, record: Record, at: float | None) -> None:
         siblings = self._kinds[record.kind]
         siblings.unanswered.pop(record, None)
-        siblings.changed(record)
-        self._changed(record.kind)
+        self._changed(record)
         youngest = siblings.youngest_answered
         youngest[record.namespace] = max(youngest.get(record.namespace, 0.0), record.created_at)
         took = at - record.created_at if at is not None and record in siblings.witnessed else None

@@ -12,6 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from exporter.config.suspects import Caps
 from exporter.objects.records import Kind, Record
+from exporter.signals.support.policy import namespace_of
 from exporter.signals.support.sorted_times import SortedTimes
 
 Suspect = TypeVar("Suspect")
@@ -106,16 +107,10 @@ def _worst_by_namespace(
     for entry in ranked.items():
         suspect, rank = entry
         if rank <= highest:
-            namespace = suspect.namespace if isinstance(suspect, Record) else _namespace_of(suspect)
+            namespace = suspect.namespace if isinstance(suspect, Record) else namespace_of(suspect)
             groups[namespace, priority(suspect) if priority else 0].append(entry)
     by_namespace: defaultdict[str, list[Candidate[Suspect]]] = defaultdict(list)
     for (namespace, level), entries in sorted(groups.items(), key=lambda group: group[0]):
         worst = sorted(entries, key=_RANK)[: count - len(by_namespace[namespace])]
         by_namespace[namespace] += [Candidate(level, rank, suspect) for suspect, rank in worst]
     return by_namespace, sum(map(len, groups.values()))
-
-
-def _namespace_of(suspect: object) -> str:
-    """A suspect that is no record is usually a tuple that holds one, such as an owner and its missing child."""
-    parts = suspect if isinstance(suspect, tuple) else ()
-    return next((part.namespace for part in parts if type(part) is Record), "")

@@ -41,6 +41,11 @@ def record_in(suspect: object) -> Record | None:
     return next((part for part in parts if type(part) is Record), None)
 
 
+def namespace_of(suspect: object) -> str:
+    record = record_in(suspect)
+    return record.namespace if record else ""
+
+
 def _matches(glob: str | None, text: str) -> bool:
     """Only `*` is special: brackets are part of field paths."""
     if glob is None:
@@ -141,7 +146,7 @@ class Policy:
         if not starts or not any(patience.namespace for patience in self._patience_with(fault, kind)):
             return starts
         latest_in = cache(lambda namespace: now - self.wait_for(fault, kind, namespace))
-        return {key: at for key, at in starts.items() if at <= latest_in(getattr(record_in(key), "namespace", ""))}
+        return {key: at for key, at in starts.items() if at <= latest_in(namespace_of(key))}
 
     def not_annotated(self, fault: Fault | None, kind: Kind, suspects: Mapping[Key, float]) -> Mapping[Key, float]:
         """Only an annotation on the object that a fault is reported under counts: a child may be somebody else's."""

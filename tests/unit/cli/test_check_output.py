@@ -11,6 +11,7 @@ from exporter.cli import main
 from exporter.cli.check import render
 from exporter.cli.check.noops import read_counters
 from exporter.cli.check.result import Checked, Failure, Name, Outcome, Problem, Result, Standing
+from exporter.cli.output import as_json
 from exporter.cli.parser import build_parser
 
 ANY_TEXT = st.text(st.one_of(st.characters(), st.sampled_from('\0\x1b<&"\r\ud800\uffff')), max_size=12)
@@ -28,7 +29,7 @@ def test_any_name_stays_text(text):
     suite = ElementTree.fromstring(render.junit(result)).find("testsuite")
     assert [suite.get(count) for count in ("tests", "failures", "errors", "skipped")] == ["3", "1", "0", "1"]
     assert all(line.isprintable() for line in render.text(result))
-    assert json.loads(render.as_json(result).encode("ascii"))["failures"][0]["problem"] == "fight"
+    assert json.loads(as_json(result).encode("ascii"))["failures"][0]["problem"] == "fight"
 
 
 @pytest.mark.parametrize("outcome", [each for each in Outcome if each is not Outcome.BROKEN], ids=str)

@@ -1,6 +1,5 @@
 """Reads a dump, prints what it shows, and chooses the exit status."""
 
-import json
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 
 from exporter.cli.dumps import read_dump, resources_of
 from exporter.cli.dumps.files import STANDARD_INPUT
-from exporter.cli.output import print_lines, warn
+from exporter.cli.output import as_json, print_lines, warn
 from exporter.cli.report import table
 from exporter.cli.report.from_dump import notes
 from exporter.cli.report.from_dump.audit_log import AuditLog
@@ -67,7 +66,7 @@ def report_from(
             "audit_log": audit._asdict() if audit else None,
         }
         summary = {"faults": overview.faults, "watched_seconds": 0, "interrupted": False, "note": wording.ABOUT_WAITS}
-        print_lines([json.dumps(summary | msgspec.to_builtins(overview) | {"dump": about}, indent=2)])
+        print_lines([as_json(summary | msgspec.to_builtins(overview) | {"dump": about})])
     else:
         print_lines(_lines(overview, read, gaps, is_whole=not dump.problems))
     for problem in dump.problem_lines():

@@ -79,8 +79,7 @@ class LoggedWrites:
 
     def writer_of(self, labels: Mapping[str, str]) -> str:
         """The user who last wrote a suspect's target under the suspect's manager, if it has both."""
-        group, kind, namespace, name = (labels.get(label, "") for label in TARGET)
-        record = self._index.kinds[group, kind].find(namespace, name) if (group, kind) in self._index.kinds else None
+        record = self._index.find(*(labels.get(label, "") for label in TARGET))
         return self._writers.get(record, {}).get(labels.get("manager", ""), "") if record else ""
 
     def keep_alive(self) -> None:

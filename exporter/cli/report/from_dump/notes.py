@@ -67,5 +67,4 @@ def _gaps_in_objects(dump: Dump, snapshot: Snapshot, overview: Overview) -> Iter
 
 
 def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
-    return ", ".join(map(printable, names[:_NAMES_SHOWN])) + more
+    return wording.first_few(list(map(printable, names)), _NAMES_SHOWN)

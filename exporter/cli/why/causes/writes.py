@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from exporter.cli.why.case import Case
-from exporter.cli.why.causes.cause import Cause, Rank, listed, operators_fault
+from exporter.cli.why.causes.cause import Cause, Rank, listed, operators_fault, sentence
 from exporter.cli.why.objects import CONFIDENTIAL, Obj
 from exporter.cli.why.replay import SeenWrite
 from exporter.findings.wording import count
@@ -77,7 +77,7 @@ def loop_causes(case: Case) -> Iterator[Cause]:
         is_operator = case.operated or last.manager in case.subject.operator_managers
         whose, blame = (operators_fault(case), Blame.OPERATOR) if is_operator else ("That writer's", Blame.UNKNOWN)
         advice = "This is a bug in the writer, and a restart does not cure it. Look for a fixed release"
-        yield Cause(Rank.LOOP, summary[:1].upper() + summary[1:], whose, blame, details, advice)
+        yield Cause(Rank.LOOP, sentence(summary), whose, blame, details, advice)
 
 
 def _is_loop(case: Case, writes: list[SeenWrite]) -> bool:
