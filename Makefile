@@ -1,14 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+INCIDENTS := tests/e2e/test_incidents.py
 
 # The tests start the exporter hundreds of times, and each start would compile it again.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: test quick lint generate demo incidents operators bench
 
+# The incident suite has the machine to itself: beside other tests, a rollout of seconds can outlast its short thresholds.
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
+	$(if $(ARGS),,$(BIN)/pytest $(INCIDENTS))
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(or $(ARGS),--ignore $(INCIDENTS))
 
 # Everything that needs no control plane.
 quick: lint
