@@ -1766,7 +1766,10 @@ spec:
               last_over_time(reconcile_object_failing_part_seconds[5m])
             )
             or on (cluster, group, kind, object_namespace, object_name) (
-              ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="pending"}
+              (
+                ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="pending"}
+                unless (ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="pending", operator=""} and on (cluster, group, kind) kind:reconcile_routing:info)
+              )
               and on (cluster, group, kind, object_namespace, object_name) (
                 (
                   topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > 3600)
@@ -2046,7 +2049,10 @@ spec:
               last_over_time(reconcile_object_rollout_age_seconds[5m])
             )
             or on (cluster, group, kind, object_namespace, object_name) (
-              ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="pending"}
+              (
+                ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="pending"}
+                unless (ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="pending", operator=""} and on (cluster, group, kind) kind:reconcile_routing:info)
+              )
               and on (cluster, group, kind, object_namespace, object_name) (
                 (
                   (
@@ -2240,7 +2246,10 @@ spec:
               last_over_time(reconcile_object_overdue_seconds[5m])
             )
             or on (cluster, group, kind, object_namespace, object_name) (
-              ALERTS{alertname="OperatorOverdue", form="object", alertstate="pending"}
+              (
+                ALERTS{alertname="OperatorOverdue", form="object", alertstate="pending"}
+                unless (ALERTS{alertname="OperatorOverdue", form="object", alertstate="pending", operator=""} and on (cluster, group, kind) kind:reconcile_routing:info)
+              )
               and on (cluster, group, kind, object_namespace, object_name) (
                 (
                   topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > 1800)

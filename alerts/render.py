@@ -236,6 +236,12 @@ def _expression(rule: Rule) -> str:
         if rule.details:
             # Or a cause that changes at each retry would start the wait again and again.
             pending = firing.replace('"firing"', '"pending"')
+            if _gains_operator(rule):
+                # But an operator that is named a moment later is worth a new wait: the alert is routed by it.
+                unnamed = pending.replace("}", ', operator=""}')
+                pending = _nested(
+                    f"{pending}\nunless ({unnamed} and on ({_matching(KIND)}) kind:reconcile_routing:info)"
+                )
             expression = (
                 f"{pending}\nand on ({identity}) {_nested(condition)}\nor on ({identity}) {_nested(expression)}"
             )

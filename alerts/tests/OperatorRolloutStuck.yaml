@@ -343,6 +343,24 @@ tests:
           - labels: '{cause="A"}'
             value: 1
 
+  - name: an old fault that is seen a moment before its operator still names that operator
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_object_rollout_age_seconds{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders"}
+        values: 90000+60x20
+      - series: >-
+          reconcile_operator_info{namespace="monitoring", group="example.com", kind="Database",
+          operator_namespace="db-system", operator="db-operator"}
+        values: _ 1+0x19
+    promql_expr_test:
+      - expr: count by (operator) (count_over_time(ALERTS{alertname="OperatorRolloutStuck", alertstate="firing"}[10m]))
+        eval_time: 10m
+        exp_samples:
+          - labels: '{operator="db-operator"}'
+            value: 1
+
   - name: it gives way to its kind
     interval: 1m
     input_series:

@@ -1756,7 +1756,10 @@ groups:
             last_over_time(reconcile_object_failing_part_seconds[@{bridge:t}])
           )
           or on (cluster, group, kind, object_namespace, object_name) (
-            ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="pending"}
+            (
+              ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="pending"}
+              unless (ALERTS{alertname="OperatorRolloutStuck", form="part", alertstate="pending", operator=""} and on (cluster, group, kind) kind:reconcile_routing:info)
+            )
             and on (cluster, group, kind, object_namespace, object_name) (
               (
                 topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_failing_part_seconds > @{rollout_after})
@@ -2029,7 +2032,10 @@ groups:
             last_over_time(reconcile_object_rollout_age_seconds[@{bridge:t}])
           )
           or on (cluster, group, kind, object_namespace, object_name) (
-            ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="pending"}
+            (
+              ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="pending"}
+              unless (ALERTS{alertname="OperatorRolloutStuck", form="", alertstate="pending", operator=""} and on (cluster, group, kind) kind:reconcile_routing:info)
+            )
             and on (cluster, group, kind, object_namespace, object_name) (
               (
                 (
@@ -2222,7 +2228,10 @@ groups:
             last_over_time(reconcile_object_overdue_seconds[@{bridge:t}])
           )
           or on (cluster, group, kind, object_namespace, object_name) (
-            ALERTS{alertname="OperatorOverdue", form="object", alertstate="pending"}
+            (
+              ALERTS{alertname="OperatorOverdue", form="object", alertstate="pending"}
+              unless (ALERTS{alertname="OperatorOverdue", form="object", alertstate="pending", operator=""} and on (cluster, group, kind) kind:reconcile_routing:info)
+            )
             and on (cluster, group, kind, object_namespace, object_name) (
               (
                 topk by (cluster, group, kind, object_namespace, object_name) (1, reconcile_object_overdue_seconds > @{overdue_after})
