@@ -11,6 +11,7 @@ from exporter.config.suspects import Fault
 ANNOTATION = "reconcile-exporter/silence"
 UNTIL = f"{ANNOTATION}-until"
 EVERY_FAULT = frozenset(Fault)
+_MARK = ANNOTATION.encode()
 
 
 class AnnotatedSilence(Struct, frozen=True, gc=False):
@@ -20,6 +21,11 @@ class AnnotatedSilence(Struct, frozen=True, gc=False):
     until: float = math.inf
     # Why they silence nothing. It quotes no value.
     problem: str = ""
+
+
+def may_ask_for_silence(annotations: bytes) -> bool:
+    """A quick test of the undecoded JSON."""
+    return _MARK in annotations.lower()
 
 
 def read_annotations(annotations: Mapping[str, object]) -> AnnotatedSilence | None:

@@ -8,7 +8,7 @@ from itertools import islice
 import msgspec
 from msgspec import Struct
 
-from exporter.config.annotations import ANNOTATION, EVERY_FAULT, AnnotatedSilence, read_annotations
+from exporter.config.annotations import EVERY_FAULT, AnnotatedSilence, may_ask_for_silence, read_annotations
 from exporter.objects.digest import NO_DIFFERENCE
 from exporter.objects.facts import ObjectVersion
 from exporter.objects.index import Index
@@ -27,7 +27,6 @@ ANNOTATED = Metric(
 MAX_ANNOTATIONS_SHOWN = 200
 MAX_OBJECTS_SHOWN = 10
 
-_MARK = ANNOTATION.encode()
 _OF_STATES = frozenset({Fault.ROLLOUT, Fault.TERMINATING, Fault.PENDING})
 _MATCHERS = ("kind", "namespace", "name", "cause", "manager", "field")
 
@@ -69,7 +68,7 @@ class Silences(Signal):
         record, raw = seen.record, bytes(seen.item.metadata.annotations)
         self.forgotten(record)
         # A child's count for nothing, and Kubernetes copies a Deployment's to the objects below it.
-        is_marked = _MARK in raw.lower() and record.subject is record
+        is_marked = may_ask_for_silence(raw) and record.subject is record
         if is_marked and (silence := read_annotations(msgspec.json.decode(raw))):
             self._asked[record] = silence
             if silence.faults and seen.at < silence.until:

@@ -10,7 +10,7 @@ from exporter.cli.check.leave_out import annotated_faults
 from exporter.cli.check.quiet import REPEATS, REPEATS_BESIDE_COMMAND, Act, Activity, Disturbance, Repeats
 from exporter.cli.check.result import Failure, name_of
 from exporter.cli.check.settings import Settings
-from exporter.config.annotations import ANNOTATION, EVERY_FAULT
+from exporter.config.annotations import EVERY_FAULT, may_ask_for_silence
 from exporter.config.suspects import Fault
 from exporter.objects.authorship import ByOperator, child_created, child_written
 from exporter.objects.digest import WASTE, Change
@@ -108,7 +108,7 @@ class Subjects(Observer):
 
     def sighted(self, seen: ObjectVersion) -> None:
         record = seen.record
-        if seen.first or record.uid in self._left_out or ANNOTATION.encode() in bytes(seen.item.metadata.annotations):
+        if seen.first or record.uid in self._left_out or may_ask_for_silence(bytes(seen.item.metadata.annotations)):
             self._read_what_to_leave_out(seen)
         if not record.kind.custom:
             return
@@ -246,7 +246,7 @@ class Subjects(Observer):
         if globs := {glob for glob in self._settings.ignore if glob.matches(record)}:
             self.unmatched_globs -= globs
             faults = EVERY_FAULT
-        elif ANNOTATION.encode() in annotations:
+        elif may_ask_for_silence(annotations):
             try:
                 faults = annotated_faults(msgspec.json.decode(annotations, type=dict[str, str]), seen.at)
             except ValueError as error:

@@ -228,6 +228,7 @@ def test_a_workload_is_waited_for_only_where_something_runs_it(writer, own, verd
     ("annotations", "verdict"),
     [
         ({ANNOTATION: "True"}, "sound"),
+        ({"reconcile-exporter/Silence": "true"}, "sound"),
         ({ANNOTATION: " Hot-Loop ,rollout"}, "sound"),
         ({ANNOTATION: "true", UNTIL: "2099-01-01"}, "sound"),
         ({ANNOTATION: "true", UNTIL: "2020-01-01T00:00:00Z"}, "not_converged"),
