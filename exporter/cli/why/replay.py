@@ -46,11 +46,9 @@ class Replay(Observer):
             snapshot.intake(obj.resource)
         snapshot.go_live()
         for step in steps:
-            if min(step.at, now) > self._now:
-                self._now = min(step.at, now)
-                snapshot.index.tick()
+            self._pass_time(snapshot, min(step.at, now))
             self._play(snapshot, step)
-        self._now = now
+        self._pass_time(snapshot, now)
         self.findings = snapshot.findings()
 
     def written(self, write: Write) -> None:
@@ -63,6 +61,13 @@ class Replay(Observer):
             for change in seen.write.fields:
                 found[seen.obj.uid, change.field.path].append(seen)
         return found
+
+    def _pass_time(self, snapshot: Snapshot, until: float) -> None:
+        """With a tick just after the last step too: what explains a change is remembered only for seconds."""
+        for at in (min(self._now + 1, until), until):
+            if at > self._now:
+                self._now = at
+                snapshot.index.tick()
 
     def _play(self, snapshot: Snapshot, step: _Step) -> None:
         intake, self._playing = snapshot.intake(step.obj.resource), step.obj

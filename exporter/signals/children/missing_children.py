@@ -187,7 +187,9 @@ class MissingChildren(Signal):
             return False
         if _spec_names(owner, child, deletion):
             return True
-        was_edited = owner.edited_at > owner.created_at and owner.edited_at != deletion.unrelated_edit_at
+        # An object's own times have whole seconds, so only its generation tells of an edit in the first.
+        has_changed = owner.edited_at > owner.created_at or (owner.generation > 1 and owner.lag_counts)
+        was_edited = has_changed and owner.edited_at != deletion.unrelated_edit_at
         edited_since = (
             owner.edited_at > deletion.last_written + _REORDERING or owner.edited_at > deletion.at - PROMPT_REACTION
         )

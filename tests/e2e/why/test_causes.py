@@ -90,8 +90,8 @@ def test_the_first_lines_give_the_cause_and_whose_it_is(lab, row, what, cause, w
 @pytest.mark.parametrize(("row", "what", "words"), CALM, ids=[f"{row} {what}" for row, what, _ in CALM])
 def test_an_object_in_no_trouble_gets_one_line(lab, row, what, words):
     said = ask(lab, row, what)
-    (line,) = said.text.splitlines()
-    assert words in line
+    assert len(said.text.splitlines()) == 1, said.text
+    assert words in said.text
     assert said.status == 0
 
 
