@@ -11,7 +11,7 @@ from exporter.signals.overdue.rhythm import Rhythm
 from exporter.state.timing.cadence import Cadence
 from exporter.state.timing.duty import is_running, owes_work
 from exporter.state.timing.time_fields import Role, Source, TimeField
-from exporter.state.timing.words import RUNS
+from exporter.state.timing.words import CHORES, RUNS
 from exporter.state.verdict import State
 
 # A schedule names its times, so it needs less patience than a heartbeat: by then it has missed two runs in a row.
@@ -19,7 +19,7 @@ SCHEDULE_PERIODS = 3
 # A rhythm counts once it has been kept for this share of `overdue_after`. A burst of retries is shorter.
 _PROVEN_AFTER = 0.25
 # Each object has its own pace for these: a run by whatever asks for it, a renewal by the length of its lease.
-_OWN_PACE = RUNS | {"renew"}
+_OWN_PACE = RUNS | CHORES | {"renew"}
 _DEADLINE, _PAUSED = Role.DEADLINE, State.PAUSED
 
 

@@ -128,6 +128,9 @@ def guess_field(path: str, description: str = "") -> TimeField | None:
     role, source = _role_by_name(name, words, work), Source.NAME
     if role is Role.DEADLINE and "next" not in words and _SAYS_PAST.search(description):
         role = Role.DEADLINE if _SAYS_DUE.search(description) else Role.HEARTBEAT
+    if role is Role.HEARTBEAT and _PAST.isdisjoint(words) and not _SAYS_PAST.search(description):
+        # A name such as `reissueOn` does not say whether it looks back or ahead.
+        role = None if _SAYS_DUE.search(description) else role
     if role is None:
         role, source = _role_by_description(description), Source.DESCRIPTION
         said = {stem for word in description.split() for stem in stems(word)}

@@ -51,8 +51,19 @@ _VAGUE = _by_form(
     "update updated",
     "observe observed",
 )
-_WORK = _ROUNDS | _RUNS | _VAGUE
-ROUNDS, RUNS = frozenset(_ROUNDS.values()), frozenset(_RUNS.values())
+# These may be done once or again and again, and each object has its own pace for them.
+_CHORES = _by_form(
+    "issue issued issuance reissue reissued",
+    "generate generated regenerate regenerated",
+    "export exported",
+    "import imported",
+    "upload uploaded",
+    "mirror mirrored",
+    "compact compacted compaction",
+    "defrag defragmented defragmentation",
+)
+_WORK = _ROUNDS | _RUNS | _VAGUE | _CHORES
+ROUNDS, RUNS, CHORES = (frozenset(each.values()) for each in (_ROUNDS, _RUNS, _CHORES))
 WORK = frozenset(_WORK.values())
 
 

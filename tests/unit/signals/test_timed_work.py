@@ -81,6 +81,8 @@ WAITING = {"conditions": [{"type": "Synchronizing", "status": "False", "reason":
     [
         ("Certificate", {}, {"renewalTime": -DAY, "notAfter": DAY}, ("renewalTime", "deadline", DAY)),
         ("Certificate", {}, {"renewalTime": -DAY, "edited": -HOUR}, ("renewalTime", "deadline", HOUR)),
+        ("Store", {}, {"nextCompactionTime": -DAY}, ("nextCompactionTime", "deadline", DAY)),
+        ("Feed", {"exportInterval": "1h"}, {"lastExport": -DAY}, ("lastExport", "heartbeat", 23 * HOUR)),
         ("Backup", HOURLY, {"base": COMPLETE, "nextScheduleTime": -DAY}, ("nextScheduleTime", "deadline", DAY)),
         (
             "ScheduledSparkApplication",
@@ -144,6 +146,7 @@ def test_an_object_proves_a_stop_from_before_the_start(kind, spec, status, expec
         ("a record, stamped when the status was written", {}, {"renewalTime": -2 * HOUR}),
         ("the weekend", {"schedule": "*/5 9-17 * * 1-5"}, {"lastRun": -2 * DAY}),
         ("nine periods", {"refreshInterval": "1h"}, {"refreshTime": -9 * HOUR}),
+        ("issued once, and only looked at since", {"interval": "1m", "lifetime": "1h"}, {"issuedAt": -DAY}),
         ("no pace is known", {}, {"reconciledAt": -DAY}),
         ("it may move only on a change", {"interval": "1m"}, {"lastSyncTime": -DAY, "lastReconcileTime": -DAY}),
     ],
@@ -253,12 +256,13 @@ def test_siblings_show_the_pace_of_a_heartbeat_that_stopped_before_the_start(goi
     assert list(fleet.overdue()) == expected
 
 
-def test_a_renewal_goes_by_its_own_rhythm_and_not_by_its_siblings():
-    fleet = Fleet().add("long lease", lastRenewalTime=-9 * DAY)
+@pytest.mark.parametrize("field", ["lastRenewalTime", "issuedAt"])
+def test_a_renewal_goes_by_its_own_rhythm_and_not_by_its_siblings(field):
+    fleet = Fleet().add("long lease", **{field: -9 * DAY})
     for name in "bcd":
-        fleet.add(name, lastRenewalTime=-60)
-    fleet.start().beat("bcd", "lastRenewalTime", [180] * 6)
-    fleet.beat("cd", "lastRenewalTime", [180] * 11)
+        fleet.add(name, **{field: -60})
+    fleet.start().beat("bcd", field, [180] * 6)
+    fleet.beat("cd", field, [180] * 11)
     assert list(fleet.overdue()) == ["b"]
 
 
