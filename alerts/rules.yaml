@@ -2264,14 +2264,14 @@ groups:
         or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
           ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
           and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-            rate(reconcile_child_rolls_total[15m]) > 0
+            rate(reconcile_child_rolls_total[15m]) > 0 or last_over_time(reconcile_child_reorders[5m])
           )
           or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
             label_replace(
               label_replace(
                 (
                   (
-                    rate(reconcile_child_rolls_total[15m]) > 0.001
+                    rate(reconcile_child_rolls_total[15m]) > 0.001 or reconcile_child_reorders
                   )
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
@@ -2279,7 +2279,7 @@ groups:
                   topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
                 or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
                   (
-                    rate(reconcile_child_rolls_total[15m]) > 0.001
+                    rate(reconcile_child_rolls_total[15m]) > 0.001 or reconcile_child_reorders
                   )
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
@@ -2287,7 +2287,7 @@ groups:
                   topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
                   (
-                    rate(reconcile_child_rolls_total[15m]) > 0.001
+                    rate(reconcile_child_rolls_total[15m]) > 0.001 or reconcile_child_reorders
                   )
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}

@@ -145,6 +145,26 @@ tests:
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders
               command: reconcile-exporter why Database.example.com/orders -n shop
 
+  - name: a template that keeps getting a new order is one alert, through fast spells and slow
+    interval: 1m
+    input_series:
+      - series: >-
+          reconcile_child_rolls_total{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders", target_group="apps", target_kind="Deployment",
+          target_namespace="shop", target_name="db", child_kind="Deployment"}
+        values: _x60 0+1x60 stale
+      - series: >-
+          reconcile_child_reorders{namespace="monitoring", group="example.com", kind="Database",
+          object_namespace="shop", object_name="orders", target_group="apps", target_kind="Deployment",
+          target_namespace="shop", target_name="db", child_kind="Deployment"}
+        values: 4+0x200
+    promql_expr_test:
+      - expr: sum by (form) (count_over_time(ALERTS{alertname="OperatorChildThrashing", alertstate="firing"}[4h]))
+        eval_time: 200m
+        exp_samples:
+          - labels: '{form="roll"}'
+            value: 156
+
   - name: twenty minutes of rolls fire nothing
     interval: 1m
     input_series:

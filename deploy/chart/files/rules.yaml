@@ -2314,14 +2314,14 @@ groups:
         or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
           ALERTS{alertname="OperatorChildThrashing", form="roll", alertstate="firing"}
           and on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
-            rate(reconcile_child_rolls_total[@{thrash_window:t}]) > 0
+            rate(reconcile_child_rolls_total[@{thrash_window:t}]) > 0 or last_over_time(reconcile_child_reorders[@{bridge:t}])
           )
           or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
             label_replace(
               label_replace(
                 (
                   (
-                    rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate}
+                    rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate} or reconcile_child_reorders
                   )
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
@@ -2329,7 +2329,7 @@ groups:
                   topk by (cluster, group, kind, object_namespace, object_name) (1, object:reconcile_routing:info unless on (cluster, group, kind) kind:reconcile_routing:info{team!=""})
                 or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
                   (
-                    rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate}
+                    rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate} or reconcile_child_reorders
                   )
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}
@@ -2337,7 +2337,7 @@ groups:
                   topk by (cluster, group, kind) (1, kind:reconcile_routing:info)
                 or on (cluster, group, kind, object_namespace, object_name, target_group, target_kind, target_namespace, target_name, child_kind) (
                   (
-                    rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate}
+                    rate(reconcile_child_rolls_total[@{thrash_window:t}]) > @{replacement_rate} or reconcile_child_reorders
                   )
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorFieldFight"}
                   unless on (cluster, target_group, target_kind, target_namespace, target_name) ALERTS{alertname="OperatorHotLoop", form="object"}

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterator
 
+from msgspec.structs import replace
+
 from exporter.config.thresholds import Thresholds
 from exporter.findings.model import Unit
-from exporter.findings.rule import GivesWay, Measurement, Rule
+from exporter.findings.rule import GivesWay, Measurement, Rule, above
 from exporter.findings.rules.child_thrashing import more_than
 from exporter.findings.sample_history import SampleHistory, Series, Window
 from exporter.findings.wording import target_name
 from exporter.signals.children.lifetimes import EARLY_DELETIONS
 from exporter.signals.children.orphans import ORPHANS
-from exporter.signals.children.template_rolls import ROLLS
+from exporter.signals.children.template_rolls import REORDERS, ROLLS
 from exporter.signals.support.metrics import OBJECT, TARGET, Metric
 
 ALERT = "OperatorChildThrashing"
@@ -49,17 +51,38 @@ def _keeps_rising(
     )
 
 
+def _or_reordered(rolls: Rule) -> Rule:
+    """The rule on rolls, which also holds at any rate for a template that keeps getting a new order."""
+
+    def measure(history: SampleHistory, limits: Thresholds) -> Iterator[Measurement]:
+        reordered = list(history.series(REORDERS))
+        for each in reordered:
+            yield above(each, 0, Unit.COUNT, f"The Pod template of {target_name(each)} keeps getting a new order")
+        named = [each.labels for each in reordered]
+        if rolls.measure:
+            yield from (each for each in rolls.measure(history, limits) if each.labels not in named)
+
+    return replace(
+        rolls,
+        fires=f"{rolls.fires} or {REORDERS.name}",
+        keeps_firing=f"{rolls.keeps_firing} or last_over_time({REORDERS.name}[%bridge:t])",
+        measure=measure,
+    )
+
+
+_ROLLS = _keeps_rising(
+    ROLLS,
+    "replacement_rate",
+    Unit.COUNT,
+    form="roll",
+    gives_way_to=(GivesWay("OperatorFieldFight", on=TARGET), GivesWay("OperatorHotLoop", on=TARGET, form="object")),
+    detail=lambda rolls: f"The Pod template of {target_name(rolls)} keeps changing, with no edit",
+    summary="The Pod template of %target keeps changing, though nobody edits %object.",
+    description="Each change restarts its Pods. The operator finds a difference at every reconcile.",
+)
+
 RULES = (
-    _keeps_rising(
-        ROLLS,
-        "replacement_rate",
-        Unit.COUNT,
-        form="roll",
-        gives_way_to=(GivesWay("OperatorFieldFight", on=TARGET), GivesWay("OperatorHotLoop", on=TARGET, form="object")),
-        detail=lambda rolls: f"The Pod template of {target_name(rolls)} keeps changing, with no edit",
-        summary="The Pod template of %target keeps changing, though nobody edits %object.",
-        description="Each change restarts its Pods. The operator finds a difference at every reconcile.",
-    ),
+    _or_reordered(_ROLLS),
     _keeps_rising(
         ORPHANS,
         "recreation_rate",

@@ -15,7 +15,7 @@ MAX_STREAKS = 2000
 
 
 class Streak(Struct):
-    """The repeats of one event, each within LONGEST_GAP of the last."""
+    """The repeats of one event, each soon after the last."""
 
     began_at: float
     last_round_at: float
@@ -28,8 +28,8 @@ class Streak(Struct):
 class Streaks(ExpiringCache[Key, Streak]):
     """A `Streak` for each key. It is a suspect once it has `rounds` rounds, at least `apart` seconds apart."""
 
-    def __init__(self, rounds: int, apart: float) -> None:
-        super().__init__(LONGEST_GAP, MAX_STREAKS)
+    def __init__(self, rounds: int, apart: float, longest_gap: float = LONGEST_GAP) -> None:
+        super().__init__(longest_gap, MAX_STREAKS)
         self._rounds = rounds
         self._apart = apart
 

@@ -2,9 +2,11 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from exporter.common.expiring_cache import ExpiringCache
 from exporter.objects.authorship import ByOperator, child_written
+from exporter.objects.digest import Change
 from exporter.objects.facts import Event, Part, Write
 from exporter.objects.index import Index
 from exporter.objects.memory import Gap, Memory, ObjectMemory
@@ -24,8 +26,16 @@ ROLLS = Metric(
     (*OBJECT, *TARGET, "child_kind"),
     "How often the operator changed a child's Pod template with no edit of its owner, since it became a suspect.",
 )
+REORDERS = Metric(
+    "reconcile_child_reorders",
+    "gauge",
+    ROLLS.labels,
+    "How many such changes in a row only put a list in a new order. Shown for two hours after the last.",
+)
 
 SUSPECT_FROM = 5
+# A rotation rightly changes a template every hour, and never just its order. So that counts at a much slower pace.
+REORDERS_FROM, LONGEST_REORDER_GAP = 4, 7200.0
 MAX_INPUTS = 500
 # How long an operator may take to roll a workload for a custom resource that configures it.
 FOLLOWS_WITHIN = 30.0
@@ -36,11 +46,12 @@ _SPEC = Part.SPEC
 class TemplateRolls(Signal):
     """Counts each child's rolls in a row that neither an edit of its owner nor a change of an input accounts for."""
 
-    metrics = (ROLLS,)
+    metrics = (ROLLS, REORDERS)
 
     def __init__(self, index: Index, policy: Policy, edits: OwnerEdits) -> None:
         super().__init__(index, policy)
         self._rolls: Streaks[Record] = Streaks(SUSPECT_FROM, ONE_RECONCILE)
+        self._reorders: Streaks[Record] = Streaks(REORDERS_FROM, LONGEST_GAP, LONGEST_REORDER_GAP)
         self._edits = edits
         # When each ConfigMap or Secret last changed, by its namespace, its name and the manager that changed it.
         self._inputs: ExpiringCache[tuple[str, str, str], float] = ExpiringCache(LONGEST_GAP, MAX_INPUTS)
@@ -73,15 +84,20 @@ class TemplateRolls(Signal):
             roll = self._unexplained.popleft()
             if roll.record.owner_links and not self._follows_a_request(roll):
                 self._rolls.note(roll.record, roll.at)
+                if roll.change is Change.ORDER:
+                    self._reorders.note(roll.record, roll.at)
         self._requests.expire(now)
         self._rolls.expire(now)
+        self._reorders.expire(now)
         self._inputs.expire(now)
 
     def forgotten(self, record: Record) -> None:
         self._rolls.end(record)
+        self._reorders.end(record)
 
     def collect(self, scrape: Scrape) -> Iterator[Sample]:
-        counts = self._rolls.suspects()
+        rolls, reorders = self._rolls.suspects(), self._reorders.suspects()
+        counts = reorders | rolls
         # Workloads that roll together are one fault. The first by name stands for them, in every replica alike.
         shown: dict[Record, Record] = {}
         for child in sorted(counts, key=target_labels):
@@ -93,19 +109,23 @@ class TemplateRolls(Signal):
                 ranks[owner.kind][owner] = -counts[child]
         for owner in scrape.worst(ranks, Fault.THRASHING):
             child = shown[owner]
-            yield ROLLS.sample((*object_labels(owner), *target_labels(child), child.kind.resource.kind), counts[child])
+            labels = (*object_labels(owner), *target_labels(child), child.kind.resource.kind)
+            if child in rolls:
+                yield ROLLS.sample(labels, rolls[child])
+            if child in reorders and (streak := self._reorders.get(child)):
+                yield REORDERS.sample(labels, streak.rounds)
 
     def _note_roll(self, write: Write, owners: list[Record]) -> None:
         child, owner = write.record, owners[0]
         if child_written(write, owner) is not ByOperator.SURELY or self.policy.silences(Fault.THRASHING, owner, child):
             return
-        streak = self._rolls.get(child)
         # An edit that arrives after the roll which it caused ends the streak at the next roll.
-        if streak is not None and (
-            any(self._edits.latest(each) > streak.began_at for each in owners)
-            or self._input_changed(owner, write, streak.began_at)
-        ):
-            self._rolls.end(child)
+        for streaks in (self._rolls, self._reorders):
+            if (streak := streaks.get(child)) is not None and (
+                any(self._edits.latest(each) > streak.began_at for each in owners)
+                or self._input_changed(owner, write, streak.began_at)
+            ):
+                streaks.end(child)
         self._unexplained.append(write)
 
     def _note_request(self, event: Event, manager: str) -> None:
@@ -137,11 +157,14 @@ class TemplateRolls(Signal):
         )
 
     def memories(self) -> Sequence[Memory]:
-        return (ObjectMemory("template_rolls", Streak, self._rolls.newest_keys, self._rolls.get, self._restore),)
+        return [
+            ObjectMemory(topic, Streak, streaks.newest_keys, streaks.get, partial(self._restore, streaks))
+            for topic, streaks in (("template_rolls", self._rolls), ("template_reorders", self._reorders))
+        ]
 
-    def _restore(self, child: Record, streak: Streak, gap: Gap) -> None:
+    def _restore(self, streaks: Streaks[Record], child: Record, streak: Streak, gap: Gap) -> None:
         if not self.policy.silences(Fault.THRASHING, child.subject, child):
-            self._rolls.resume(child, streak, gap)
+            streaks.resume(child, streak, gap)
 
 
 def _changes_pod_template(write: Write) -> bool:

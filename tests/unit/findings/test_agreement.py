@@ -147,6 +147,7 @@ CASES = [
     ("", children(0.015, 0)),
     ("", children(1, 0.01)),
     ("OperatorChildThrashing", [("child_rolls_total", 0.0015)]),
+    ("OperatorChildThrashing", [("child_rolls_total", 0.0005), ("child_reorders", 4)]),
     ("", [("child_rolls_total", 0.0005), ("child_early_deletions_total", 0.0005), ("child_orphans_total", 0.0025)]),
     ("OperatorFieldFight", [("child_rolls_total", 0.1), ("fight_recent_reverts", 3)]),
     ("OperatorHotLoop", [("child_rolls_total", 1), *loop(1)]),

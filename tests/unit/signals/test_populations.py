@@ -99,6 +99,29 @@ class TestRoll:
         assert world.faults == {"roll"}
         assert world.series("reconcile_child_rolls_total", "target_name").keys() == {"api"}
 
+    @pytest.mark.parametrize(
+        ("period", "lasting", "is_asked", "faults"),
+        [
+            (HOUR, 5 * HOUR, False, {"roll"}),
+            (HOUR, 5 * HOUR, True, set()),
+            (3 * HOUR, 15 * HOUR, False, set()),
+            (120, 1800, False, set()),
+        ],
+    )
+    def test_for_a_new_order_at_a_slow_pace_too(self, world, period, lasting, is_asked, faults):
+        env = [{"name": "A"}, {"name": "B"}]
+
+        def shuffle():
+            env.reverse()
+            if is_asked:
+                world.edit(env=env)
+            world.roll(env=env)
+
+        world.roll(env=env)
+        world.every(period, shuffle, lasting)
+        world.wait(HOUR)
+        assert world.faults == faults
+
     @pytest.mark.parametrize(("period", "lasting"), [(HOUR, 7 * HOUR), (120, 1800)])
     def test_not_a_rotation_or_a_short_spell(self, world, period, lasting):
         world.every(period, world.roll, lasting)
