@@ -47,6 +47,7 @@ class Evidence(Struct, frozen=True, gc=False):
 
 NO_EVIDENCE: Final = Evidence(0, State.UNKNOWN, reasons.NO_EVIDENCE)
 RUN_SUCCEEDED: Final = Evidence(FINISHED_WEIGHT, State.FINISHED, reasons.SUCCEEDED)
+RUN_ENDED: Final = Evidence(FINISHED_WEIGHT, State.FINISHED, reasons.ENDED)
 IDLE: Final = Evidence(0, State.UNKNOWN, reasons.NO_EVIDENCE, idle=True)
 # Failure weighs more than success, because a failed run often has Complete=True as well.
 RUN_FAILED: Final = Evidence(FINISHED_WEIGHT + 1, State.FINISHED, reasons.FAILED)

@@ -9,7 +9,7 @@ from typing import Any, Final
 from msgspec import Struct
 from msgspec.structs import replace
 
-from exporter.state import counts, fields, reasons, runs, spec_facts, vocabulary
+from exporter.state import counts, fields, runs, spec_facts, vocabulary
 from exporter.state.cache import BoundedCache
 from exporter.state.columns import READY_COLUMN, Column, ColumnReader
 from exporter.state.conditions import Condition, ConditionReader, as_list
@@ -18,6 +18,7 @@ from exporter.state.evidence import (
     ERROR_REPORTED,
     FINISHED_WEIGHT,
     NO_EVIDENCE,
+    RUN_ENDED,
     RUN_OUTCOMES,
     STRONG,
     WEAK,
@@ -47,7 +48,6 @@ _MAX_ENTRIES: Final = 64
 _CONTAINERS: Final = (dict, list)
 _CONVERGED: Final = State.CONVERGED
 _PROGRESSING: Final = State.PROGRESSING
-_ENDED: Final = Evidence(FINISHED_WEIGHT, State.FINISHED, reasons.ENDED)
 _PAST_ERROR: Final = inconclusive(WEAK)
 _RELIABLE: Final = GenerationSource.RELIABLE
 
@@ -205,7 +205,7 @@ class GenericReader:
                 best, condition, path = evidence, None, at
         if ended and best.weight < FINISHED_WEIGHT:
             if self._run_once:
-                return _ENDED, None, ended, observed, source
+                return RUN_ENDED, None, ended, observed, source
             if self._as_run_once and (ending := self._as_run_once.read(status, intent, generation))[0] in RUN_OUTCOMES:
                 return ending
         if best.weight < STRONG and is_top and best.state not in UNCONVERGED and not self._run_once:

@@ -12,15 +12,19 @@ spec_facts:
   on_delete: {key: type|.*strategy( type)?, value: ondelete|manual}
   scheduled: {key: (cron )?schedule|cron( expression)?|(start|run) (at|after)|not before, value: .+}
   queue: {key: (local |cluster )?queue( name| ref)?, value: .+}
-  held: {key: status|(desired )?state, value: .*pending|hold|held}
+  held: {key: status|(desired )?(state|phase), value: .*pending|hold|held}
   inactive: {key: active, value: "false"}
+  only_plans: {key: (plan|preview) only|dry run, value: "true"}
+  applied_by_hand: {key: auto(matic)? (apply|approve|promote), value: "false"}
+  ends: {key: (shutdown|end|expiry|expiration) (time|at|date)|expires (at|after), value: .+}
+  timed_steps: {key: steps|(bake|soak) (time|duration|period), value: .+}
   unwanted: {key: apply|deploy|install|provision|activate|publish, value: "false"}
   offline: {key: online, value: "false"}
   taken_offline: {key: offline, value: "true"}
   blank_address: {key: &address "(.* )?(url|uri|endpoint|address)", value: ""}
   address: {key: *address, value: .+}
   resumed: {key: paused?|suspend(ed)?, value: "false"}
-  must_run: {key: desired? state|power state, value: running|started|true}
+  must_run: {key: (desired? |power )?state, value: running|started|true}
   # Crossplane's managed resources, which all get a Ready condition.
   ready_is_due: {key: for provider, value: .*}
 # The keys of a spec whose maps are searched too, two levels down.
@@ -50,6 +54,8 @@ waits:
       - (waiting|awaiting) to be approved|pending review|manual gate|not (yet |been )*approved|unapproved
       - ^approved (false|unknown)
       - pause step|blue green pause
+      - (waiting|awaiting)( \w+){0,5} (from|by|on)( the| a| an)? (customer|user|admin|administrator|requester)
+  - {reason: AwaitingApproval, needs: applied_by_hand, anywhere: [(apply|approval|promotion) (needed|pending), ^no apply]}
   - {reason: AwaitingApproval, needs: unapproved, whole: [pending$, waiting$]}
   - {reason: AwaitingApproval, needs: interactive, anywhere: [^waiting$]}
   - reason: AwaitingApproval
@@ -62,6 +68,7 @@ waits:
       - queue( \w+){0,3} (stopped|inactive|held|on hold)
       - not upgrade?able
     whole: [on hold, held$, cordoned, (in|under) maintenance$, maintenance mode, scheduling gated]
+  - {reason: OnHold, needs: only_plans, anywhere: [planned, (plan|preview) only, dry run]}
   - {reason: OnHold, needs: held, whole: [pending$]}
   - {reason: OnHold, needs: inactive, anywhere: [deactivated, inactive]}
   - {reason: OnHold, needs: unwanted, anywhere: [^not (applied|deployed|installed|provisioned|activated|published)$]}
@@ -79,10 +86,12 @@ waits:
       - (awaiting|waiting for)( the| its)? next (sync|backup|scan|check|cycle|interval|refresh|rotation)
       - (scheduled for|deferred to|postponed to)( \w+){0,3} (window|later)|(awaiting|waiting for|pending) maintenance
       - outside( of)?( \w+)? (schedule|hours)|(change|deploy|deployment|release) freeze|freeze (window|period)|blackout
+      - (at|on|for|until) the next (\w+ )?(restart|reboot)
       - cron job scheduled|not (yet )?due|first run pending
     whole:
       - (upgrade|update|rollout|restart) (is )?(delayed|deferred|postponed)
       - ^(deferred|postponed)$|(false|unknown) (deferred|postponed|maintenance window)$
+  - {reason: AwaitingSchedule, needs: timed_steps, whole: [(ramping|baking|soaking)$]}
   - reason: AwaitingSchedule
     needs: scheduled
     whole:
@@ -141,7 +150,7 @@ waits:
 # its status and its reason, and both without the words of the kind's name. The first list that matches counts.
 rests:
   ended:
-    - ^(running|active) false (pod |job |run |task )?(is |has )?(finished|completed?|succeeded)$
+    - ^(is )?(running|active) false (pod |job |run |task )?(is |has )?(finished|completed?|succeeded)$
     - ^(ready|available) false (pod |job |run |task )?(is |has )?(finished|completed?)$
     - ^stage finished$
   maybe_ended:
@@ -153,7 +162,7 @@ rests:
   step_paused:
     - (canary|step|rollout|update|upgrade|promotion)( phase| state| status)* (paused|suspended)(?! false| unknown)
 # So is this, in the message of a condition about the whole object.
-said_to_be_paused: [(is|been) (paused|suspended|hibernated|hibernating|scaled (down )?to zero)]
+said_to_be_paused: [(is|been) (paused|suspended|hibernated|hibernating|scaled (down )?to zero), no desired \w+s]
 
 # Reasons and phases that sound bad, and are as often what the user chose. They leave doubt, and raise no alert.
 by_design:
@@ -167,13 +176,13 @@ by_design:
     - no (targets|rules|routes)$
     # A guard holds, an update is on offer, or somebody has called the work off.
     - (deletion|disruption|eviction|scale down) blocked|(new|newer) version available|(updates?|upgrade) available
-    - (?<!context )cancell?ed$|user requested|manual mode|^(off|draft|removed)$
+    - (?<!context )cancell?ed$|user (requested|specified|chosen?)|by (the )?(user|admin)$|manual mode|^(off|draft|removed)$
   # Only of a part that is not vital.
   part:
     - not supported|unsupported|crds? (not found|missing)|^not found$
     - ^not (started|installed|deployed|created|scheduled|running|provisioned)$
   # Only as the whole of a phase.
-  phase: [^(expired|unassigned|unallocated|unattached|unmounted|not active|failed over)$]
+  phase: [^(expired|(un|not )(assigned|allocated|attached|mounted|bound)|not active|failed over)$]
   # Never beside one of these, or of `hard_faults`: such a limit is reached only by failing.
   unless: [retry|retries|restarts?|back ?off|attempts?|rate|time|timeout|deadline|quota|memory|disk]
 

@@ -173,3 +173,10 @@
   match: *no-management-policies
   deletion_held_by:
     - {field: spec.managementPolicies}
+
+# akuity/kargo: pkg/controller/stages/regular_stages.go. A Stage is not Ready until somebody has promoted to it, nor
+# while a promotion waits for its pull request to be merged.
+- group: kargo.akuity.io
+  kind: Stage
+  rules:
+    - {condition: Ready, equals: false, reason: [NoFreight, ActivePromotion], state: paused}

@@ -11,6 +11,7 @@ from exporter.state.counts import FieldPath
 from exporter.state.evidence import (
     PAUSED_WEIGHT,
     RULE_WEIGHT,
+    RUN_ENDED,
     RUN_FAILED,
     RUN_SUCCEEDED,
     STRONG,
@@ -53,6 +54,8 @@ class Reviewer:
             evidence = failing(reasons.PHASE, SUMMARY)
         if intent.facts:
             evidence = _set_against_spec(evidence, condition, intent)
+            if spec_facts.ENDS in intent.facts and evidence.state is _FAILING and self._has_expired(condition):
+                evidence = RUN_ENDED
         is_usual = (
             intent.replicas != 0
             and len(field) < 3
@@ -97,6 +100,10 @@ class Reviewer:
         if intent.replicas == 0 and not (blamed or by_rule):
             return _at_zero_replicas(statements, evidence, condition, field)
         return evidence, condition, field, blamed
+
+    def _has_expired(self, condition: Condition | None) -> bool:
+        """The object itself, and not its certificate or its licence."""
+        return canonical((condition or {}).get("reason")) in ("expired", f"{self._kind.lower()}expired")
 
 
 def _is_forced(reason: object) -> bool:

@@ -12,6 +12,7 @@ from exporter.state.values import canonical
 
 # The facts that code asks for. The others are named only by the rules of phrases.yaml.
 SCHEDULED: Final = "scheduled"
+ENDS: Final = "ends"
 RESUMED: Final = "resumed"
 MUST_RUN: Final = "must_run"
 READY_IS_DUE: Final = "ready_is_due"

@@ -72,7 +72,7 @@ warning_words: warning warnings warn yellow amber orange
 # The idle words that say that the whole object has nothing to do.
 resting: idle dormant detached no-traffic scaled-to-zero scale-to-zero scaled-down zero-replicas
 # The words for a pause or a rest that no fault is called by, unlike Stopped.
-deliberate: paused suspended hibernated hibernating scaled-to-zero
+deliberate: deferred postponed paused suspended hibernated hibernating scaled-to-zero
 # The fault words that are sure enough to outweigh a pause, or Ready=True from within a nested `health`.
 severe: err error failed failure critical red crashed crash-loop back-off oom-killed
 # Names of printer columns that show the object's state in a word.
@@ -209,7 +209,7 @@ pause:
     skip-reconciliation disable-reconcile disable-reconciliation do-not-reconcile
   # The words that may come with one of those in a label or annotation: pause-reconciliation.
   qualifiers: reconcile reconciliation reconciling controller operator is
-  spec_when_true: disabled
+  spec_when_true: disabled closed archived
   spec_when_false: running enabled
   # Names of annotations, under any prefix, that pause with the value "false".
   annotation_when_false: managed

@@ -72,6 +72,9 @@ def _tells_of_a_fault(statement: Statement) -> bool:
 
 def is_trouble(statement: Statement) -> bool:
     claim, _, condition, _ = statement
+    if condition and truth(condition.get("status")) is None and not claim.about_whole_object:
+        # What is not running cannot be asked about its parts.
+        return _tells_of_a_fault(statement)
     is_message = condition is None and not claim.name
     return claim.is_fault or ((is_message or claim.evidence.state in UNCONVERGED) and _tells_of_a_fault(statement))
 

@@ -37,6 +37,11 @@ TWINS = {
             "converged ScaledToZero",
             "Deployed=False/PodsNotReady Ready=False/WaitingForAllConditions",
         ),
+        (
+            "Deployed=False/ZeroSizeDeployment QueuesApplied=Unknown/UnableToRetrieve",
+            "converged ScaledToZero",
+            "Deployed=False/ZeroSizeDeployment QueuesApplied=Unknown/InvalidQueue",
+        ),
     ],
     "a limit": [
         ("CapacityAvailable=False/MaxCapacity", UNKNOWN, "CapacityAvailable=False/InsufficientCapacity"),
@@ -50,7 +55,19 @@ TWINS = {
         ({"phase": "LimitReached"}, UNKNOWN, {"phase": "RestartLimitReached"}),
         ({"totalAddresses": 250, "availableAddresses": 9}, UNKNOWN, {"totalWorkers": 250, "readyWorkers": 9}),
     ],
+    "a choice": [
+        ("Serving=False/UserSpecifiedUnavailable", UNKNOWN, "Serving=False/Unavailable"),
+        ("ScalingActive=False/ScalingDisabled", UNKNOWN, "ScalingActive=False/FailedGetMetric"),
+        ("Degraded=True/DeferredUpdate", UNKNOWN, "Degraded=True/DeferredUpdateFailed"),
+        (
+            saying("Ready=False/NotReady", "no desired brokers"),
+            UNKNOWN,
+            saying("Ready=False", "no ready brokers"),
+        ),
+        ("IsRunning=False/RunFinished", ENDED, "IsRunning=False/RunFailed"),
+    ],
     "nothing to act on": [
+        ({"phase": "NotBound"}, UNKNOWN, {"phase": "NotReady"}),
         ("Available=False/NoMatchingNode", UNKNOWN, "Accepted=False/NoMatchingParent"),
         ("Ready=False/NoPodsMatched", UNKNOWN, "Ready=False/NoPodsReady"),
         ("Ready=False/NoNamespacesSelected", UNKNOWN, "Ready=False/NoNamespacesSelected Degraded=True"),
@@ -199,3 +216,16 @@ def test_an_object_that_a_fault_has_disabled_is_not_converged():
     assert (
         outcome(conditions("Disabled=True/TemplateNotFound", phase="Disabled", reason="template not found")) == UNKNOWN
     )
+
+
+@pytest.mark.parametrize(
+    ("reason", "spec", "expected"),
+    [
+        ("WidgetExpired", {"shutdownTime": "2026-01-01T00:00:00Z"}, "finished Ended"),
+        ("Expired", {"expiresAfter": "8h"}, "finished Ended"),
+        ("Expired", {"duration": "8h"}, "failing Ready"),
+        ("LicenceExpired", {"expiresAfter": "8h"}, "failing Ready"),
+    ],
+)
+def test_an_expiry_is_an_ending_only_where_the_spec_has_set_one(reason, spec, expected):
+    assert outcome(f"Ready=False/{reason}", spec=spec) == expected
