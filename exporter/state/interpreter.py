@@ -296,8 +296,7 @@ def _read_goal_unmet(condition: _ParsedCondition) -> Evidence:
     if reason_meaning is Meaning.IDLE:
         idle = condition.unqualified and condition.reason_names_rest
         return _excused(name, idle) if summary else IDLE if idle else NO_EVIDENCE
-    has_failed = condition.reason_is_severe or (condition.unqualified and reason_meaning is Meaning.FAULT)
-    if state_word in vocabulary.OPTIONAL and not has_failed:
+    if state_word in vocabulary.OPTIONAL and not (condition.unqualified and reason_meaning is Meaning.FAULT):
         return NO_EVIDENCE
     if reason_meaning is Meaning.FAULT:
         # A failure to apply one part, as in TopologyReconciled=False, leaves the whole object unreconciled.

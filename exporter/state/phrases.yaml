@@ -24,7 +24,7 @@ spec_facts:
   blank_address: {key: &address "(.* )?(url|uri|endpoint|address)", value: ""}
   address: {key: *address, value: .+}
   resumed: {key: paused?|suspend(ed)?, value: "false"}
-  must_run: {key: (desired? |power )?state, value: running|started|true}
+  must_run: {key: desired? state|power state, value: running|started|true}
   # Crossplane's managed resources, which all get a Ready condition.
   ready_is_due: {key: for provider, value: .*}
 # The keys of a spec whose maps are searched too, two levels down.
@@ -54,7 +54,7 @@ waits:
       - (waiting|awaiting) to be approved|pending review|manual gate|not (yet |been )*approved|unapproved
       - ^approved (false|unknown)
       - pause step|blue green pause
-      - (waiting|awaiting)( \w+){0,5} (from|by|on)( the| a| an)? (customer|user|admin|administrator|requester)
+      - (waiting|awaiting)( \w+){0,5} (from|by|on)( the| a| an)? (customer|user|administrator|requester)( side)?$
   - {reason: AwaitingApproval, needs: applied_by_hand, anywhere: [(apply|approval|promotion) (needed|pending), ^no apply]}
   - {reason: AwaitingApproval, needs: unapproved, whole: [pending$, waiting$]}
   - {reason: AwaitingApproval, needs: interactive, anywhere: [^waiting$]}
@@ -162,7 +162,7 @@ rests:
   step_paused:
     - (canary|step|rollout|update|upgrade|promotion)( phase| state| status)* (paused|suspended)(?! false| unknown)
 # So is this, in the message of a condition about the whole object.
-said_to_be_paused: [(is|been) (paused|suspended|hibernated|hibernating|scaled (down )?to zero), no desired \w+s]
+said_to_be_paused: [(is|been) (paused|suspended|hibernated|hibernating|scaled (down )?to zero), no desired \w+s$]
 
 # Reasons and phases that sound bad, and are as often what the user chose. They leave doubt, and raise no alert.
 by_design:
@@ -176,7 +176,7 @@ by_design:
     - no (targets|rules|routes)$
     # A guard holds, an update is on offer, or somebody has called the work off.
     - (deletion|disruption|eviction|scale down) blocked|(new|newer) version available|(updates?|upgrade) available
-    - (?<!context )cancell?ed$|user (requested|specified|chosen?)|by (the )?(user|admin)$|manual mode|^(off|draft|removed)$
+    - (?<!context )cancell?ed$|user requested|user specified (unavailable|off)$|manual mode|^(off|draft|removed)$
   # Only of a part that is not vital.
   part:
     - not supported|unsupported|crds? (not found|missing)|^not found$

@@ -102,8 +102,10 @@ class Reviewer:
         return evidence, condition, field, blamed
 
     def _has_expired(self, condition: Condition | None) -> bool:
-        """The object itself, and not its certificate or its licence."""
-        return canonical((condition or {}).get("reason")) in ("expired", f"{self._kind.lower()}expired")
+        """The object itself, and not its certificate, and not because a renewal has failed."""
+        if condition is None or condition.get("type") != "Ready" or vocabulary.is_severe(condition.get("message")):
+            return False
+        return canonical(condition.get("reason")) in ("expired", f"{self._kind.lower()}expired")
 
 
 def _is_forced(reason: object) -> bool:

@@ -57,12 +57,12 @@ TWINS = {
     ],
     "a choice": [
         ("Serving=False/UserSpecifiedUnavailable", UNKNOWN, "Serving=False/Unavailable"),
-        ("ScalingActive=False/ScalingDisabled", UNKNOWN, "ScalingActive=False/FailedGetMetric"),
+        ("Ready=False/UserSpecifiedOff", UNKNOWN, "Ready=False/UserSpecifiedSecretNotFound"),
         ("Degraded=True/DeferredUpdate", UNKNOWN, "Degraded=True/DeferredUpdateFailed"),
         (
             saying("Ready=False/NotReady", "no desired brokers"),
             UNKNOWN,
-            saying("Ready=False", "no ready brokers"),
+            saying("Ready=False", "no desired pods run"),
         ),
         ("IsRunning=False/RunFinished", ENDED, "IsRunning=False/RunFailed"),
     ],
@@ -219,13 +219,20 @@ def test_an_object_that_a_fault_has_disabled_is_not_converged():
 
 
 @pytest.mark.parametrize(
-    ("reason", "spec", "expected"),
+    ("status", "spec", "state"),
     [
-        ("WidgetExpired", {"shutdownTime": "2026-01-01T00:00:00Z"}, "finished Ended"),
-        ("Expired", {"expiresAfter": "8h"}, "finished Ended"),
-        ("Expired", {"duration": "8h"}, "failing Ready"),
-        ("LicenceExpired", {"expiresAfter": "8h"}, "failing Ready"),
+        ("Ready=False/WidgetExpired", {"shutdownTime": "2026-01-01T00:00:00Z"}, "finished"),
+        ("Ready=False/Expired", {"expiresAfter": "8h"}, "finished"),
+        ("Ready=False/Expired", {"duration": "8h"}, "failing"),
+        ("Ready=False/LicenceExpired", {"expiresAfter": "8h"}, "failing"),
+        ("CertificateReady=False/Expired", {"expiresAfter": "8h"}, "failing"),
+        (saying("Ready=False/Expired", "renewal failed: 403"), {"expiresAfter": "8h"}, "failing"),
     ],
 )
-def test_an_expiry_is_an_ending_only_where_the_spec_has_set_one(reason, spec, expected):
-    assert outcome(f"Ready=False/{reason}", spec=spec) == expected
+def test_an_expiry_is_an_ending_only_where_the_spec_has_set_one(status, spec, state):
+    assert verdict(status, spec=spec).state == state
+
+
+@pytest.mark.parametrize("key", ["closed", "archived"])
+def test_a_plan_that_its_owner_has_put_away_need_not_be_ready(key):
+    assert [verdict("Ready=False", spec={key: value}).state for value in (True, False)] == ["paused", "progressing"]

@@ -62,7 +62,7 @@ TWINS = {
         (
             saying("Ready=False/Pending", "waiting for an endpoint from the customer"),
             {},
-            saying("Ready=False/Pending", "waiting for an endpoint from the provider"),
+            saying("Ready=False/Pending", "waiting for a password from the user secret"),
             {},
         ),
         ({"state": "ApplyNeeded"}, {"autoApply": False}, "Ready=False/ApplyNeeded", {"autoApply": True}),

@@ -34,7 +34,7 @@ cases:
   - story: The job should run but the engine suspended it after a failure.
     files: [api/v1alpha1/jetjob_types.go, internal/controller/hazelcast/jetjob_controller.go]
     expect: stuck
-    blame: unknown
+    limit: true
     columns:
       - {name: Status, jsonPath: .status.phase}
       - {name: Id, jsonPath: .status.id}

@@ -45,7 +45,7 @@ cases:
   - story: The external metric cannot be fetched, so autoscaling does not work.
     files: [controllers/datadoghq/watermarkpodautoscaler_controller.go, controllers/datadoghq/replica_calculator.go]
     expect: stuck
-    blame: unknown
+    limit: true
     columns:
       - {name: scaling active, jsonPath: '.status.conditions[?(@.type=="ScalingActive")].status'}
       - {name: condition, jsonPath: .status.lastConditionType}
