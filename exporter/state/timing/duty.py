@@ -6,6 +6,7 @@ from typing import Any
 from exporter.state import reasons
 from exporter.state.timing.cadence import Cadence
 from exporter.state.timing.time_fields import Role, TimeField
+from exporter.state.timing.words import CHORES
 from exporter.state.verdict import State, Verdict
 
 # The keys under which a status lists the runs that are going on, as a CronJob's does.
@@ -40,6 +41,6 @@ def is_taken_up(field: TimeField, times: Mapping[TimeField, float], status: Mapp
         if field.role is Role.HEARTBEAT:
             if other.role is Role.START and at > value and other.work == field.work:
                 return True
-        elif other.role is not Role.DEADLINE and at >= value and other.work in (field.work, frozenset()):
+        elif other.role is not Role.DEADLINE and at >= value and (other.work == field.work or other.work <= CHORES):
             return True
     return False

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from exporter.state import vocabulary
 from exporter.state.profile import Profile, steps
-from exporter.state.timing.words import ROUNDS, RUNS, WORK, stems, word_set
+from exporter.state.timing.words import CHORES, ROUNDS, RUNS, WORK, stems, word_set
 from exporter.state.values import moment
 
 MAX_FIELDS = 12
@@ -124,7 +124,7 @@ def guess_field(path: str, description: str = "") -> TimeField | None:
     description = description.lower()
     if outer & _COPIES or words & _NO_DUTY or _SAYS_NO_DUTY.search(description):
         return None
-    work = (words & WORK) or (outer & WORK)
+    work = (words & WORK) or (outer & WORK) or (words & CHORES)
     role, source = _role_by_name(name, words, work), Source.NAME
     if role is Role.DEADLINE and "next" not in words and _SAYS_PAST.search(description):
         role = Role.DEADLINE if _SAYS_DUE.search(description) else Role.HEARTBEAT
@@ -146,7 +146,7 @@ def guess_field(path: str, description: str = "") -> TimeField | None:
 def _role_by_name(name: str, words: set[str], work: set[str]) -> Role | None:
     *_, before, last = ["", "", *vocabulary.words(name)]
     # The last word says what a field holds: `lastRunName` is no time.
-    if last not in _LAST_WORDS and WORK.isdisjoint(stems(last)):
+    if last not in _LAST_WORDS and (WORK | CHORES).isdisjoint(stems(last)):
         return None
     if words & (_STARTED | _ENDED):
         return None if "next" in words else Role.START if words & _STARTED else Role.END

@@ -51,7 +51,8 @@ _VAGUE = _by_form(
     "update updated",
     "observe observed",
 )
-# These may be done once or again and again, and each object has its own pace for them.
+# These may be done once or again and again, at each object's own pace. They are also names of features, as in
+# `export.enabled`, so they are a field's work only where it names no other.
 _CHORES = _by_form(
     "issue issued issuance reissue reissued",
     "generate generated regenerate regenerated",
@@ -62,11 +63,12 @@ _CHORES = _by_form(
     "compact compacted compaction",
     "defrag defragmented defragmentation",
 )
-_WORK = _ROUNDS | _RUNS | _VAGUE | _CHORES
+_WORK = _ROUNDS | _RUNS | _VAGUE
+_STEMS = _WORK | _CHORES
 ROUNDS, RUNS, CHORES = (frozenset(each.values()) for each in (_ROUNDS, _RUNS, _CHORES))
 WORK = frozenset(_WORK.values())
 
 
 def stems(name: str) -> list[str]:
     """The words of a key, with each word for work in its family's form."""
-    return [_WORK.get(word, word) for word in vocabulary.words(name)]
+    return [_STEMS.get(word, word) for word in vocabulary.words(name)]

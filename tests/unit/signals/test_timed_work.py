@@ -81,6 +81,7 @@ WAITING = {"conditions": [{"type": "Synchronizing", "status": "False", "reason":
     [
         ("Certificate", {}, {"renewalTime": -DAY, "notAfter": DAY}, ("renewalTime", "deadline", DAY)),
         ("Certificate", {}, {"renewalTime": -DAY, "edited": -HOUR}, ("renewalTime", "deadline", HOUR)),
+        ("Store", HOURLY | {"export": {"enabled": False}}, {"nextRun": -DAY}, ("nextRun", "deadline", DAY)),
         ("Store", {}, {"nextCompactionTime": -DAY}, ("nextCompactionTime", "deadline", DAY)),
         ("Feed", {"exportInterval": "1h"}, {"lastExport": -DAY}, ("lastExport", "heartbeat", 23 * HOUR)),
         ("Backup", HOURLY, {"base": COMPLETE, "nextScheduleTime": -DAY}, ("nextScheduleTime", "deadline", DAY)),
@@ -147,6 +148,7 @@ def test_an_object_proves_a_stop_from_before_the_start(kind, spec, status, expec
         ("the weekend", {"schedule": "*/5 9-17 * * 1-5"}, {"lastRun": -2 * DAY}),
         ("nine periods", {"refreshInterval": "1h"}, {"refreshTime": -9 * HOUR}),
         ("issued once, and only looked at since", {"interval": "1m", "lifetime": "1h"}, {"issuedAt": -DAY}),
+        ("switched off", {"export": {"interval": "1h", "enabled": False}}, {"lastExport": -DAY, "nextExport": -DAY}),
         ("no pace is known", {}, {"reconciledAt": -DAY}),
         ("it may move only on a change", {"interval": "1m"}, {"lastSyncTime": -DAY, "lastReconcileTime": -DAY}),
     ],
