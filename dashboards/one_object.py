@@ -153,6 +153,12 @@ def _children() -> list[Panel]:
             },
         ),
         graph(
+            "Rolled for a new order alone",
+            "Changes of a Pod template that only reorder a list, however slowly they come.",
+            "short",
+            {_TARGET: IT.gauge(f"{O}, {T}", "reconcile_child_reorders")},
+        ),
+        graph(
             "Deleted at once",
             "Most of its children, which then came back. Shown for an hour.",
             "short",

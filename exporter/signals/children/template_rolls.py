@@ -30,11 +30,12 @@ REORDERS = Metric(
     "reconcile_child_reorders",
     "gauge",
     ROLLS.labels,
-    "How many such changes in a row only put a list in a new order. Shown for two hours after the last.",
+    "How many such changes, a quarter of an hour or more apart, only put a list in a new order. Shown until the "
+    "owner is edited, or for two hours after the last.",
 )
 
 SUSPECT_FROM = 5
-# A rotation rightly changes a template every hour, and never just its order. So that counts at a much slower pace.
+# A rotation may rightly change a template every hour, but it brings new values. So a new order counts at a slower pace.
 REORDERS_FROM, LONGEST_REORDER_GAP = 4, 7200.0
 MAX_INPUTS = 500
 # How long an operator may take to roll a workload for a custom resource that configures it.
@@ -86,6 +87,10 @@ class TemplateRolls(Signal):
                 self._rolls.note(roll.record, roll.at)
                 if roll.change is Change.ORDER:
                     self._reorders.note(roll.record, roll.at)
+        for child in self._reorders.suspects():
+            # The edit may be the mend, after which no further roll comes to end the streak.
+            if self._was_edited_in(self._reorders.get(child), child.owners):
+                self._reorders.end(child)
         self._requests.expire(now)
         self._rolls.expire(now)
         self._reorders.expire(now)
@@ -121,12 +126,13 @@ class TemplateRolls(Signal):
             return
         # An edit that arrives after the roll which it caused ends the streak at the next roll.
         for streaks in (self._rolls, self._reorders):
-            if (streak := streaks.get(child)) is not None and (
-                any(self._edits.latest(each) > streak.began_at for each in owners)
-                or self._input_changed(owner, write, streak.began_at)
-            ):
+            streak = streaks.get(child)
+            if self._was_edited_in(streak, owners) or (streak and self._input_changed(owner, write, streak.began_at)):
                 streaks.end(child)
         self._unexplained.append(write)
+
+    def _was_edited_in(self, streak: Streak | None, owners: list[Record]) -> bool:
+        return streak is not None and any(self._edits.latest(each) > streak.began_at for each in owners)
 
     def _note_request(self, event: Event, manager: str) -> None:
         if not event.record.owner_links:

@@ -122,6 +122,14 @@ class TestRoll:
         world.wait(HOUR)
         assert world.faults == faults
 
+    def test_not_for_new_orders_that_an_edit_has_mended(self, world):
+        env = [{"name": "A"}, {"name": "B"}]
+        world.every(1200, lambda: (env.reverse(), world.roll(env=env)), 5 * 1200)
+        assert world.series("reconcile_child_reorders", "target_name") == {"web": 4}
+        world.edit(image="app:2")
+        world.wait(HOUR)
+        assert world.faults == set()
+
     @pytest.mark.parametrize(("period", "lasting"), [(HOUR, 7 * HOUR), (120, 1800)])
     def test_not_a_rotation_or_a_short_spell(self, world, period, lasting):
         world.every(period, world.roll, lasting)
