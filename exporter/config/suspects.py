@@ -1,6 +1,7 @@
 """The settings about suspects, which are objects that misbehave and so get series of their own."""
 
 import math
+import re
 from enum import StrEnum
 from typing import Annotated
 
@@ -58,6 +59,8 @@ class Silence(Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("Expected at least one of kind, namespace, name, labels, cause, manager, field and faults")
         if self.cause and (self.manager or self.field or not self.faults <= {Fault.ROLLOUT}):
             raise ValueError("Expected only the fault rollout beside a cause, and no manager or field")
+        if self.cause and not re.fullmatch(r"[A-Za-z0-9*]+", self.cause):
+            raise ValueError("Expected cause to be one word as alerts show it, such as QuotaExceeded or Quota*")
         if any("*" in key or ("*" in value and value != "*") for key, value in self.labels.items()):
             raise ValueError('Expected whole keys and values in labels, or the value "*" for any')
         try:

@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from pathlib import Path
 from typing import Any
 
 from exporter.cli.commands import Command
@@ -32,7 +33,12 @@ def _check(path: str) -> int:
     from exporter.findings.severities import check_alert_names
 
     try:
-        config = config_in(_out_of_the_chart(read_documents(path), path), path)
+        documents = read_documents(path)
+        if not documents and not Path(path).is_file():
+            raise UserError(f"{printable(path)}: nothing came in; did the command before it fail?")
+        # Helm refuses wrong values first, in words that do not say what to write.
+        values = [each["config"] for each in documents if dig(each, "config") is not None]
+        config = config_in(values or _out_of_the_chart(documents, path), path)
         check_alert_names(config.severities, path)
     except UserError as error:
         warn(str(error))
@@ -40,7 +46,7 @@ def _check(path: str) -> int:
     for number, silence in enumerate(config.silences):
         if silence.ends_at <= time.time():
             warn(f"{printable(path)}: silences[{number}] has expired, and silences nothing")
-    print_lines([f"{printable(path)}: valid"])
+    print_lines([f"{printable(path)}: {'the config in these values is valid' if values else 'valid'}"])
     return 0
 
 
@@ -54,8 +60,8 @@ def _out_of_the_chart(documents: list[Any], path: str) -> list[Any]:
 COMMAND = Command(
     name="check-config",
     summary="say whether a config file is valid; needs no cluster",
-    description="Reads config files as the exporter would, also from the manifests that `helm template` prints. "
-    "It needs no cluster, so it cannot tell whether kinds exist.",
+    description="Reads config files as the exporter would, also from the chart's values or the manifests that "
+    "`helm template` prints. It needs no cluster, so it cannot tell whether kinds exist.",
     epilog="Exits 0 if all are valid, else 1.",
     add_flags=_add_flags,
     run=_run,
