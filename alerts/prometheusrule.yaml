@@ -402,17 +402,17 @@ spec:
           }}&var-object_name={{ $labels.object_name | urlquery }}{{ with $labels.cluster }}&var-cluster={{ . | urlquery }}{{
           end }}
         description: Two writers want different values in one field. It is reported under {{ $labels.kind }} {{ with $labels.object_namespace
-          }}{{ . }}/{{ end }}{{ $labels.object_name }}. The manager "unknown" is a writer that only removes, which leaves
-          no name.{{ if and $labels.operator (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFieldFight",
-          cluster=%q, group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q,
-          target_name=%q, field=%q, manager=%q, undone_manager=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or
-          vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q, operator_namespace=%q, operator=%q}) >=
-          -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace $labels.object_name $labels.target_group
-          $labels.target_kind $labels.target_namespace $labels.target_name $labels.field $labels.manager $labels.undone_manager
-          $labels.cluster $labels.cluster $labels.operator_namespace $labels.operator | query }} The operator was rolled out
-          shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q, operator_namespace=%q, operator=%q,
-          version!=""}` $labels.cluster $labels.operator_namespace $labels.operator | query }}, at version {{ . | first |
-          label "version" }}{{ end }}.{{ end }}{{ end }}
+          }}{{ . }}/{{ end }}{{ $labels.object_name }}.{{ if or (eq $labels.manager "unknown") (eq $labels.undone_manager
+          "unknown") }} The manager "unknown" is a writer that only removes, which leaves no name.{{ end }}{{ if and $labels.operator
+          (ne $labels.blame "object") }}{{ if printf `(scalar(min(ALERTS_FOR_STATE{alertname="OperatorFieldFight", cluster=%q,
+          group=%q, kind=%q, object_namespace=%q, object_name=%q, target_group=%q, target_kind=%q, target_namespace=%q, target_name=%q,
+          field=%q, manager=%q, undone_manager=%q}))) + (max(cluster:clock_offset:seconds{cluster=%q}) or vector(0)) - max(reconcile_operator_updated_timestamp_seconds{cluster=%q,
+          operator_namespace=%q, operator=%q}) >= -60 <= 3600` $labels.cluster $labels.group $labels.kind $labels.object_namespace
+          $labels.object_name $labels.target_group $labels.target_kind $labels.target_namespace $labels.target_name $labels.field
+          $labels.manager $labels.undone_manager $labels.cluster $labels.cluster $labels.operator_namespace $labels.operator
+          | query }} The operator was rolled out shortly before this began{{ with printf `reconcile_operator_version_info{cluster=%q,
+          operator_namespace=%q, operator=%q, version!=""}` $labels.cluster $labels.operator_namespace $labels.operator |
+          query }}, at version {{ . | first | label "version" }}{{ end }}.{{ end }}{{ end }}
         page_url: http://reconcile-exporter.monitoring.svc:9741/objects/{{ or $labels.group "_" | urlquery | reReplaceAll
           `\+` "%20" }}/{{ or $labels.kind "_" | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_namespace "_"
           | urlquery | reReplaceAll `\+` "%20" }}/{{ or $labels.object_name "_" | urlquery | reReplaceAll `\+` "%20" }}

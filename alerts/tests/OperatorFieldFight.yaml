@@ -37,7 +37,6 @@ tests:
             exp_annotations:
               summary: 'gitops keeps undoing manager on spec.replicas of Deployment shop/orders-db. Operator: db-system/db-operator.'
               description: Two writers want different values in one field. It is reported under Database shop/orders.
-                The manager "unknown" is a writer that only removes, which leaves no name.
               dashboard_url: http://localhost:3000/d/reconcile-exporter-object?var-group=example.com&var-kind=Database&var-object_namespace=shop&var-object_name=orders
               runbook_url: http://localhost:9741/runbooks/OperatorFieldFight.md
               page_url: http://localhost:9741/objects/example.com/Database/shop/orders

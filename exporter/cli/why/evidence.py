@@ -156,7 +156,7 @@ def _operator(case: Case) -> Iterator[str]:
         renewed = f"{'last ' * is_stale(lease, case.now)}renewed {case.age(lease.renewed or case.now)} ago"
         yield f"Lease {lease.record.name}: {renewed} by {lease.holder}"
     for need in lacking(case) + (lacking(case.example) if case.example else []):
-        yield f"It may not {need} {need.scope} ({need.because})"
+        yield f"It has no right to {need} {need.scope} ({need.because})"
 
 
 def _kinds(case: Case) -> Iterator[str]:

@@ -23,8 +23,9 @@ RULES = (
         alert="OperatorFieldFight",
         identity=(*OBJECT, *TARGET, "field", "manager", "undone_manager"),
         summary="{{ $labels.manager }} keeps undoing {{ $labels.undone_manager }} on {{ $labels.field }} of %target.",
-        description="Two writers want different values in one field. It is reported under %object. "
-        'The manager "unknown" is a writer that only removes, which leaves no name.',
+        description="Two writers want different values in one field. It is reported under %object."
+        '{{ if or (eq $labels.manager "unknown") (eq $labels.undone_manager "unknown") }}'
+        ' The manager "unknown" is a writer that only removes, which leaves no name.{{ end }}',
         # Where exporters share out the kinds, one that does not watch a child's owner reports the child under its own
         # name. The `unless` drops that duplicate. A single exporter has none, so `_measure` needs no such step.
         fires="""

@@ -16,8 +16,8 @@ from tests.lab.incidents.stage import Stage
 OPERATORS = "The operator's ("
 # The row, the object, what the cause says, and how "Whose" begins.
 TROUBLES = [
-    ("forbidden-loop", "database/orders", "database-operator has not answered its edit", OPERATORS),
-    ("deaf-watch", "topic/orders", "topic-operator has not answered its edit", OPERATORS),
+    ("forbidden-loop", "database/orders", "database-operator has not answered the edit", OPERATORS),
+    ("deaf-watch", "topic/orders", "topic-operator has not answered the edit", OPERATORS),
     ("policy-fight", "cluster/permissions", "spec.revisionHistoryLimit of Deployment permissions-server", "Both"),
     ("vanishing-child", "tenantconfig/tenants", "LimitRange vanishing-child/tenant-limits was deleted", OPERATORS),
     ("half-rollout", "installation/events", 'stopped half way: status.status is "InProgress"', "Probably the op"),
@@ -27,7 +27,7 @@ TROUBLES = [
     ("slow-fight", "bucket/assets", '"gitops" and "operator" keep undoing each other on spec.path', "Both"),
     ("recreate-loop", "gateway/edge", "Service edge keeps being deleted and made again", "Its operator's"),
     ("ondelete-stall", "cluster/main", "StatefulSet main has updated 1 of 3 Pods", "Its operator's"),
-    ("pruned-binding", "broker/main", "unbound-operator may not list brokers", "Whoever keeps the roles"),
+    ("pruned-binding", "broker/main", "unbound-operator has no right to list brokers", "Whoever keeps the roles"),
     ("pruned-operator", "broker/main", "broker-operator has been deleted", "Whoever removed"),
     ("operator-down", "broker/main", "broker-operator has no Ready Pod", OPERATORS),
     ("lease-timeout-no-leader", "broker/main", "nobody has renewed its Lease leader", OPERATORS),
@@ -38,7 +38,7 @@ TROUBLES = [
     ("misspelt-issuer", "certificate/typo", "Issuer misspelt-issuer/letsencrpyt, which does not", "Whoever wrote its"),
     ("misspelt-issuer", "certificate/early", "Issuer misspelt-issuer/internal has been there for", OPERATORS),
     ("odd-one-out", "queue/lost", "It has no Service lost-client", "Its operator's"),
-    ("logged-refusals", "backup/nightly", "may not list secrets across the cluster", "Whoever keeps the roles"),
+    ("logged-refusals", "backup/nightly", "has no right to list secrets across the cluster", "Whoever keeps the roles"),
 ]
 CALM = [
     ("deaf-watch", "topic/payments", "is healthy: Ready is True"),
@@ -106,7 +106,12 @@ def test_the_evidence_follows(lab):
     fight = ask(lab, "policy-fight", "cluster/permissions", "--watch=1")
     assert '"operator" sets it to 10 and "policy-engine" sets it to 2' in fight.top
     assert "now owned by" in fight.section("Recent changes")
-    for fact in ("version 1, last rolled out", "1 of 1 Pod Ready", "Lease leader: renewed", "may not list pods"):
+    for fact in (
+        "version 1, last rolled out",
+        "1 of 1 Pod Ready",
+        "Lease leader: renewed",
+        "has no right to list pods",
+    ):
         assert fact in fight.section("Operator")
 
     assert "Did you mean letsencrypt?" in ask(lab, "misspelt-issuer", "certificate/typo").top
@@ -115,10 +120,10 @@ def test_the_evidence_follows(lab):
 @pytest.mark.parametrize(
     ("row", "name", "words"),
     [
-        ("deaf-watch", "topic-operator", "topic-operator has not answered its"),
+        ("deaf-watch", "topic-operator", "topic-operator has not answered the"),
         ("operator-down", "broker-operator", "keeps crashing: Container app ended with exit code 1"),
         ("pruned-operator", "broker-operator", "has been deleted, and its custom resources remain"),
-        ("logged-refusals", "backup-operator", "may not list secrets across the cluster"),
+        ("logged-refusals", "backup-operator", "has no right to list secrets across the cluster"),
     ],
 )
 def test_an_operators_deployment_tells_of_the_operator_and_its_kinds(lab, row, name, words):

@@ -38,7 +38,7 @@ def _seen_deleted(case: Case) -> Iterator[tuple[str, str, str, str]]:
         if child := deleted.get(tuple(finding.measurement.labels[name] for name in TARGET)):
             summary = f"Its child {child.full_name} was deleted, and has not been made again"
             wanted = "still names it" if case.subject.names(child.name) else "has not dropped it"
-            detail = f"The spec {wanted}. Only an audit log can tell who deleted it"
+            detail = f"The spec {wanted}. If the exporter gets the audit log, --url tells who deleted it"
             yield child.kind[1], child.name, summary, detail
 
 

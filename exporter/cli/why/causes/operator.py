@@ -67,7 +67,9 @@ def blame_the_silence(case: Case, cause: Cause) -> Cause:
     alive = "The operator's Pod is Ready" + (" and renews its Lease" if leading else "")
     notes = [f"{alive}, so its watch may be dead, or its work hung or stuck on an error"]
     if doubtful := doubtful_rights(case):
-        notes.append(f"If that error is a 403: it may not {doubtful}")
+        notes.append(
+            f"It has no right to {doubtful}, in case it needs that. --url shows any 403 that the audit log has"
+        )
     advice = cause.advice or f"{_logs(operator)}, and {'if it shows no 403' if doubtful else 'then'} restart it"
     return replace(cause, details=(*cause.details, *notes), advice=advice)
 

@@ -66,12 +66,12 @@ def rights_causes(case: Case) -> Iterator[Cause]:
         first, *others = proven
         details = [f"It needs to: {first.because}"]
         if others:
-            details.append(f"Nor may it {listed(list(map(str, others)))}")
+            details.append(f"Nor to {listed(list(map(str, others)))}")
         whose = f"Whoever keeps the roles of the ServiceAccount {'/'.join(case.operator.workload.account)}"
         advice = "Apply the RBAC of the operator's running version"
         if not first.namespace and case.subject.namespace:
             advice += ". If it should keep to some namespaces, restart it instead"
-        summary = f"The operator {case.operator} may not {first} {first.scope}"
+        summary = f"The operator {case.operator} has no right to {first} {first.scope}"
         is_subject = case.tree is case.operator.tree
         yield Cause(Rank.LACKS_RIGHT, summary, whose, Blame.OPERATOR, tuple(details), advice, not is_subject)
 

@@ -6,6 +6,7 @@ from exporter.cli.why.case import Case
 from exporter.cli.why.causes.cause import Cause, Rank, listed, operators_fault, quoted, sentence
 from exporter.cli.why.causes.operator import blame_the_silence
 from exporter.cli.why.objects import CONFIDENTIAL, Obj, text
+from exporter.findings.wording import count
 from exporter.objects.managers import time_of_status
 from exporter.signals.rollouts.blame import Blame
 from exporter.signals.support.policy import SUSPECT_AFTER
@@ -50,7 +51,7 @@ def unanswered_causes(case: Case) -> Iterator[Cause]:
         yield blame_the_silence(case, cause) if case.now - worked > SUSPECT_AFTER else cause
         return
     change = "edit" if record.generation > 1 else "creation"
-    summary = sentence(f"{case.operator_name} has not answered its {change} of {case.age(edited)} ago")
+    summary = sentence(f"{case.operator_name} has not answered the {change} of {case.age(edited)} ago")
     if case.now - edited < SUSPECT_AFTER:
         yield Cause(Rank.UNANSWERED, summary, "Too early to tell", details=(detail,))
     else:
@@ -88,7 +89,7 @@ def _reach(case: Case, edited: float) -> str:
     active = {each.namespace for each in case.siblings if each.written_at(each.operator_managers) > edited}
     if not active:
         # They may be only a sample of the kind.
-        return f". Nor has it written to any other that was read ({len(case.siblings):,})" if case.siblings else ""
+        return f". Nor has it written to {count(len(case.siblings), 'other')} of the kind" if case.siblings else ""
     if case.subject.namespace in active:
         return ". It has written to others beside it since"
     return ". It has written to others since, but to none of those read in this namespace"
