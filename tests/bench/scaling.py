@@ -9,6 +9,8 @@ from tests.lab.kinds import DEPLOYMENT, SERVICE
 
 # Caches make large inputs somewhat dearer. Quadratic time would show as tens or hundreds.
 TOLERATED = 2
+# The fastest counts, since a collection of garbage may fall into any one.
+_TRIES = 4
 
 _KIND = custom_kind(0)
 _AS_LETTERS = str.maketrans(string.digits, string.ascii_lowercase[:10])
@@ -58,8 +60,8 @@ def _cpu_a_byte(make, count, repeats):
     rig.list(_KIND, [widget(_KIND, "w", **make(count, 0))])
     chunk = b"".join(line("MODIFIED", widget(_KIND, "w", **make(count, turn))) for turn in (1, 0))
     repeats = min(repeats, 200)
-    cost = min(cpu_of(lambda: [rig.feed(_KIND, chunk) for _ in range(repeats)]) for _ in range(2))
-    require("writes", rig.scrape().total("reconcile_writes_total"), 4 * repeats)
+    cost = min(cpu_of(lambda: [rig.feed(_KIND, chunk) for _ in range(repeats)]) for _ in range(_TRIES))
+    require("writes", rig.scrape().total("reconcile_writes_total"), 2 * _TRIES * repeats)
     return cost / repeats / len(chunk)
 
 

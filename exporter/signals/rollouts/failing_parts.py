@@ -25,7 +25,7 @@ from exporter.signals.support.policy import SUSPECT_AFTER, Fault, Policy
 from exporter.signals.support.signal import Scrape, Signal
 from exporter.state import reasons, vocabulary
 from exporter.state.cache import BoundedCache
-from exporter.state.conditions import as_list, latest_of_each_type, transition_time
+from exporter.state.conditions import MAX_TYPES, as_list, latest_of_each_type, transition_time
 from exporter.state.values import truth
 from exporter.state.verdict import UNCONVERGED, State
 from exporter.state.vocabulary import Meaning
@@ -192,7 +192,8 @@ def _parts_of(seen: ObjectVersion) -> Iterator[tuple[_Part, float | None]]:
     status = bytes(seen.item.parts.get("status", b""))
     if seen.record.intent is None or not status.startswith(b"{"):
         return
-    for condition in latest_of_each_type(as_list(_decode_status(status).conditions)):
+    conditions = latest_of_each_type(as_list(_decode_status(status).conditions))
+    for condition in conditions if len(conditions) <= MAX_TYPES else ():
         reason = condition.get("reason")
         part = _PARTS[condition["type"], truth(condition.get("status")), _CAUSES[reason] if type(reason) is str else ""]
         if part and condition.get("severity") != "Info":
