@@ -19,6 +19,15 @@ ANYTHING = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
 _WAIT_OUT_429 = urllib3.Retry(total=30, connect=False, read=False, other=0, raise_on_status=False)
 
 
+class _WaitOut503(urllib3.Retry):
+    """On a busy server, a new CRD's storage may be rebuilt under a write, which is then turned away unread."""
+
+    RETRY_AFTER_STATUS_CODES = frozenset({503})
+
+
+_WAIT_OUT_503 = _WaitOut503(total=10, connect=False, read=False, other=0, allowed_methods=None, raise_on_status=False)
+
+
 class ApiError(LabError):
     def __init__(self, code, message):
         super().__init__(f"{code}: {message}")
@@ -41,7 +50,7 @@ class Client:
         return Resource(self, kind, namespace)
 
     def send(self, method, path, body=None, *, content_type="application/json", stream=False, **query):
-        """The raw response to a request that succeeded. A write is never retried, so that counts stay exact."""
+        """The raw response to a request that succeeded. No write that was read is retried, so counts stay exact."""
         if method in ("POST", "PUT", "PATCH"):
             query["fieldManager"] = self.manager
         query = {name: value for name, value in query.items() if value is not None}
@@ -51,7 +60,7 @@ class Client:
             body=None if body is None else json.dumps(body).encode(),
             headers={"Authorization": f"Bearer {self.token}", "Content-Type": content_type},
             preload_content=not stream,
-            retries=_WAIT_OUT_429 if method == "GET" else False,
+            retries=_WAIT_OUT_429 if method == "GET" else _WAIT_OUT_503,
             timeout=urllib3.Timeout(connect=30, read=None if stream else 90),
         )
         if response.status >= 400:

@@ -67,6 +67,17 @@ def test_a_read_waits_out_429_and_a_write_is_sent_once():
     assert methods == ["GET", "GET", "DELETE"]
 
 
+def test_a_write_outlasts_a_rebuild_of_its_kinds_storage(plane):
+    client, group = plane.client(), "rebuilt.lab.test"
+    widgets = client.define("Widget", group)
+    with ThreadPoolExecutor() as pool:
+        # The server holds a creation in a new kind for two seconds, so the change of the CRD comes amid it.
+        creating = pool.submit(widgets.create, None, metadata={"generateName": "a-"})
+        client.define("Widget", group, scale=True)
+        name = creating.result(60)["metadata"]["name"]
+    assert [each["metadata"]["name"] for each in widgets.list()] == [name]
+
+
 def test_another_thread_can_stop_a_watch(plane):
     with plane.client().define("Widget", "idle.lab.test").watch() as events, ThreadPoolExecutor() as pool:
         reading = pool.submit(list, events)

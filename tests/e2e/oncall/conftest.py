@@ -40,6 +40,10 @@ def _jobs_without_cluster(run):
     return jobs
 
 
+def _failures(run):
+    return {name: stage.failures for name, stage in run.stages.items() if stage.failures}
+
+
 def _ungranted_exporter(plane):
     """It runs under the chart's default ServiceAccount, which may read CRDs and nothing else."""
     namespace, name = plane.client().namespace("monitoring"), "reconcile-exporter"
@@ -65,8 +69,10 @@ def night():
         # Time for a second notification, which must not come.
         quiet_until = time.monotonic() + 3 * GROUP_INTERVAL
         expected = {each.labels["alertname"] for row in CAST for each in row.expected} | {"ReconcileExporterBlind"}
+        # A script that has failed says more than the alert that it leaves out.
+        assert _failures(run) == {}
         wait_for(lambda: expected - {each["alertname"] for each in prometheus.alerts()}, lambda late: not late)
         run.watch(seconds=quiet_until - time.monotonic())
-        assert {name: stage.failures for name, stage in run.stages.items() if stage.failures} == {}
+        assert _failures(run) == {}
         notifications = list(alertmanager.notifications)
         yield Night(run, prometheus, alertmanager, ungranted, time.time(), prometheus.alerts(), notifications)
