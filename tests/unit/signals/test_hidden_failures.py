@@ -176,7 +176,10 @@ def test_a_list_shows_a_failing_part_only_by_a_late_time_and_hard_words():
 @pytest.mark.parametrize(("nodes", "expected"), [(10, {"a": 4000}), (MAX_TYPES, {})])
 def test_a_list_of_very_many_condition_types_is_data_and_has_no_failing_part(nodes, expected):
     data = [(f"node-{number}", "True", "Seen") for number in range(nodes)]
-    assert by_name(listed(thing(FINE, FAILS, *data, since=START - 4000)), "failing_part_seconds") == expected
+    obj = thing(FINE, FAILS, *data, since=START - 4000)
+    # With it, an object whose conditions are not read is converged, and its parts are never looked at.
+    del obj["status"]["observedGeneration"]
+    assert by_name(listed(obj), "failing_part_seconds") == expected
 
 
 def test_a_failing_part_outlasts_a_blink_gives_way_to_a_rollout_and_ends_with_its_recovery():
